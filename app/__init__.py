@@ -1,0 +1,9 @@
+"""Stijl: write, generate and validate neo-plastic compositions.
+
+The names in `__init__.pyi` are the public API. Each is imported on first use.
+"""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

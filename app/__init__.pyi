@@ -1,0 +1,33 @@
+from . import datasets as datasets
+from .api.checking import check as check
+from .api.comparing import compare as compare
+from .api.comparing import nearest as nearest
+from .api.describing import describe as describe
+from .api.drawing import draw as draw
+from .api.drawing import to_arrays as to_arrays
+from .api.extracting import extract as extract
+from .api.files import load as load
+from .api.files import read_batches as read_batches
+from .api.files import save as save
+from .api.fitting import fit as fit
+from .api.fixing import fix as fix
+from .api.generating import generate as generate
+from .api.generating import generate_batches as generate_batches
+from .api.language import format_source as format_source
+from .api.language import load_sketch as load_sketch
+from .api.language import parse as parse
+from .api.language import vary as vary
+from .api.reproducing import reproduce as reproduce
+from .api.scoring import score as score
+from .api.solving import count_completions as count_completions
+from .api.solving import solve as solve
+from .api.training import train as train
+from .api.transforming import transform as transform
+from .engine.style import Style as Style
+from .engine.style import load_style as load_style
+from .grammar.batch import Batch as Batch
+from .grammar.batch import Composition as Composition
+from .grammar.errors import StijlError as StijlError
+from .grammar.sketch import Sketch as Sketch
+
+__version__: str

@@ -1,0 +1,3 @@
+from stijl.cli import main
+
+main()

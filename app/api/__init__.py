@@ -1,0 +1,1 @@
+"""The functions that `stijl` exports, a module for each job."""

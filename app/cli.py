@@ -1,0 +1,76 @@
+"""The `stijl` program: gathers the commands, and turns errors into messages and exit statuses."""
+
+import dataclasses
+import functools
+import importlib
+import inspect
+import logging
+import os
+import pkgutil
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+import stijl
+from stijl import commands
+from stijl.grammar.errors import StijlError
+
+COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__) if not module.name.startswith("_")]
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Spread each dataclass parameter of a command into options, so that commands can share a group of them."""
+    parameters = inspect.signature(command).parameters
+    groups = {name: p.annotation for name, p in parameters.items() if dataclasses.is_dataclass(p.annotation)}
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @functools.wraps(command)
+    def spread(**options: Any) -> None:
+        grouped = {name: groups[name](**{field: options.pop(field) for field in members[name]}) for name in groups}
+        command(**options, **grouped)
+
+    flat = [p for name in parameters for p in members.get(name, {name: parameters[name]}).values()]
+    spread.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
+    spread.__annotations__ = {p.name: p.annotation for p in flat}
+    return spread
+
+
+def show_version(asked: bool) -> None:
+    if asked:
+        print(f"stijl {stijl.__version__}")
+        raise typer.Exit
+
+
+def stijl_program(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=show_version)] = False,
+) -> None:
+    """Write, generate and validate neo-plastic (Mondrian) compositions."""
+
+
+def build_program(names: list[str]) -> typer.Typer:
+    program = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    program.callback()(stijl_program)
+    for name in names:
+        program.command(name)(with_option_groups(getattr(importlib.import_module(f"stijl.commands.{name}"), name)))
+    return program
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("stijl").setLevel(logging.INFO)
+    # BLAS threads take longer to start than Stijl's small products take to run.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    named = [name for name in sys.argv[1:2] if name in COMMANDS]
+    try:
+        build_program(named or COMMANDS)(prog_name="stijl")
+    except StijlError as error:
+        print(error.report(), file=sys.stderr)
+        sys.exit(error.status)

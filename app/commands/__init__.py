@@ -1,0 +1,1 @@
+"""The commands, a module for each. They load nothing heavy until they run, which keeps `--help` quick."""

@@ -1,0 +1,1 @@
+"""Measures, styles, sampling, solving, classifying and extracting. This package imports only `stijl.grammar`."""

@@ -1,0 +1,94 @@
+"""Styles: a model's learned parameters and the judge that filters its works, saved as versioned JSON."""
+
+import functools
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from stijl.engine.sampler import Sampler
+from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.sketch import Sketch
+
+FORMAT, VERSION = "stijl-style", 1
+DEFAULT_STYLE = "mondrian"
+SHIPPED = Path(__file__).with_name("styles")
+MODELS = ("ordered", "paper")
+
+
+@dataclass(frozen=True, repr=False)
+class Style:
+    name: str
+    model: str
+    parameters: Mapping[str, Any]
+    judge: Mapping[str, Any] | None = None
+    about: Mapping[str, Any] = field(default_factory=dict)  # what it was fitted on
+
+    def sampler(self, sketch: Sketch | None = None) -> Sampler:
+        if self.model == "paper":
+            from stijl.engine.paper.sampler import PaperSampler
+
+            return PaperSampler(self.parameters, sketch or Sketch())
+        from stijl.engine.ordered.sampler import OrderedSampler
+
+        return OrderedSampler(self.parameters, sketch or Sketch())
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """Names the content that decides what is generated."""
+        content = json.dumps([self.model, self.parameters, self.judge], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:12]
+
+    def to_json(self) -> str:
+        sections = {"format": FORMAT, "version": VERSION, **asdict(self)}
+        lines = (f' "{key}": {json.dumps(value, allow_nan=False)}' for key, value in sections.items())
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    def __repr__(self) -> str:
+        return f"<Style {self.name!r}, {self.model} model>"
+
+
+def shipped_styles() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.json"))
+
+
+def load_style(style: Style | str | os.PathLike[str] = DEFAULT_STYLE) -> Style:
+    """A shipped style by name, or one from a file that `fit` wrote."""
+    if isinstance(style, Style):
+        return style
+    if isinstance(style, str) and style.lower() in shipped_styles():
+        return _shipped(style.lower())
+    if not Path(style).suffix and not Path(style).is_file():
+        raise StijlError(f"there is no style '{style}'", nearest_hint(str(style), [*shipped_styles(), "uniform"]))
+    return _read(Path(style))
+
+
+@functools.cache
+def _shipped(name: str) -> Style:
+    return _read(SHIPPED / f"{name}.json")
+
+
+def _read(path: Path) -> Style:
+    place, remake = Place(str(path)), "make a style with 'stijl fit'"
+    try:
+        stored = json.loads(path.read_bytes())
+    except OSError as error:
+        raise StijlError(f"cannot read the style: {error.strerror}", place=place) from None
+    except (ValueError, RecursionError):
+        raise StijlError("this is not a style: it is not whole JSON", remake, place) from None
+    match stored:
+        case {"format": "stijl-style", "version": int(version)} if version > VERSION:
+            raise StijlError(f"this style has format version {version}, which is newer", "upgrade Stijl", place)
+        case {
+            "format": "stijl-style",
+            "name": str(name),
+            "model": str(model),
+            "parameters": dict(parameters),
+            "judge": dict() | None as judge,
+            "about": dict(about),
+        } if model in MODELS:
+            return Style(name, model, parameters, judge, about)
+    raise StijlError("this JSON is not a style", remake, place)

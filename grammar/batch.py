@@ -1,0 +1,247 @@
+"""`Batch`, many works with no Python object for each, and `Composition`, one row of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stijl.grammar import geometry as arrays
+from stijl.grammar.geometry import PAINT, PIECE, Floats, Geometry, Ints, Work, work_at
+from stijl.grammar.info import GridPoint, Info
+from stijl.grammar.words import FILL_BOTH, NO_SHADE
+
+NOT_GENERATED = -1
+
+
+class Piece(NamedTuple):
+    """A stretch of line of one width, in canvas units. With a gap, it still starts or ends on the canvas edge."""
+
+    axis: int
+    at: float
+    start: float
+    end: float
+    width: float
+    start_gap: float = 0.0
+    end_gap: float = 0.0
+    start_fill: int = FILL_BOTH
+    end_fill: int = FILL_BOTH
+
+
+class Paint(NamedTuple):
+    """A painted rectangle, in canvas units, from grid point to grid point."""
+
+    color: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+    shade: int = NO_SHADE
+
+
+class NamedPoints(NamedTuple):
+    """Where a sketch's named grid point fell in each work; NaN in a work that lacks it."""
+
+    axis: int
+    positions: Floats
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Batch:
+    """Works, legal or not. Index it with a number for a `Composition`, or a slice, numbers or a mask for a `Batch`.
+
+    Generated works share one `Info`, and differ in `numbers`, from which `info` makes each one's id.
+    """
+
+    geometry: Geometry
+    infos: Sequence[Info]
+    info_rows: Ints
+    numbers: Ints
+    named: Mapping[str, NamedPoints] = field(default_factory=dict)
+
+    # The application sets this, since the grammar cannot draw.
+    notebook_picture: ClassVar[Callable[[Batch], str] | None] = None
+
+    @staticmethod
+    def of(geometry: Geometry, infos: Sequence[Info]) -> Batch:
+        """Works with an `Info` each."""
+        return Batch(geometry, infos, np.arange(len(infos)), np.full(len(infos), NOT_GENERATED))
+
+    @staticmethod
+    def sharing(geometry: Geometry, info: Info, numbers: Ints) -> Batch:
+        """Generated works, with their numbers in the run."""
+        return Batch(geometry, (info,), np.zeros(len(numbers), np.int64), numbers)
+
+    @staticmethod
+    def join(parts: Iterable[Batch | Composition]) -> Batch:
+        batches = [part.batch if isinstance(part, Composition) else part for part in parts]
+        if len(batches) < 2:
+            return batches[0] if batches else Batch.of(arrays.allocate(0, 0, 0, 0), ())
+        first_rows = arrays.offsets_of([len(batch.infos) for batch in batches])
+        axes = {name: points.axis for batch in batches for name, points in batch.named.items()}
+        return Batch(
+            arrays.joined([batch.geometry for batch in batches]),
+            [info for batch in batches for info in batch.infos],
+            np.concatenate([batch.info_rows + first for batch, first in zip(batches, first_rows[:-1], strict=True)]),
+            np.concatenate([batch.numbers for batch in batches]),
+            {name: NamedPoints(axes[name], np.concatenate([b.positions_of(name) for b in batches])) for name in axes},
+        )
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __iter__(self) -> Iterator[Composition]:
+        return (self[i] for i in range(len(self)))
+
+    @overload
+    def __getitem__(self, which: int | np.integer[Any]) -> Composition: ...
+    @overload
+    def __getitem__(self, which: slice | Sequence[int] | NDArray[Any]) -> Batch: ...
+    def __getitem__(self, which: Any) -> Composition | Batch:
+        if isinstance(which, int | np.integer):
+            i = range(len(self))[which]
+            return Composition(self[i : i + 1])
+        if isinstance(which, slice) and which.step in (None, 1):
+            start, stop, _ = which.indices(len(self))
+            geometry = arrays.trimmed(self.geometry, start, max(start, stop))
+        else:
+            geometry = arrays.taken(self.geometry, np.arange(len(self))[which])
+        used, info_rows = np.unique(self.info_rows[which], return_inverse=True)
+        named = {name: NamedPoints(axis, positions[which]) for name, (axis, positions) in self.named.items()}
+        return Batch(geometry, [self.infos[row] for row in used], info_rows, self.numbers[which], named)
+
+    def blocks(self, size: int) -> Iterator[Batch]:
+        return (self[start : start + size] for start in range(0, len(self), size))
+
+    def info(self, i: int) -> Info:
+        info, number = self.infos[self.info_rows[i]], int(self.numbers[i])
+        if number == NOT_GENERATED:
+            return info
+        names = {name: GridPoint(axis, float(at[i])) for name, (axis, at) in self.named.items() if not np.isnan(at[i])}
+        return replace(info, id=f"{info.id}-{number}", meta={**info.meta, "index": str(number)}, names=names)
+
+    @property
+    def ids(self) -> list[str]:
+        stems = [info.id for info in self.infos]
+        rows = zip(self.info_rows.tolist(), self.numbers.tolist(), strict=True)
+        return [stems[row] if number == NOT_GENERATED else f"{stems[row]}-{number}" for row, number in rows]
+
+    def positions_of(self, name: str) -> Floats:
+        """Where each work has the grid point of this name, or NaN."""
+        if name in self.named:
+            return self.named[name].positions
+        known = [info.names[name].position if name in info.names else np.nan for info in self.infos]
+        return np.array(known, np.float64)[self.info_rows]
+
+    @property
+    def effort(self) -> float:
+        """The size of a job on this batch, in usual works, by which kernels are interpreted or compiled."""
+        crossings = np.diff(self.geometry.x_offsets) @ np.diff(self.geometry.y_offsets)
+        return max(len(self), float(crossings) / 100, (len(self.geometry.pieces) + len(self.geometry.paints)) / 40)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Batch) and len(self) == len(other) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} work{'' if len(self) == 1 else 's'}>"
+
+    def _repr_svg_(self) -> str | None:
+        return Batch.notebook_picture(self) if Batch.notebook_picture and len(self) else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Composition:
+    """One work. Two are equal when they have the same info, grid points, pieces and paints, in any order."""
+
+    batch: Batch
+
+    @staticmethod
+    def build(
+        canvas: tuple[float, float],
+        pieces: Iterable[Piece] = (),
+        paints: Iterable[Paint] = (),
+        info: Info | None = None,
+        points: Iterable[GridPoint] = (),
+    ) -> Composition:
+        """A work from parts in canvas units, kept in order. `points` adds grid points that no part uses."""
+        return Composition(Batch.of(_geometry_of(canvas, list(pieces), list(paints), points), [info or Info()]))
+
+    @property
+    def info(self) -> Info:
+        return self.batch.info(0)
+
+    @property
+    def id(self) -> str:
+        return self.info.id
+
+    @property
+    def work(self) -> Work:
+        return work_at(self.batch.geometry, 0)
+
+    @property
+    def canvas(self) -> tuple[float, float]:
+        width, height = self.batch.geometry.canvas[0].tolist()
+        return width, height
+
+    @property
+    def points(self) -> tuple[list[float], list[float]]:
+        """The x and the y grid points, edges included."""
+        return self.batch.geometry.xs.tolist(), self.batch.geometry.ys.tolist()
+
+    @property
+    def pieces(self) -> list[Piece]:
+        points = self.points
+        return [
+            Piece(axis, points[axis][at], points[1 - axis][start], points[1 - axis][end], *rest)
+            for axis, at, start, end, *rest in self.batch.geometry.pieces[list(Piece._fields)].tolist()
+        ]
+
+    @property
+    def paints(self) -> list[Paint]:
+        xs, ys = self.points
+        return [
+            Paint(color, xs[left], ys[top], xs[right], ys[bottom], shade)
+            for color, left, top, right, bottom, shade in self.batch.geometry.paints[list(Paint._fields)].tolist()
+        ]
+
+    def with_info(self, **changes: Any) -> Composition:
+        return Composition(Batch.of(self.batch.geometry, [replace(self.info, **changes)]))
+
+    def same_geometry(self, other: Composition) -> bool:
+        mine, theirs = ((c.canvas, c.points, sorted(c.pieces), sorted(c.paints)) for c in (self, other))
+        return mine == theirs
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Composition) and self.info == other.info and self.same_geometry(other)
+
+    def __repr__(self) -> str:
+        return "<Composition {!r}, {:g} x {:g}>".format(self.id or self.info.title, *self.canvas)
+
+    def _repr_svg_(self) -> str | None:
+        return self.batch._repr_svg_()
+
+
+def _geometry_of(
+    canvas: tuple[float, float], pieces: list[Piece], paints: list[Paint], points: Iterable[GridPoint]
+) -> Geometry:
+    used = ({0.0, canvas[0]}, {0.0, canvas[1]})
+    for axis, position in points:
+        used[axis].add(position)
+    for piece in pieces:
+        used[piece.axis].add(piece.at)
+        used[1 - piece.axis].update((piece.start, piece.end))
+    for paint in paints:
+        used[0].update((paint.left, paint.right))
+        used[1].update((paint.top, paint.bottom))
+    arrays.require_within_limits(max(map(len, used)), max(len(pieces), len(paints)))
+    x, y = index = [{position: i for i, position in enumerate(sorted(positions))} for positions in used]
+    piece_rows = [
+        (width, start_gap, end_gap, index[axis][at], index[1 - axis][start], index[1 - axis][end], axis, *fills)
+        for axis, at, start, end, width, start_gap, end_gap, *fills in pieces
+    ]
+    paint_rows = [(p.shade, x[p.left], y[p.top], x[p.right], y[p.bottom], p.color) for p in paints]
+    lists = (np.array([*x], float), np.array([*y], float), np.array(piece_rows, PIECE), np.array(paint_rows, PAINT))
+    return Geometry(np.array([canvas], float), *(a for rows in lists for a in (rows, np.array([0, len(rows)]))))

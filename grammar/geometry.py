@@ -1,0 +1,139 @@
+"""The flat arrays that hold the geometry of many works, laid out as Arrow lays out lists."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stijl.grammar.errors import LimitError
+from stijl.grammar.kernel import inline_kernel
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Table = NDArray[Any]  # a structured array
+Row = Any  # one row of a table
+
+MAX_GRID_POINTS = 500  # on each axis of one work
+MAX_PARTS = 10_000  # pieces, and paints, in one work
+
+# A stretch of line of one width. `at` counts grid points on its axis, and `start` and `end` on the other.
+PIECE = np.dtype(
+    [
+        ("width", "f8"),
+        ("start_gap", "f8"),
+        ("end_gap", "f8"),
+        ("at", "i2"),
+        ("start", "i2"),
+        ("end", "i2"),
+        ("axis", "i1"),
+        ("start_fill", "i1"),
+        ("end_fill", "i1"),
+    ]
+)
+# A painted rectangle, whose sides count grid points. What nothing paints is white.
+PAINT = np.dtype([("shade", "i4"), ("left", "i2"), ("top", "i2"), ("right", "i2"), ("bottom", "i2"), ("color", "i1")])
+
+
+class Geometry(NamedTuple):
+    """Work i has the grid points `xs[x_offsets[i]:x_offsets[i + 1]]`, and so on. No array has unused rows.
+
+    Grid points rise strictly, and include 0 and the canvas's side. Only an illegal work has any beyond those.
+    """
+
+    canvas: Floats  # a row of width and height for each work
+    xs: Floats
+    x_offsets: Ints
+    ys: Floats
+    y_offsets: Ints
+    pieces: Table
+    piece_offsets: Ints
+    paints: Table
+    paint_offsets: Ints
+
+
+class Work(NamedTuple):
+    """One work's share of the arrays, as kernels see it. `canvas` and `points` are indexed by axis."""
+
+    canvas: tuple[float, float]
+    points: tuple[Floats, Floats]
+    pieces: Table
+    paints: Table
+
+
+@inline_kernel
+def work_at(geometry: Geometry, i: int) -> Work:
+    return Work(
+        (geometry.canvas[i, 0], geometry.canvas[i, 1]),
+        (
+            geometry.xs[geometry.x_offsets[i] : geometry.x_offsets[i + 1]],
+            geometry.ys[geometry.y_offsets[i] : geometry.y_offsets[i + 1]],
+        ),
+        geometry.pieces[geometry.piece_offsets[i] : geometry.piece_offsets[i + 1]],
+        geometry.paints[geometry.paint_offsets[i] : geometry.paint_offsets[i + 1]],
+    )
+
+
+def require_within_limits(grid_points: int, parts: int) -> None:
+    if grid_points > MAX_GRID_POINTS:
+        raise LimitError(f"a work has {grid_points:,} grid points on one axis; the limit is {MAX_GRID_POINTS:,}")
+    if parts > MAX_PARTS:
+        raise LimitError(f"a work has {parts:,} line pieces or colours; the limit is {MAX_PARTS:,} of each")
+
+
+def allocate(works: int, points: int, pieces: int, paints: int) -> Geometry:
+    """Room for a kernel to write works into, with at most so many rows in all. `trimmed` finishes it."""
+    x_offsets, y_offsets, piece_offsets, paint_offsets = (np.zeros(works + 1, np.int64) for _ in range(4))
+    return Geometry(
+        np.empty((works, 2)),
+        *(np.empty(points), x_offsets, np.empty(points), y_offsets),
+        *(np.empty(pieces, PIECE), piece_offsets, np.empty(paints, PAINT), paint_offsets),
+    )
+
+
+def _lists(geometry: Geometry) -> list[tuple[Table, Ints]]:
+    return list(zip(geometry[1::2], geometry[2::2], strict=True))
+
+
+def _from_lists(canvas: Floats, lists: Sequence[tuple[Table, Ints]]) -> Geometry:
+    return Geometry(canvas, *(array for pair in lists for array in pair))
+
+
+def trimmed(geometry: Geometry, start: int = 0, stop: int | None = None) -> Geometry:
+    """The works from `start` up to `stop`, sharing memory with the whole."""
+    stop = len(geometry.canvas) if stop is None else stop
+    lists = [(rows[at[start] : at[stop]], at[start : stop + 1] - at[start]) for rows, at in _lists(geometry)]
+    return _from_lists(geometry.canvas[start:stop], lists)
+
+
+def taken(geometry: Geometry, chosen: Ints) -> Geometry:
+    return _from_lists(geometry.canvas[chosen], [take_lists(*pair, chosen) for pair in _lists(geometry)])
+
+
+def joined(geometries: Sequence[Geometry]) -> Geometry:
+    lists = [join_lists(pairs) for pairs in zip(*map(_lists, geometries), strict=True)]
+    return _from_lists(np.concatenate([geometry.canvas for geometry in geometries]), lists)
+
+
+def offsets_of(lengths: Sequence[int] | Ints) -> Ints:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def owners(offsets: Ints) -> Ints:
+    """For each row of a list, the work that it belongs to."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def take_lists(rows: Table, offsets: Ints, chosen: Ints) -> tuple[Table, Ints]:
+    lengths = offsets[chosen + 1] - offsets[chosen]
+    new_offsets = offsets_of(lengths)
+    return rows.take(np.repeat(offsets[chosen] - new_offsets[:-1], lengths) + np.arange(new_offsets[-1])), new_offsets
+
+
+def join_lists(lists: Sequence[tuple[Table, Ints]]) -> tuple[Table, Ints]:
+    # As bytes, since NumPy copies structured arrays field by field.
+    rows = np.concatenate([rows.view(np.uint8) for rows, _ in lists]).view(lists[0][0].dtype)
+    return rows, offsets_of(np.concatenate([np.diff(offsets) for _, offsets in lists]))

@@ -1,0 +1,36 @@
+"""What is known of a work besides its geometry."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from stijl.grammar.errors import Place
+
+
+class GridPoint(NamedTuple):
+    axis: int
+    position: float
+
+
+class Source(NamedTuple):
+    """Where a work, and each of its pieces and paints in order, stands in the file that it was read from."""
+
+    work: Place
+    pieces: Sequence[Place] = ()
+    paints: Sequence[Place] = ()
+
+
+@dataclass(frozen=True)
+class Info:
+    id: str = ""
+    title: str = ""
+    year: int | None = None  # begun
+    finished: int | None = None
+    state: str = ""  # "earlier" for an earlier state of a painting
+    unit: str = ""  # "mm", "cm", "in" or none
+    parent: str = ""
+    change: str = ""
+    palette: Mapping[str, int] = field(default_factory=dict)  # a colour's name, or "lines", to its shade
+    meta: Mapping[str, str] = field(default_factory=dict)
+    names: Mapping[str, GridPoint] = field(default_factory=dict, compare=False)
+    source: Source | None = field(default=None, compare=False)

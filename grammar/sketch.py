@@ -1,0 +1,111 @@
+"""A sketch: a composition with things left open, plus rules. Names are resolved, and nothing is yet drawn."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from stijl.grammar.errors import Place
+from stijl.grammar.info import Info
+from stijl.grammar.rules import Rule
+from stijl.grammar.words import FILL_BOTH, NO_SHADE, X, Y
+
+NO_PLACE = Place("sketch")
+
+
+class Length(NamedTuple):
+    """So many canvas units, plus a fraction of the canvas side that it is measured along."""
+
+    units: float = 0.0
+    fraction: float = 0.0
+
+
+class Range(NamedTuple):
+    """The values from `low` to `high`, or every `step` of them. Equal ends fix a value; `?` is None in its place."""
+
+    low: Length
+    high: Length
+    step: Length | None = None
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.low == self.high
+
+    @staticmethod
+    def fixed(units: float = 0.0, fraction: float = 0.0) -> "Range":
+        return Range(Length(units, fraction), Length(units, fraction))
+
+
+class PointPin(NamedTuple):
+    """A grid point, `at` so far past the point numbered `base`, which comes before it, or else past 0."""
+
+    axis: int
+    at: Range | None
+    name: str = ""
+    base: int | None = None
+    place: Place = NO_PLACE
+
+
+class EndPin(NamedTuple):
+    point: int | None  # None where the end is open
+    gap: Range | None = None  # None for no gap
+    fill: int = FILL_BOTH
+
+
+class LinePin(NamedTuple):
+    """A line on a grid point. With `any_segments`, it is any non-empty set of the segments between its ends."""
+
+    point: int
+    start: EndPin
+    end: EndPin
+    width: Range | None  # None, for `?` or no width, leaves it to the style; in a closed sketch, to the default
+    any_segments: bool = False
+    place: Place = NO_PLACE
+
+
+class ColorPin(NamedTuple):
+    """A rectangle between grid points, in one of `colors`; or, with `each_cell`, each of its cells in any of them.
+
+    A bare `clear` has no colours, and leaves the rectangle's colour to the style or to other pins.
+    """
+
+    colors: tuple[int, ...]
+    left: int
+    top: int
+    right: int
+    bottom: int
+    each_cell: bool = False
+    clear: bool = False
+    shade: int = NO_SHADE
+    place: Place = NO_PLACE
+
+
+LEFT_EDGE, RIGHT_EDGE, TOP_EDGE, BOTTOM_EDGE = range(4)
+EDGE_PINS = (
+    PointPin(X, Range.fixed(), "left"),
+    PointPin(X, Range.fixed(fraction=1.0), "right"),
+    PointPin(Y, Range.fixed(), "top"),
+    PointPin(Y, Range.fixed(fraction=1.0), "bottom"),
+)
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """Pins refer to grid points by their number in `points`. Two of those that fall together are one grid point.
+
+    A pin's two ends, or two opposite sides, may fall in either order.
+    """
+
+    info: Info = field(default_factory=Info)
+    style: str = ""
+    canvas: tuple[Range | None, Range | None] = (None, None)
+    line_width: Range | None = None  # of added lines; a fraction is of the shorter side
+    only: bool = False
+    points: tuple[PointPin, ...] = EDGE_PINS
+    lines: tuple[LinePin, ...] = ()
+    colors: tuple[ColorPin, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    text: str = ""  # the source, which outputs record
+    places: dict[str, Place] = field(default_factory=dict)  # of `sketch`, `style`, `canvas`, `line-width` and `only`
+
+    @property
+    def has_pins(self) -> bool:
+        return len(self.points) > len(EDGE_PINS) or bool(self.lines or self.colors)

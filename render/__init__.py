@@ -1,0 +1,1 @@
+"""Pictures of compositions, as bytes or arrays. This package imports only `stijl.grammar`."""
