@@ -1,0 +1,90 @@
+"""What many commands share: INPUT... with --select, and -o.
+
+def describe(inputs: Inputs, out: Output = None) -> None:
+    with inputs:
+        write_table((stijl.describe(batch) for batch in inputs.batches()), out)
+"""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Self
+
+import typer
+
+import stijl
+from stijl.grammar.errors import StijlError
+
+if TYPE_CHECKING:
+    from stijl.grammar.batch import Batch
+
+# Texts, since a Path would drop the slash that marks a folder.
+Output = Annotated[
+    str | None,
+    typer.Option(
+        "--output", "-o", metavar="OUT", help="Where to write; the suffix picks the format. Default: standard output."
+    ),
+]
+Select = Annotated[
+    list[str] | None, typer.Option("--select", metavar="ID", help="Only the work with this id. May be repeated.")
+]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", metavar="J", min=1, max=1024, help="Cores to use. Default: all.")
+]
+
+
+@dataclass
+class Inputs:
+    """Inside `with inputs:` no input can be overwritten, and a bad one among several is reported and passed over.
+
+    The command then ends with that error's status, or its own if that is higher.
+    """
+
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="INPUT...", help="Files or folders of works or pictures; - is standard input."),
+    ]
+    select: Select = None
+
+    def __post_init__(self) -> None:
+        self.status = 0
+        self._stack = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        from stijl.files.atomic import protecting
+
+        self._stack.enter_context(protecting(self._files()))
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._stack.close()
+        if isinstance(error, StijlError):
+            error.status = max(error.status, self.status)
+        elif self.status and (error is None or isinstance(error, typer.Exit)):
+            raise typer.Exit(max(self.status, error.exit_code if error else 0))
+
+    def batches(self, label: str = "Reading") -> Iterator["Batch"]:
+        from stijl.files.progress import progress
+
+        with contextlib.ExitStack() as showing:
+            self._stack.callback(showing.close)
+            advance = showing.enter_context(progress(label))
+            for batch in stijl.read_batches(self.paths, self.select, on_error=self.report):
+                yield batch
+                advance(len(batch))
+
+    def load(self) -> "Batch":
+        return stijl.Batch.join(self.batches())
+
+    def report(self, error: StijlError) -> None:
+        """Print an error that need not stop the command, and keep its status for the end."""
+        print(error.report(), file=sys.stderr)
+        self.status = max(self.status, error.status)
+
+    def _files(self) -> Iterator[str]:
+        from stijl.files.inputs import files_read
+
+        for path in self.paths:
+            with contextlib.suppress(StijlError):  # reading it will report that
+                yield from files_read(path)

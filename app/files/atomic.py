@@ -1,0 +1,112 @@
+"""Output that appears whole or not at all, and never in place of an input."""
+
+import contextlib
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from stijl.grammar.errors import Place, StijlError
+
+PathLike = str | os.PathLike[str]
+STANDARD = "-"  # standard input or output, in place of a path
+PARTIAL = ".partial"  # ends the hidden name of a file that is still being written
+
+_protected: set[tuple[int, int]] = set()
+
+
+class OutputError(StijlError):
+    """A file or folder cannot be written."""
+
+
+@contextlib.contextmanager
+def protecting(paths: Iterable[PathLike]) -> Iterator[None]:
+    """Refuse meanwhile to write over these files, by whatever name or link they are reached."""
+    added = {identity for path in paths if (identity := _identity(path))} - _protected
+    _protected.update(added)
+    try:
+        yield
+    finally:
+        _protected.difference_update(added)
+
+
+def require_no_input(path: PathLike) -> None:
+    if _protected and _identity(path) in _protected:
+        raise OutputError("this is an input, which is never overwritten", "write to another name", Place(str(path)))
+
+
+def _identity(path: PathLike) -> tuple[int, int] | None:
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+@contextlib.contextmanager
+def writing_to(path: PathLike) -> Iterator[None]:
+    """Put the system's refusals into words."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        reason = "a file has the name of its folder" if isinstance(error, FileExistsError) else error.strerror or error
+        raise OutputError(f"cannot write here: {reason}", place=Place(str(path))) from None
+
+
+def partial_name(path: Path) -> Path:
+    return path.with_name(f".{path.name[:40]}.{os.urandom(6).hex()}{PARTIAL}")
+
+
+@contextlib.contextmanager
+def whole_file(out: PathLike | None) -> Iterator[BinaryIO]:
+    """A file that takes its name only if the block ends well. With no name, or `-`, it is standard output."""
+    if out is None or out == STANDARD:
+        with writing_to("standard output"):
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        return
+    require_no_input(out)
+    with writing_to(out):
+        if Path(out).exists() and not Path(out).is_file():  # a pipe or a device is written to, never replaced
+            with Path(out).open("wb") as file:
+                yield file
+            return
+        path = Path(os.path.realpath(out))
+        with new_folder(path.parent), _renamed_to(path) as partial, partial.open("xb") as file:
+            yield file
+
+
+def write_whole(out: PathLike | None, content: bytes | str) -> None:
+    with whole_file(out) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextlib.contextmanager
+def new_folder(folder: Path) -> Iterator[None]:
+    """Make a folder, and take it away again if nothing comes to be in it."""
+    missing = [level for level in (folder, *folder.parents) if not level.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    except BaseException:
+        with contextlib.suppress(OSError):
+            for level in missing:
+                level.rmdir()
+        raise
+
+
+@contextlib.contextmanager
+def _renamed_to(path: Path) -> Iterator[Path]:
+    partial = partial_name(path)
+    try:
+        yield partial
+        if path.exists():
+            partial.chmod(stat.S_IMODE(path.stat().st_mode))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

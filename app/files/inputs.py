@@ -1,0 +1,174 @@
+"""What users name as input: files, folders and standard input, read as one stream of batches."""
+
+import contextlib
+import functools
+import io
+import itertools
+import logging
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from stijl.files import readers
+from stijl.files.atomic import STANDARD, PathLike
+from stijl.files.ids import UniqueIds, with_missing_ids
+from stijl.files.suffixes import FORMATS, READERS, reader_for, suffix_by_opening, suffix_of
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.kernel import in_threads
+
+MANIFEST = "manifest.json"  # marks a folder of shards
+HELD_BACK = 20_000  # works of one input among several, so that a fault in a smaller file leaves all of it out
+
+OnError = Callable[[StijlError], None]
+
+
+class Input(NamedTuple):
+    """One file, or the shards of one run."""
+
+    name: str
+    files: Sequence[str]
+
+
+def read_inputs(paths: Sequence[PathLike], on_error: OnError | None = None) -> Iterator[Batch]:
+    """The works of all inputs, with unique ids. `on_error` is told of each bad input, unless that is the only one."""
+    inputs: list[Input] = []
+    for path in paths:
+        with _reported(on_error if len(paths) > 1 else None):
+            inputs += find_inputs(path)
+    if len(paths) == len(inputs) == 1:
+        yield from _read_input(inputs[0])
+        return
+    unique_ids, any_read = UniqueIds(), False
+    for batches in _read_ahead(inputs):
+        with _reported(on_error):
+            for batch in batches:
+                any_read = True
+                yield unique_ids(batch)
+    if paths and not any_read:
+        raise StijlError("none of the inputs could be read")
+
+
+@contextlib.contextmanager
+def _reported(on_error: OnError | None) -> Iterator[None]:
+    try:
+        yield
+    except StijlError as error:
+        if on_error is None:
+            raise
+        on_error(error)
+
+
+def find_inputs(path: PathLike) -> list[Input]:
+    name, folder = str(path), Path(path)
+    with _reading(name):
+        if name == STANDARD or not folder.is_dir():
+            return [Input(name, [name])]
+        if (folder / MANIFEST).is_file():
+            from stijl.runs.manifest import finished_shards
+
+            if (shards := finished_shards(folder)) is not None:
+                return [Input(name, [str(shard) for shard in shards])]
+        return [Input(file, [file]) for file in _works_in(folder)]
+
+
+def files_read(path: PathLike) -> list[str]:
+    """Every file that reading an input opens, the info table beside a box table included."""
+    files = [file for input in find_inputs(path) for file in input.files]
+    tables = [readers.info_table_of(file) for file in files if suffix_of(file) == ".csv"]
+    return ["/dev/stdin" if file == STANDARD else file for file in (*files, *tables) if file]
+
+
+def _works_in(folder: Path) -> list[str]:
+    """A folder's files of works or, if it has none, its pictures: those beside works are mostly pictures of them."""
+    visible = sorted(str(path) for path in folder.iterdir() if not path.name.startswith(".") and not path.is_dir())
+    files = [name for name in visible if suffix_of(name) in READERS]
+    pictures = [name for name in files if _is_picture(name)]
+    works = [
+        name for name in files if not _is_picture(name) and (suffix_of(name) != ".csv" or readers.is_box_table(name))
+    ]
+    if works and pictures:
+        _mention_pictures(folder)
+    if not works and not pictures:
+        raise StijlError("this folder holds no works", f"Stijl reads {', '.join(READERS)}", Place(str(folder)))
+    return works or pictures
+
+
+@functools.cache
+def _mention_pictures(folder: Path) -> None:
+    logging.getLogger("stijl").info("%s: reading the files of works, and not the pictures beside them.", folder)
+
+
+def _is_picture(name: str) -> bool:
+    return suffix_of(name) in FORMATS and FORMATS[suffix_of(name)].is_picture
+
+
+def _read_ahead(inputs: Iterable[Input]) -> Iterator[Iterator[Batch]]:
+    """Each input's batches, the first of them read already. Pictures are slow to read, so they share the cores."""
+    for are_pictures, group in itertools.groupby(inputs, lambda input: _is_picture(input.name)):
+        yield from in_threads(_begun, group, None if are_pictures else 1)
+
+
+def _begun(input: Input) -> Iterator[Batch]:
+    batches, held = _read_input(input), []
+    try:
+        for batch in batches:
+            held.append(batch)
+            if sum(map(len, held)) > HELD_BACK:
+                break
+    except StijlError as error:
+        return _failing(error)
+    return _counted(itertools.chain(held, batches))
+
+
+def _failing(error: StijlError) -> Iterator[Batch]:
+    yield from ()
+    raise error
+
+
+def _counted(batches: Iterator[Batch]) -> Iterator[Batch]:
+    used = 0
+    try:
+        for batch in batches:
+            yield batch
+            used += len(batch)
+    except StijlError as error:
+        error.message += f" (the {used:,} works before this were used)"
+        raise
+
+
+def _read_input(input: Input) -> Iterator[Batch]:
+    batches = (batch for file in input.files for batch in _read_file(file) if len(batch))
+    if (first := next(batches, None)) is None:
+        raise StijlError("there are no works in this", place=Place(input.name))
+    stem = "stdin" if input.name == STANDARD else Path(input.name).stem
+    yield from with_missing_ids(itertools.chain([first], batches), stem)
+
+
+def _read_file(path: str) -> Iterator[Batch]:
+    name = "<stdin>" if path == STANDARD else path
+    with _reading(name), contextlib.ExitStack() as stack:
+        file = (
+            cast(io.BufferedReader, sys.stdin.buffer)
+            if path == STANDARD
+            else stack.enter_context(Path(path).open("rb"))
+        )
+        if not (start := file.peek(1)):
+            raise StijlError("this file is empty", place=Place(name))
+        yield from reader_for(suffix_of(path) or suffix_by_opening(start), name)(file, name)
+
+
+@contextlib.contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise StijlError("there is no such file or folder", _nearest_file(Path(name)), Place(name)) from None
+    except OSError as error:
+        raise StijlError(f"cannot read this: {error.strerror or error}", place=Place(name)) from None
+
+
+def _nearest_file(path: Path) -> str:
+    hint = nearest_hint(path.name, (other.name for other in itertools.islice(path.parent.glob("*"), 2000)))
+    return hint if hint.endswith("?") else ""

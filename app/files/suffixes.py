@@ -1,0 +1,62 @@
+"""The one table from a file's suffix to its reader and its writer."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from stijl.files import readers, writers
+from stijl.files.atomic import PathLike
+from stijl.grammar.errors import Place, StijlError, nearest_hint
+
+
+class Format(NamedTuple):
+    read: readers.Reader | None
+    writer: type[writers.Writer] | None
+    is_picture: bool = False
+
+
+PHOTOGRAPH = Format(readers.photograph, None, is_picture=True)
+FORMATS = {
+    ".stijl": Format(readers.language, writers.Language),
+    ".csv": Format(readers.box_table, writers.BoxTable),
+    ".jsonl": Format(readers.json_lines, writers.JsonLines),
+    ".parquet": Format(readers.parquet, writers.Parquet),
+    ".mat": Format(readers.mat, None),
+    ".tar": Format(readers.web_dataset, writers.WebDataset),
+    ".npy": Format(None, writers.Arrays),
+    ".svg": Format(readers.svg, writers.Picture, is_picture=True),
+    ".png": Format(readers.photograph, writers.Picture, is_picture=True),
+    ".pdf": Format(None, writers.Picture, is_picture=True),
+    **dict.fromkeys((".jpg", ".jpeg", ".webp", ".tif", ".tiff"), PHOTOGRAPH),
+}
+READERS = {suffix: format.read for suffix, format in FORMATS.items() if format.read}
+WRITERS = {suffix: format.writer for suffix, format in FORMATS.items() if format.writer}
+
+# How a stream with no name begins. Any other is taken for the language.
+OPENINGS = {b"{": ".jsonl", b"par1": ".parquet", b"<": ".svg", b"painting_id": ".csv", b"matlab": ".mat"}
+
+
+def suffix_of(path: PathLike) -> str:
+    return Path(path).suffix.lower()
+
+
+def suffix_by_opening(start: bytes) -> str:
+    start = start.removeprefix(b"\xef\xbb\xbf").lstrip(b'" \t\r\n').lower()
+    return next((suffix for opening, suffix in OPENINGS.items() if start.startswith(opening)), ".stijl")
+
+
+def reader_for(suffix: str, name: str) -> readers.Reader:
+    if suffix not in READERS:
+        raise _unknown(suffix, "read from", list(READERS), name)
+    return READERS[suffix]
+
+
+def writer_for(suffix: str, name: str, settings: writers.Settings) -> writers.Writer:
+    if suffix not in WRITERS:
+        raise _unknown(suffix, "written to", list(WRITERS), name)
+    return WRITERS[suffix](suffix, settings)
+
+
+def _unknown(suffix: str, verb: str, known: list[str], name: str) -> StijlError:
+    kind = f"a '{suffix}' file" if suffix else "a file with no suffix"
+    hint = f"choose from {', '.join(known)}" if suffix in FORMATS else nearest_hint(suffix, known)
+    return StijlError(f"works cannot be {verb} {kind}", hint, Place(name))

@@ -1,0 +1,103 @@
+"""Tables of results, a row per work: for a terminal, or as CSV, JSON Lines or Parquet."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from stijl.files.atomic import STANDARD, PathLike, whole_file
+from stijl.grammar.errors import Place, StijlError, nearest_hint
+
+Columns = Mapping[str, Any]  # a name to a list or an array; NaN or None where a work has no value
+
+
+def write_table(table: Columns | Iterable[Columns], out: PathLike | None = None, suffix: str | None = None) -> None:
+    """Write columns, or blocks of them one after another, in the format of `suffix` or else of `out`'s.
+
+    With no `out` they go to standard output, by default aligned for reading.
+    """
+    suffix = suffix or (".txt" if out is None or out == STANDARD else Path(out).suffix.lower())
+    if suffix not in WRITERS:
+        raise StijlError(f"a table cannot be written as '{suffix}'", nearest_hint(suffix, WRITERS), Place(str(out)))
+    with whole_file(out) as file:
+        WRITERS[suffix]([table] if isinstance(table, Mapping) else table, file)
+
+
+def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
+    return zip(*map(_plain, columns.values()), strict=True)
+
+
+def _plain(column: Any) -> list[Any]:
+    values = column.tolist() if hasattr(column, "tolist") else column
+    return [None if isinstance(value, float) and not math.isfinite(value) else value for value in values]
+
+
+def _write_aligned(blocks: Iterable[Columns], file: BinaryIO) -> None:
+    widths: list[int] = []
+    for columns in blocks:
+        rows = list(_rows(columns))
+        cells = [*([] if widths else [list(columns)]), *([_shown(value) for value in row] for row in rows)]
+        widths = [max([0, *widths[i : i + 1], *(len(row[i]) for row in cells)]) for i in range(len(columns))]
+        aligns = [str.ljust if any(isinstance(row[i], str) for row in rows) else str.rjust for i in range(len(columns))]
+        lines = ("  ".join(align(*cell) for align, *cell in zip(aligns, row, widths, strict=True)) for row in cells)  # type: ignore[arg-type]
+        file.write("".join(f"{line.rstrip()}\n" for line in lines).encode())
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.0f}" if value.is_integer() or abs(value) >= 1000 else f"{value:.4g}"
+    return "-" if value is None else "".join(letter if letter.isprintable() else " " for letter in str(value))
+
+
+def _write_csv(blocks: Iterable[Columns], file: BinaryIO) -> None:
+    for number, columns in enumerate(blocks):
+        text = io.StringIO()
+        rows = [*([] if number else [tuple(columns)]), *_rows(columns)]
+        csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+        file.write(text.getvalue().encode())
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet would take some texts for formulas."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+
+
+def _json_rows(columns: Columns) -> Iterator[str]:
+    return (json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False) for row in _rows(columns))
+
+
+def _write_json_lines(blocks: Iterable[Columns], file: BinaryIO) -> None:
+    for columns in blocks:
+        file.write("".join(f"{row}\n" for row in _json_rows(columns)).encode())
+
+
+def _write_json(blocks: Iterable[Columns], file: BinaryIO) -> None:
+    before = "["
+    for row in (row for columns in blocks for row in _json_rows(columns)):
+        file.write(f"{before}\n {row}".encode())
+        before = ","
+    file.write(b"\n]\n" if before == "," else b"[]\n")
+
+
+def _write_parquet(blocks: Iterable[Columns], file: BinaryIO) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    tables = (pa.table({name: pa.array(c, from_pandas=True) for name, c in columns.items()}) for columns in blocks)
+    first = next(tables, pa.table({}))
+    with pq.ParquetWriter(file, first.schema) as writer:
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table.cast(first.schema))
+
+
+WRITERS: dict[str, Callable[[Iterable[Columns], BinaryIO], None]] = {
+    ".csv": _write_csv,
+    ".json": _write_json,
+    ".jsonl": _write_json_lines,
+    ".parquet": _write_parquet,
+    ".txt": _write_aligned,
+}
