@@ -1,0 +1,93 @@
+"""The MATLAB file of Andrzejewski, Stork, Zhu and Spronk (2010), whose pixels and indices count from 1."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from stijl.grammar.batch import Batch, Composition, Paint, Piece
+from stijl.grammar.errors import LimitError, Place, StijlError
+from stijl.grammar.geometry import Floats
+from stijl.grammar.info import GridPoint, Info, Source
+from stijl.grammar.words import BLACK, BLUE, HORIZONTAL, RED, VERTICAL, WHITE, YELLOW
+
+COLOR_CODES = {1: WHITE, 2: RED, 3: YELLOW, 4: BLUE, 5: BLACK}
+EARLIER_LABEL = -1
+HINT = "Stijl reads .mat files that hold names, labels and reps as MondriansAndTransatlantics.mat does"
+
+# As in No.111940-1942 (No. 11, begun 1940 and finished 1942) and Composition1921A.
+NAME = re.compile(r"(?P<title>.*?)(?P<year>1[89]\d\d)(?:-(?P<finished>1[89]\d\d))?(?P<suffix>[A-Za-z]?)")
+WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*\.?|\d+")
+SMALL_WORDS = {"With", "And", "Of", "De", "La"}
+
+
+def read(file: BinaryIO, name: str) -> Iterator[Batch]:
+    from scipy.io import loadmat
+
+    stream = io.BytesIO(file.read())
+    try:
+        variables = loadmat(stream, variable_names=("names", "labels", "reps"))
+    except Exception as error:  # SciPy raises a dozen kinds for a damaged file
+        raise StijlError(f"this is no MATLAB file, or it is cut short ({error})", HINT, Place(name)) from None
+    try:
+        records = zip(*(variables[key].ravel() for key in ("names", "labels", "reps")), strict=True)
+        works, seen = [], Counter[str]()
+        for title, label, record in records:
+            info = _info(str(title.item()), earlier=label == EARLIER_LABEL)
+            seen[info.id] += 1
+            unique = info.id if seen[info.id] == 1 else f"{info.id}.{seen[info.id]}"
+            works.append(_work(record, replace(info, id=unique, source=Source(Place(name)))))
+    except LimitError as error:
+        raise LimitError(error.message, place=Place(name)) from None
+    except (LookupError, ValueError, TypeError, AttributeError) as error:
+        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
+        raise StijlError(f"this MATLAB file does not hold paintings: {cause}", HINT, Place(name)) from None
+    yield Batch.join(works)
+
+
+def _info(name: str, earlier: bool) -> Info:
+    parts = match.groupdict("") if (match := NAME.fullmatch(name)) else {"title": name}
+    words = WORD.findall(parts["title"] + parts.get("suffix", ""))
+    year, finished = (int(parts[key]) if parts.get(key) else None for key in ("year", "finished"))
+    state = "earlier" if earlier else ""
+    return Info(
+        id="-".join(str(part).lower().rstrip(".") for part in (*words, year, state) if part),
+        title=" ".join(word.lower() if word in SMALL_WORDS else word for word in words),
+        year=year,
+        finished=finished,
+        state=state,
+        meta={"name": name},
+    )
+
+
+def _work(record: Any, info: Info) -> Composition:
+    points = xs, ys = [_numbers(record[key]).ravel() - 1 for key in ("v_pts", "h_pts")]
+    width, height = (_numbers(record[key]).item() - 1 for key in ("xmax", "ymax"))
+    pieces = []
+    for axis, prefix in ((VERTICAL, "v"), (HORIZONTAL, "h")):
+        count = len(points[axis])
+        extents = _numbers(record[f"{prefix}_ext"]).reshape(count, -1, 2)
+        widths = _numbers(record[f"{prefix}_thick"]).reshape(count, -1)
+        for point, pair in np.argwhere(widths > 0):  # a width of 0 is a seam or an edge
+            start, end = sorted(_positions(points[1 - axis], extents[point, pair]))
+            pieces.append(Piece(axis, float(points[axis][point]), start, end, float(widths[point, pair])))
+    paints = []
+    for sides, code in zip(_numbers(record["rect"]).reshape(-1, 4), record["rect_colors"].ravel(), strict=True):
+        (left, right), (top, bottom) = _positions(xs, sides[:2]), _positions(ys, sides[2:])
+        paints.append(Paint(COLOR_CODES[code.item()], left, top, right, bottom))
+    grid = [GridPoint(axis, position) for axis in (VERTICAL, HORIZONTAL) for position in points[axis].tolist()]
+    return Composition.build((width, height), pieces, paints, info, grid)
+
+
+def _numbers(array: Any) -> Floats:
+    return np.asarray_chkfinite(array, np.float64)
+
+
+def _positions(points: Floats, indices: Floats) -> list[float]:
+    if indices.min() < 1 or indices.max() > len(points):
+        raise IndexError(f"an index is not between 1 and {len(points)}")
+    return [float(points[int(index) - 1]) for index in indices]
