@@ -1,0 +1,152 @@
+"""Names, orders and violations, lettered on a work."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from stijl.grammar.batch import Batch, Composition
+from stijl.grammar.geometry import Floats, Row, Table
+from stijl.grammar.structure import structure
+from stijl.grammar.violations import Violation, violations
+from stijl.grammar.words import BLACK, BLUE, RED, VERTICAL, WHITE, X, Y
+from stijl.render.drawing import DEFAULT_SIZE, Drawing
+from stijl.render.fonts import shortened, text_width, wrapped
+from stijl.render.page import Label, Mark, Page, Plate
+from stijl.render.raster import fitted
+
+PAPER, PENCIL, FAINT, ALARM = 0xFFFFFF, 0x26262A, 0x77777C, 0xD6008F
+MOST_LISTED = 12  # violations under a picture
+MOST_MARKED = 400  # orders or violations on one work
+
+# In longer sides of the work:
+MARGIN, TYPE = 0.1, 0.021
+
+Point = tuple[float, float]
+
+
+def annotated(works: Batch, drawing: Drawing) -> Page:
+    """One work, with a key and a list of its violations under it."""
+    shape = works.geometry.canvas[0] / works.geometry.canvas.max()
+    width, found = max(shape[X], 0.8) + 2 * MARGIN, violations(works)
+    notes = [(text, PENCIL) for text in wrapped(works.info(0).title or works.info(0).id, TYPE, width - 2 * MARGIN)[:2]]
+    key = "Orders: lines in discs, seams in dark discs, areas as plain figures."
+    notes += [(key, FAINT)] + ([] if found else [("Legal: no violations.", FAINT)])
+    for number, violation in enumerate(found[:MOST_LISTED], 1):
+        entry = f"{_tag(number)}. {violation.code}: {violation.message}"
+        notes += [(text, ALARM) for text in wrapped(entry, TYPE, width - 2 * MARGIN)]
+    if len(found) > MOST_LISTED:
+        notes.append((f"… and {len(found) - MOST_LISTED:,} more, which 'stijl check' lists", ALARM))
+    extent = np.array([width, MARGIN + shape[Y] + (1.5 * len(notes) + 3.5) * TYPE])
+    side = (drawing.size or DEFAULT_SIZE * 1.25) / extent.max()
+
+    corners, sizes = np.full((1, 2), np.rint(MARGIN * side)), fitted(shape[None], side)
+    (left, top), (right, bottom) = corners[0].tolist(), (corners + sizes)[0].tolist()
+    marks: list[Mark] = [Plate(left - 1, top - 1, right + 1, bottom + 1, None, rim=0xBBBBBB, rim_width=1)]
+    marks += _Annotator(works[0], corners[0], sizes[0]).marks(found)
+    for line, (text, shade) in enumerate(notes):
+        marks.append(Label(text, left, round(bottom + (2.8 + 1.5 * line) * TYPE * side), TYPE * side, shade))
+    page_width, page_height = np.maximum(np.rint(extent * side), 1).astype(int).tolist()
+    return Page((page_width, page_height), PAPER, works, corners, sizes, marks)
+
+
+def annotations(works: Batch, corners: Floats, sizes: Floats) -> Iterator[Mark]:
+    """The marks for works on a sheet, where each violation has its code beside it."""
+    for work, corner, size in zip(works, corners, sizes, strict=True):
+        yield from _Annotator(work, corner, size).marks(violations(work.batch), with_codes=True)
+
+
+def _tag(number: int) -> str:
+    """Violations go by letters, since figures are orders."""
+    before, last = divmod(number - 1, 26)
+    return (_tag(before) if before else "") + chr(ord("A") + last)
+
+
+class _Annotator:
+    def __init__(self, work: Composition, corner: Floats, size: Floats) -> None:
+        self.work, self.corner, self.size = work, corner, size
+        self.scale = size / work.canvas
+        self.type = TYPE * float(size.max())
+        self.taken: list[Point] = []  # the middles of the marks so far
+
+    def marks(self, found: Sequence[Violation], with_codes: bool = False) -> list[Mark]:
+        parts = structure(self.work.batch)
+        alarms = [*self.violations(found[:MOST_MARKED], with_codes)]
+        discs = [mark for stroke in parts.strokes[:MOST_MARKED] for mark in self.stroke_order(stroke)]
+        return [*self.names(X), *self.names(Y), *self.area_orders(parts.areas[:MOST_MARKED]), *discs, *alarms]
+
+    def place(self, x: float, y: float) -> Point:
+        left, top = self.corner + np.clip(self.scale * (x, y), 0, self.size)
+        return float(left), float(top)
+
+    def room_at(self, point: Point) -> float:
+        """How far the nearest mark is, in type sizes."""
+        return min((float(np.hypot(x - point[X], y - point[Y])) for x, y in self.taken), default=np.inf) / self.type
+
+    def centered(self, text: str, point: Point, shade: int, scale: float = 0.85) -> Label:
+        return Label(text, point[X], point[Y] + 0.365 * scale * self.type, scale * self.type, shade, "middle")
+
+    def pill(self, text: str, point: Point, fill: int, shade: int) -> list[Mark]:
+        (x, y), radius = point, 0.68 * self.type
+        reach = max(radius, text_width(text, 0.85 * self.type) / 2 + 0.3 * self.type)
+        self.taken.append(point)
+        plate = Plate(x - reach, y - radius, x + reach, y + radius, fill, radius, shade, self.type / 14)
+        return [plate, self.centered(text, point, shade)]
+
+    def names(self, axis: int) -> Iterator[Mark]:
+        """Each inner grid point's name, or else its position, at a tick in the margin."""
+        named = sorted(self.work.info.names.items(), key=lambda item: item[1])
+        names = {point: "=".join(name for name, _ in same) for point, same in itertools.groupby(named, lambda n: n[1])}
+        edge, side, free_from = float(self.corner[1 - axis]), self.work.canvas[axis], [-np.inf, -np.inf]
+        for position in self.work.points[axis]:
+            name = names.get((axis, position))  # type: ignore[call-overload]
+            if not 0 <= position <= side or (not name and position in (0, side)):
+                continue
+            at, size, shade = (
+                self.place(position, position)[axis],
+                self.type * (1 if name else 0.75),
+                PENCIL if name else FAINT,
+            )
+            text = shortened(name or f"{position:.4g}", size, (8 if axis == X else 3.9) * self.type)
+            half = text_width(text, size) / 2 + 0.2 * size if axis == X else 0.55 * size
+            if axis == X:  # a name that would touch the last goes in a second row
+                row = 0 if at - half >= free_from[0] else int(np.argmin(free_from))
+                free_from[row], reach = at + half, (0.5 + 1.3 * row) * self.type
+                yield Plate(round(at) - 0.0, edge - reach, round(at) + 1.0, edge - 1, FAINT)
+                yield Label(text, at, edge - reach - 0.3 * self.type, size, shade, "middle")
+            else:  # or moves down
+                middle = max(at, free_from[0] + half)
+                free_from[0] = middle + half
+                yield Plate(edge - 0.5 * self.type, round(at) - 0.0, edge - 1, round(at) + 1.0, FAINT)
+                yield Label(text, edge - 0.75 * self.type, middle + 0.35 * size, size, shade, "end")
+
+    def stroke_order(self, stroke: Row) -> list[Mark]:
+        """A disc on the longest stretch between two grid points that has room for it."""
+        along = self.work.points[1 - stroke["axis"]][stroke["start"] : stroke["end"] + 1]
+        stretches = sorted(itertools.pairwise(along), key=lambda ends: ends[0] - ends[1])[:4]
+        spots = [low + share * (high - low) for low, high in stretches for share in (0.5, 0.3, 0.7)]
+        at = stroke["position"]
+        points = [self.place(at, spot) if stroke["axis"] == VERTICAL else self.place(spot, at) for spot in spots]
+        point = max(points, key=lambda point: min(self.room_at(point), 1.8))
+        return self.pill(str(stroke["order"]), point, *((PENCIL, PAPER) if stroke["seam"] else (PAPER, PENCIL)))
+
+    def area_orders(self, areas: Table) -> Iterator[Mark]:
+        for area in areas:
+            (left, top), (right, bottom) = self.place(area["x0"], area["y0"]), self.place(area["x1"], area["y1"])
+            middle = (left + right) / 2, (top + bottom) / 2
+            if min(right - left, bottom - top) >= 1.5 * self.type and self.room_at(middle) >= 1.1:
+                shade = PAPER if area["color"] in (RED, BLUE, BLACK) else FAINT if area["color"] == WHITE else PENCIL
+                yield self.centered(str(area["order"]), middle, shade)
+
+    def violations(self, found: Sequence[Violation], with_codes: bool) -> Iterator[Mark]:
+        radius = 1.3 * self.type
+        for number, violation in enumerate(found, 1):
+            x, y = self.place(violation.x, violation.y)
+            for shade, width, reach in ((PAPER, 0.36, radius + 0.08 * self.type), (ALARM, 0.2, radius)):
+                yield Plate(x - reach, y - reach, x + reach, y + reach, None, reach, shade, width * self.type)
+            text = violation.code if with_codes else _tag(number)
+            aside = radius + text_width(text, 0.85 * self.type) / 2
+            inward = 1 if x < self.corner[X] + self.size[X] / 2 else -1
+            spots = [(x + inward * aside, y + rows * radius) for rows in (-1, 1, -2.2, 2.2)]
+            yield from self.pill(text, max(spots, key=lambda spot: min(self.room_at(spot), 1.5)), ALARM, PAPER)
+            self.taken.append((x, y))

@@ -1,0 +1,43 @@
+"""A page: works and lettering laid out in pixels, ready for any format to draw."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from stijl.grammar.batch import Batch
+from stijl.grammar.geometry import Floats
+
+
+class Label(NamedTuple):
+    """A line of text. `y` is its baseline."""
+
+    text: str
+    x: float
+    y: float
+    size: float
+    shade: int
+    anchor: Literal["start", "middle", "end"] = "start"
+
+
+class Plate(NamedTuple):
+    """A rectangle with rounded corners, and so a disc or a thin rule too. Its rim lies inside it."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    fill: int | None
+    radius: float = 0.0
+    rim: int | None = None
+    rim_width: float = 0.0
+
+
+Mark = Label | Plate
+
+
+class Page(NamedTuple):
+    size: tuple[int, int]
+    ground: int
+    works: Batch
+    corners: Floats  # [work, axis]: its top left
+    sizes: Floats  # [work, axis]
+    marks: Sequence[Mark]  # drawn over the works, in order

@@ -1,0 +1,92 @@
+"""Works as the bytes of a picture's file: one work, a contact sheet, or the pages of a PDF."""
+
+import importlib
+import logging
+from collections.abc import Iterable, Iterator
+from typing import Protocol, cast
+
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import LimitError, StijlError, nearest_hint
+from stijl.render.drawing import Drawing
+from stijl.render.page import Page
+
+FORMATS = ("png", "svg", "pdf")
+MAX_ON_SHEET = 1000
+MAX_ANNOTATED_ON_SHEET = 120
+MAX_PAGES = 10_000
+BLOCK = 256  # works drawn at a time
+ONE_EACH = "for a file each, put {n} or {id} in the output's name"
+
+
+class Format(Protocol):
+    """What the module of each format offers. Each is imported only when it is asked for."""
+
+    def files(self, batch: Batch, drawing: Drawing) -> Iterator[bytes]: ...
+    def page_file(self, page: Page, drawing: Drawing) -> bytes: ...
+
+
+def draw(batches: Iterable[Batch], format: str, drawing: Drawing) -> bytes:
+    """One file of all the works. No more batches are read than it has room for."""
+    format = _known(format, drawing)
+    as_pages = format == "pdf" and not (drawing.sheet or drawing.columns)
+    room = MAX_PAGES if as_pages else MAX_ANNOTATED_ON_SHEET if drawing.annotate else MAX_ON_SHEET
+    works = _first(batches, room + 1)
+    if not len(works):
+        raise StijlError("there are no works to draw")
+    if len(works) == 1 and not drawing.sheet:
+        return next(draw_each(works, format, drawing))
+    if as_pages:
+        from stijl.render import pdf
+
+        if len(works) > room:
+            raise LimitError(f"too many works for one PDF; the limit is {room:,} pages", ONE_EACH)
+        return pdf.document(works, drawing)
+    return _module(format).page_file(_sheet(works, room, drawing), drawing)
+
+
+def draw_each(batch: Batch, format: str, drawing: Drawing) -> Iterator[bytes]:
+    """A file for each work, in order."""
+    module = _module(_known(format, drawing))
+    if drawing.sheet:
+        yield from (module.page_file(_sheet(work.batch, 1, drawing), drawing) for work in batch)
+    elif drawing.annotate:
+        from stijl.render.annotation import annotated
+
+        yield from (module.page_file(annotated(work.batch, drawing), drawing) for work in batch)
+    else:
+        for block in batch.blocks(BLOCK):
+            yield from module.files(block, drawing)
+
+
+def _known(format: str, drawing: Drawing) -> str:
+    name = format.lower().removeprefix(".")
+    if name not in FORMATS:
+        raise StijlError(f"'{format}' is no format for a picture", nearest_hint(name, FORMATS))
+    if drawing.cut and name != "svg":
+        raise StijlError("cut shapes are written as SVG only", "end the output's name in .svg")
+    return name
+
+
+def _module(format: str) -> Format:
+    return cast(Format, importlib.import_module(f"stijl.render.{format}"))
+
+
+def _first(batches: Iterable[Batch], count: int) -> Batch:
+    kept = []
+    for batch in batches:
+        kept.append(batch[:count])
+        if (count := count - len(batch)) <= 0:
+            break
+    return Batch.join(kept)
+
+
+def _sheet(works: Batch, room: int, drawing: Drawing) -> Page:
+    from stijl.render.sheet import sheet
+
+    if drawing.cut or drawing.bleed:
+        hint = f"{ONE_EACH}{'' if drawing.cut else ', or write the pages of a PDF'}"
+        raise StijlError(f"a contact sheet cannot {'be cut' if drawing.cut else 'have a bleed'}", hint)
+    if len(works) <= room:
+        return sheet(works, drawing)
+    logging.getLogger("stijl").warning(f"A sheet holds {room:,} works, so it shows the first {room:,}; {ONE_EACH}.")
+    return sheet(works[:room], drawing, f"The first {room:,} works; a sheet holds no more.")
