@@ -1,0 +1,192 @@
+"""The one evaluator of rules and measures, for sampling, checking, describing and training alike."""
+
+import functools
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stijl.engine.measures.parts import Parts, Rectangles, Strokes
+from stijl.engine.measures.visibility import seen
+from stijl.engine.measures.wholes import ROUNDING, SYSTEMS, balance, system
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import StijlError
+from stijl.grammar.geometry import Bools, Floats
+from stijl.grammar.rules import (
+    Aggregate,
+    Expression,
+    Measure,
+    Members,
+    Number,
+    Operation,
+    PointName,
+    Property,
+    Side,
+    Touches,
+    Word,
+)
+from stijl.grammar.structure import Structure, structure
+from stijl.grammar.words import BLACK, COLORS, GRAY, WHITE, X, Y
+
+Values = NDArray[Any]  # truths, or numbers with NaN for no value
+Scorer = Callable[[Batch], Floats]
+
+
+def _slack(a: Values, b: Values) -> Values:
+    """How far apart rounding may have left two equal numbers."""
+    return np.asarray(ROUNDING * (np.minimum(np.abs(a), np.abs(b)) + 1e-3))
+
+
+OPERATORS: dict[str, Callable[..., Values]] = {
+    "+": lambda a, b: np.add(a, b, dtype=np.float64),
+    "-": lambda a, b: np.subtract(a, b, dtype=np.float64),
+    "*": lambda a, b: np.multiply(a, b, dtype=np.float64),
+    "/": lambda a, b: a / np.where(b == 0, np.nan, b),
+    "negate": np.negative,
+    "abs": np.abs,
+    "<": lambda a, b: a < b - _slack(a, b),
+    "<=": lambda a, b: a <= b + _slack(a, b),
+    ">": lambda a, b: a > b + _slack(a, b),
+    ">=": lambda a, b: a >= b - _slack(a, b),
+    "==": lambda a, b: np.abs(np.subtract(a, b, dtype=np.float64)) <= _slack(a, b),
+    "!=": lambda a, b: np.abs(np.subtract(a, b, dtype=np.float64)) > _slack(a, b),
+    "not": np.logical_not,
+    "and": lambda *operands: functools.reduce(np.logical_and, operands),
+    "or": lambda *operands: functools.reduce(np.logical_or, operands),
+}
+
+
+class Evaluator:
+    """Measures a batch, working out only what is asked for, and each thing once."""
+
+    def __init__(self, batch: Batch, score: Scorer | None = None) -> None:
+        self.batch, self._score = batch, score
+        self._measured: dict[Expression, Values] = {}
+        self._sets: dict[Members, tuple[Parts, Bools]] = {}
+
+    def value(self, expression: Expression) -> Values:
+        """A truth or a number for each work. A system is its place in `SYSTEMS`, and NaN stands for no value."""
+        with np.errstate(all="ignore"):
+            values = self._evaluate(expression, None)
+        return values.copy() if values.ndim else np.full(len(self.batch), values)
+
+    def column(self, expression: Expression) -> Values:
+        """The values as people read them: counts as whole numbers, and systems by name."""
+        values = self.value(expression)
+        match expression:
+            case Measure("system"):
+                return np.array(SYSTEMS, object).take(values)
+            case Aggregate("count"):
+                return values.astype(np.int64)
+        return values
+
+    @cached_property
+    def structure(self) -> Structure:
+        return structure(self.batch)
+
+    @cached_property
+    def strokes(self) -> Strokes:
+        return Strokes(self.batch, self.structure.strokes, self.structure.stroke_offsets)
+
+    @cached_property
+    def cells(self) -> Rectangles:
+        return Rectangles(self.batch, self.structure.cells, self.structure.cell_offsets)
+
+    @cached_property
+    def areas(self) -> Rectangles:
+        return Rectangles(self.batch, self.structure.areas, self.structure.area_offsets)
+
+    def members(self, members: Members) -> tuple[Parts, Bools]:
+        """The kind of part that a set holds, and which of those are in it."""
+        if members not in self._sets:
+            if members.where is None:
+                self._sets[members] = self._named_set(members.name)
+            else:
+                parts, chosen = self.members(Members(members.name))
+                self._sets[members] = parts, chosen & self._evaluate(members.where, parts)
+        return self._sets[members]
+
+    def _named_set(self, name: str) -> tuple[Parts, Bools]:
+        match name:
+            case "lines":
+                return self.strokes, self.strokes.is_line
+            case "vertical":
+                return self.strokes, self.strokes.is_line & self.strokes.is_vertical
+            case "horizontal":
+                return self.strokes, self.strokes.is_line & ~self.strokes.is_vertical
+            case "seams":
+                return self.strokes, ~self.strokes.is_line
+            case "cells":
+                return self.cells, np.ones(len(self.cells.rows), np.bool_)
+            case "areas":
+                return self.areas, np.ones(len(self.areas.rows), np.bool_)
+            case "primary":
+                return self.areas, (self.areas.color > GRAY) & (self.areas.color < BLACK)
+            case "colored":
+                return self.areas, self.areas.color != WHITE
+        return self.areas, self.areas.color == COLORS.index(name)
+
+    def _evaluate(self, expression: Expression, parts: Parts | None) -> Values:
+        """A value for each of these parts or, with none, for each work; or one value for all."""
+        match expression:
+            case Number(number):
+                return np.asarray(number, np.float64)
+            case Word(word):
+                return np.asarray(float((SYSTEMS if word in SYSTEMS else COLORS).index(word)))
+            case Operation(operator, operands):
+                return OPERATORS[operator](*(self._evaluate(operand, parts) for operand in operands))
+            case Property(name):
+                return np.asarray(getattr(parts, name))
+            case Touches(members):
+                assert parts is not None, "the language allows `touches` only inside `where`"
+                return parts.touching(*self.members(members))
+        if expression not in self._measured:
+            self._measured[expression] = self._measure(expression)
+        values = self._measured[expression]
+        return values if parts is None else values[parts.work]
+
+    def _measure(self, expression: Side | PointName | Measure | Aggregate) -> Values:
+        canvas = self.batch.geometry.canvas
+        match expression:
+            case Side(axis):
+                return canvas[:, axis]
+            case PointName(name):
+                return self.batch.positions_of(name)
+            case Aggregate():
+                return self._aggregate(expression)
+            case Measure("aspect"):
+                return canvas[:, X] / canvas[:, Y]
+            case Measure("balance"):
+                return balance(self.cells)
+            case Measure("system"):
+                return system(self.strokes, self.areas)
+        if self._score is None:
+            raise StijlError("'score' needs a style that has a judge", "use a style such as 'mondrian'")
+        return self._score(self.batch)
+
+    def _aggregate(self, aggregate: Aggregate) -> Floats:
+        parts, chosen = self.members(aggregate.members)
+        if aggregate.function == "count":
+            return parts.total(chosen)
+        if aggregate.function == "share":
+            return parts.total(parts.share, chosen)
+        if aggregate.value is None:
+            return self._visible(parts, chosen) / self.batch.geometry.canvas.prod(axis=1)
+        values = self._evaluate(aggregate.value, parts)
+        if aggregate.function == "mean":
+            known = chosen & ~np.isnan(values)
+            return parts.total(values, known) / parts.total(known)
+        return parts.extreme(np.fmin if aggregate.function == "min" else np.fmax, values, chosen)
+
+    def _visible(self, parts: Parts, chosen: Bools) -> Floats:
+        if parts is self.strokes:
+            return seen(self.batch, self.structure, chosen).ink
+        if parts is self.areas:
+            chosen = chosen[self.areas.offsets[self.cells.work] + self.cells.rows["area"]]
+        return self.cells.total(self._cells_seen, chosen)
+
+    @cached_property
+    def _cells_seen(self) -> Floats:
+        return seen(self.batch, self.structure, self.strokes.is_line).cells
