@@ -73,7 +73,13 @@ class _Annotator:
         parts = structure(self.work.batch)
         alarms = [*self.violations(found[:MOST_MARKED], with_codes)]
         discs = [mark for stroke in parts.strokes[:MOST_MARKED] for mark in self.stroke_order(stroke)]
-        return [*self.names(X), *self.names(Y), *self.area_orders(parts.areas[:MOST_MARKED]), *discs, *alarms]
+        return [
+            *self.names(X),
+            *self.names(Y),
+            *self.area_orders(parts.areas[:MOST_MARKED], parts.cells),
+            *discs,
+            *alarms,
+        ]
 
     def place(self, x: float, y: float) -> Point:
         left, top = self.corner + np.clip(self.scale * (x, y), 0, self.size)
@@ -130,9 +136,12 @@ class _Annotator:
         point = max(points, key=lambda point: min(self.room_at(point), 1.8))
         return self.pill(str(stroke["order"]), point, *((PENCIL, PAPER) if stroke["seam"] else (PAPER, PENCIL)))
 
-    def area_orders(self, areas: Table) -> Iterator[Mark]:
+    def area_orders(self, areas: Table, cells: Table) -> Iterator[Mark]:
+        """A figure in each area's roomiest cell, clear of the lines that cross the area."""
+        rooms = np.minimum(cells["x1"] - cells["x0"], cells["y1"] - cells["y0"])
         for area in areas:
-            (left, top), (right, bottom) = self.place(area["x0"], area["y0"]), self.place(area["x1"], area["y1"])
+            cell = cells[np.argmax(rooms * (cells["area"] == area["area"]))]
+            (left, top), (right, bottom) = self.place(cell["x0"], cell["y0"]), self.place(cell["x1"], cell["y1"])
             middle = (left + right) / 2, (top + bottom) / 2
             if min(right - left, bottom - top) >= 1.5 * self.type and self.room_at(middle) >= 1.1:
                 shade = PAPER if area["color"] in (RED, BLUE, BLACK) else FAINT if area["color"] == WHITE else PENCIL

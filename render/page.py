@@ -30,6 +30,12 @@ class Plate(NamedTuple):
     rim: int | None = None
     rim_width: float = 0.0
 
+    def along_rim(self) -> tuple[float, float, float, float, float]:
+        """The x, y, width, height and radius of the middle of the rim, where vector formats centre a stroke."""
+        inset = self.rim_width / 2
+        width, height = self.right - self.left - 2 * inset, self.bottom - self.top - 2 * inset
+        return self.left + inset, self.top + inset, max(width, 0), max(height, 0), max(self.radius - inset, 0)
+
 
 Mark = Label | Plate
 

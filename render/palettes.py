@@ -67,7 +67,7 @@ def read_palette(given: PaletteLike) -> Palette:
         return _from_entries([(str(name), str(value)) for name, value in given.items()])
     if isinstance(given, str) and given.strip().lower() in NAMED:
         return NAMED[given.strip().lower()]
-    if isinstance(given, str) and re.search(r"[=#(]|:\s", given) and not re.search(r"\.[A-Za-z]+$", given):
+    if isinstance(given, str) and re.search(r"[=#(:]", given) and not re.search(r"\.[A-Za-z]+$", given):
         return _from_text(given)
     return _from_file(Path(given))
 
@@ -91,7 +91,8 @@ def _from_file(path: Path) -> Palette:
 
 
 COMMENT = re.compile(r"^\s*#.*|\s#(\s.*|$)", re.MULTILINE)
-ENTRY = re.compile(r"""(?:palette\s+)?([^\s=:,;#"']+)["']?[ \t=:,;"']*(\w+ ?\([^()]*\)|[^\s,;"']*)""", re.IGNORECASE)
+SHADE = r"""\w+ ?\([^()]*\)|[^\s,;/"']*"""
+ENTRY = re.compile(rf"""(?:palette\s+)?([^\s=:,;#"']+)[ \t=:,;"']*((?:{SHADE})(?:[ /]+cmyk ?\([^()]*\))?)""", re.I)
 
 
 def _from_text(text: str) -> Palette:
@@ -114,6 +115,8 @@ def _from_entries(entries: list[tuple[str, str]]) -> Palette:
 
 
 def _swatch(name: str, value: str) -> Swatch:
+    if both := re.fullmatch(r"(#?\w+|rgb ?\([^()]*\))[ /]+(cmyk.*)", value, re.IGNORECASE):
+        return Swatch(_swatch(name, both[1]).shade, _swatch(name, both[2]).cmyk)
     if digits := re.fullmatch(r"#?([0-9a-f]{6})|#([0-9a-f]{3})", value, re.IGNORECASE):
         return Swatch(int(digits[1] or "".join(2 * digit for digit in digits[2]), 16))
     if call := re.fullmatch(r"(rgb|cmyk) ?\(([^()]*)\)", value, re.IGNORECASE):

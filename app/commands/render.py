@@ -1,0 +1,29 @@
+from typing import Annotated
+
+import typer
+
+import stijl
+from stijl.commands._drawing import DrawingOptions
+from stijl.commands._options import Inputs, Jobs
+
+PictureOutput = Annotated[
+    str | None,
+    typer.Option(
+        "--output", "-o", metavar="OUT", help="A .png, .svg, .pdf, .npy or .tar file. Default: SVG on standard output."
+    ),
+]
+
+
+def render(inputs: Inputs, options: DrawingOptions, out: PictureOutput = None, jobs: Jobs = None) -> None:
+    """Draw works as PNG, SVG, PDF or arrays.
+
+    Several works make a contact sheet, or the pages of a PDF. {n} or {id} in OUT makes a file for each.
+
+    \b
+      stijl render works.stijl -o sheet.png
+      stijl render works.stijl --size 512 -o 'pictures/{id}.png'
+      stijl render poster.stijl --bleed 3mm --palette 'red=cmyk(0,100,80,5)' -o poster.pdf
+    """
+    with inputs:
+        format = "svg" if out in (None, "-") else None
+        stijl.save(inputs.batches("Drawing"), out, options.drawing(), format=format, jobs=jobs)

@@ -1,0 +1,36 @@
+"""What shows of each colour, as closed outlines that cover the canvas exactly once."""
+
+import math
+
+import numpy as np
+import shapely
+
+from stijl.grammar.geometry import Floats, Table
+from stijl.grammar.words import X, Y
+
+DIGITS = 7  # sides that agree so far are one, which keeps rounding errors from leaving slivers
+
+Shape = list[Floats]  # the corners of its outline, then those of each hole
+
+
+def cut_shapes(boxes: Floats, colors: Table) -> dict[int, list[Shape]]:
+    """The shapes of each colour, from one work's ink."""
+    boxes = boxes.round(DIGITS - math.ceil(math.log10(boxes.max())))
+    (xs, columns), (ys, rows) = (np.unique(boxes[:, axis::2], return_inverse=True) for axis in (X, Y))
+    showing = np.zeros((len(ys) - 1, len(xs) - 1), np.int8)
+    for (left, right), (top, bottom), color in zip(columns, rows, colors, strict=True):
+        showing[top:bottom, left:right] = color
+    return {color: _shapes(showing == color, xs, ys) for color in np.unique(showing).tolist()}
+
+
+def _shapes(covered: Table, xs: Floats, ys: Floats) -> list[Shape]:
+    rows, changes = np.nonzero(np.diff(covered, axis=1, prepend=False, append=False))
+    strips = shapely.box(xs[changes[::2]], ys[rows[::2]], xs[changes[1::2]], ys[rows[::2] + 1])
+    polygons = shapely.get_parts(shapely.union_all(strips))
+    return [[_corners(shapely.get_coordinates(ring)[:-1]) for ring in shapely.get_rings(each)] for each in polygons]
+
+
+def _corners(ring: Floats) -> Floats:
+    """Without the points along its sides, at which a cutter would pause."""
+    corners: Floats = ring[(np.roll(ring, 1, axis=0) != np.roll(ring, -1, axis=0)).all(axis=1)]
+    return corners
