@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import StijlError
-from stijl.grammar.formats import boxtable, mat
+from stijl.grammar.formats import box_table, mat
 from stijl.grammar.kernel import cache_root
 
 HOST = "https://raw.githubusercontent.com"
@@ -85,4 +85,4 @@ def paintings() -> Batch:
 
 def _box_table(table: Path) -> Batch:
     with table.open("rb") as file:
-        return Batch.join(boxtable.read(file, str(table), table))
+        return Batch.join(box_table.read(file, str(table), table))

@@ -1,89 +1,105 @@
 """From one painting's measured boxes to its grid points.
 
-The rule: sides that face each other across a small hole or overlap, with no other box between them, are one grid
-point. It lies on the canvas edge if that is among them, else on the middle of their line, else at their mean.
+The rule: each stretch of a cell's side, and each end of a line, joins the nearest thing that faces it within reach,
+be that an edge, a line or another such side. What is joined is one grid point. It lies on the edge if that is among
+them, else on the middle of their line, else midway between the sides.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from stijl.grammar.words import X, Y
+from stijl.grammar.boxes import faces
+from stijl.grammar.formats.box_parts import REACH, middle, overlap
+from stijl.grammar.formats.box_rows import HIGH, LOW, RECT, Span
 
-REACH = 0.02  # of the longer side: the widest hole or overlap that is noise
-ASKEW = 0.25  # of the thinner line's width: two lines whose middles are this close are in line
-LOW, HIGH = 0, 1
-RECT, END_GAP = 2, 3  # the kinds of box, after VERTICAL and HORIZONTAL
+ASKEW = 0.25  # of the thinner line's width: lines whose middles are this close are in line
+EDGE = -1  # as a feature
 
-Span = tuple[float, float]
-Spans = tuple[Span, Span]  # by axis
 Side = tuple[int, int]  # a box's number, and LOW or HIGH
 
 
-class Box(NamedTuple):
-    kind: int
-    spans: Spans
+class Slab(NamedTuple):
+    """A line, a cell or a canvas edge, as one axis sees it."""
 
-
-class _Slab(NamedTuple):
-    """A box as one axis sees it."""
-
-    low: float
-    high: float
-    middle: float
-    across: Span
-    is_line: bool  # whether it stands on one grid point of this axis, as a parallel line or an edge does
     number: int
+    feature: int
+    span: Span
+    across: Span
+    is_post: bool  # whether it stands on one grid point of this axis, as an edge or a line parallel to that does
 
     def side(self, which: int) -> Side:
-        return self.number, LOW if self.is_line else which
+        return self.number, LOW if self.is_post else which
 
     @property
     def thickness(self) -> float:
-        return self.high - self.low if self.is_line else 0.0
+        return self.span[HIGH] - self.span[LOW]
 
 
-def snap(boxes: Sequence[Box], canvas: Span) -> list[Spans]:
-    """The grid points that each line or cell runs between. Across a line, the two are the same."""
-    return list(zip(_snap_axis(boxes, canvas, X), _snap_axis(boxes, canvas, Y), strict=True))
+class Snapped(NamedTuple):
+    points: Span  # the grid points that a box runs between; for a post, the same one twice
+    shown: Span  # where its two sides now show, to compare with where they were
 
 
-def overlap(one: Span, other: Span) -> float:
-    return min(one[HIGH], other[HIGH]) - max(one[LOW], other[LOW])
-
-
-def _snap_axis(boxes: Sequence[Box], canvas: Span, axis: int) -> list[Span]:
+def snap(boxes: Sequence[tuple[int, Span, Span]], canvas: Span, axis: int) -> list[Snapped]:
+    """Snap, on one axis, the lines and cells that are given by their feature, x span and y span."""
     reach, side = REACH * max(canvas), canvas[axis]
     slabs = [
-        _Slab(*spans[axis], sum(spans[axis]) / 2, spans[1 - axis], kind == axis, number)
-        for number, (kind, spans) in enumerate(boxes)
+        Slab(i, feature, spans[axis], spans[1 - axis], feature == axis) for i, (feature, *spans) in enumerate(boxes)
     ]
-    edges = [_Slab(at, at, at, (0.0, canvas[1 - axis]), True, len(boxes) + i) for i, at in enumerate((0.0, side))]
-    groups = _Groups()
-    for one, other in (*_facing(slabs, edges, reach), *_in_line([slab for slab in slabs if slab.is_line], reach)):
-        groups.join(one, other)
+    edges = [Slab(len(boxes) + i, EDGE, (at, at), (0.0, canvas[1 - axis]), True) for i, at in enumerate((0.0, side))]
+    lines = [slab for slab in slabs if slab.is_post]
+    groups, rests_on = _Groups(), dict[Side, Slab]()
+    for slab in slabs:
+        for which in () if slab.is_post else (LOW, HIGH):
+            for other in _supports(slab, which, slabs + edges, reach):
+                groups.join(slab.side(which), other.side(1 - which))
+                if other.feature == axis:
+                    rests_on.setdefault(slab.side(which), other)
+    for line, other in (*_along_edges(lines, edges, slabs, reach), *_in_line(lines, reach)):
+        groups.join(line.side(LOW), other.side(LOW))
 
-    members: defaultdict[Side, list[tuple[_Slab, int]]] = defaultdict(list)
+    members = defaultdict[Side, list[tuple[Slab, int]]](list)
     for slab in slabs + edges:
         for which in (LOW, HIGH):
             members[groups.find(slab.side(which))].append((slab, which))
-    points = {group: _grid_point(sides, edges) for group, sides in members.items()}
-    return [(points[groups.find(slab.side(LOW))], points[groups.find(slab.side(HIGH))]) for slab in slabs]
+    grid_points = {group: _grid_point(sides) for group, sides in members.items()}
+
+    def snapped(slab: Slab, which: int) -> tuple[float, float]:
+        point = grid_points[groups.find(slab.side(which))]
+        if slab.is_post:
+            return point, faces(point, slab.thickness, side)[which]
+        if (line := rests_on.get(slab.side(which))) is None:
+            return point, point
+        ink = faces(point, line.thickness, side)
+        return point, ink[1 - which] if slab.feature == RECT else min(max(slab.span[which], ink[LOW]), ink[HIGH])
+
+    return [Snapped(*zip(snapped(slab, LOW), snapped(slab, HIGH), strict=True)) for slab in slabs]
 
 
-def _facing(slabs: list[_Slab], edges: list[_Slab], reach: float) -> Iterator[tuple[Side, Side]]:
-    ordered = sorted(slabs + edges, key=lambda slab: slab.middle)
-    for place, before in enumerate(ordered):
-        passed: list[_Slab] = []
-        for after in ordered[place + 1 :]:
-            if after.low - before.high > reach or not _abreast(before.across, after.across, reach):
-                continue
-            shared = max(before.across[LOW], after.across[LOW]), min(before.across[HIGH], after.across[HIGH])
-            if before.high - after.low > reach + before.thickness + after.thickness:
-                continue
-            if not any(_abreast(between.across, shared, reach) for between in passed) and _may_meet(before, after):
-                yield before.side(HIGH), after.side(LOW)
-            passed.append(after)
+def _supports(slab: Slab, which: int, others: list[Slab], reach: float) -> Iterator[Slab]:
+    """For each stretch of a side, the nearest thing that faces it."""
+    position, outward = slab.span[which], 1 if which == HIGH else -1
+    near = []
+    for other in others:
+        low, high = other.span
+        distance = max(0.0, low - position, position - high) if other.is_post else abs(other.span[1 - which] - position)
+        if distance <= reach and _abreast(slab.across, other.across, reach) and _lies_beyond(slab, other, outward):
+            near.append((distance, not other.is_post, other))
+    taken: list[Span] = []
+    for _, _, other in sorted(near):
+        stretch = max(slab.across[LOW], other.across[LOW]), min(slab.across[HIGH], other.across[HIGH])
+        if not any(_abreast(stretch, earlier, reach) for earlier in taken):
+            taken.append(stretch)
+            yield other
+            if slab.feature != RECT:  # a line ends on one thing
+                return
+
+
+def _lies_beyond(slab: Slab, other: Slab, outward: int) -> bool:
+    """Whether the other comes after the slab in this direction, and neither lies within the other."""
+    is_after = (middle(other.span) - middle(slab.span)) * outward > 0
+    return is_after and (other.is_post or overlap(slab.span, other.span) < min(slab.thickness, other.thickness))
 
 
 def _abreast(one: Span, other: Span, reach: float) -> bool:
@@ -91,30 +107,33 @@ def _abreast(one: Span, other: Span, reach: float) -> bool:
     return overlap(one, other) > min(reach, (one[HIGH] - one[LOW]) / 2, (other[HIGH] - other[LOW]) / 2)
 
 
-def _may_meet(before: _Slab, after: _Slab) -> bool:
-    if before.is_line and after.is_line:  # only a line that lies along the edge
-        thinner, thicker = sorted((before.thickness, after.thickness))
-        return thinner == 0 and after.low - before.high <= thicker / 2
-    # A line that merely crosses a short box is at neither of its ends.
-    return (before.is_line or before.middle < after.low) and (after.is_line or before.high < after.middle)
+def _along_edges(lines: list[Slab], edges: list[Slab], slabs: list[Slab], reach: float) -> Iterator[tuple[Slab, Slab]]:
+    """Lines within half their width of an edge, with no cell showing between."""
+    for line in lines:
+        for which, edge in enumerate(edges):
+            margin = (edge.span[LOW], line.span[LOW]) if which == LOW else (line.span[HIGH], edge.span[HIGH])
+            if margin[HIGH] - margin[LOW] <= min(reach, line.thickness / 2) and not any(
+                cell.feature == RECT
+                and margin[LOW] < middle(cell.span) < margin[HIGH]
+                and _abreast(cell.across, line.across, reach)
+                for cell in slabs
+            ):
+                yield line, edge
 
 
-def _in_line(lines: list[_Slab], reach: float) -> Iterator[tuple[Side, Side]]:
+def _in_line(lines: list[Slab], reach: float) -> Iterator[tuple[Slab, Slab]]:
     for place, line in enumerate(lines):
         for other in lines[:place]:
-            askew = abs(line.middle - other.middle) / min(line.thickness, other.thickness)
-            if askew <= ASKEW and not _abreast(line.across, other.across, reach):
-                yield line.side(LOW), other.side(LOW)
+            is_close = abs(middle(line.span) - middle(other.span)) <= ASKEW * min(line.thickness, other.thickness)
+            if is_close and not _abreast(line.across, other.across, reach):
+                yield line, other
 
 
-def _grid_point(sides: list[tuple[_Slab, int]], edges: list[_Slab]) -> float:
-    lines = [slab for slab, _ in sides if slab.is_line]
-    for edge in edges:
-        if edge in lines:
-            return edge.middle
-    if lines:
-        return _median([(line.middle, line.across) for line in lines])
-    facing = [[(slab[which], slab.across) for slab, which in sides if which == end] for end in (LOW, HIGH)]
+def _grid_point(sides: list[tuple[Slab, int]]) -> float:
+    posts = [slab for slab, _ in sides if slab.is_post]
+    if posts := [post for post in posts if post.feature == EDGE] or posts:
+        return _median([(middle(post.span), post.across) for post in posts])
+    facing = [[(slab.span[which], slab.across) for slab, which in sides if which == end] for end in (LOW, HIGH)]
     medians = [_median(positions) for positions in facing if positions]
     return sum(medians) / len(medians)
 
@@ -136,7 +155,8 @@ class _Groups:
 
     def find(self, side: Side) -> Side:
         while (leader := self.leaders.get(side, side)) != side:
-            self.leaders[side] = side = self.leaders.get(leader, leader)
+            self.leaders[side] = self.leaders.get(leader, leader)
+            side = leader
         return side
 
     def join(self, one: Side, other: Side) -> None:

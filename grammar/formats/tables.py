@@ -1,7 +1,6 @@
 """Tables as people save them: any common separator, any letter case, blank rows, a title above the header."""
 
 import csv
-import io
 import itertools
 import math
 import re
@@ -19,6 +18,7 @@ NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 # Spreadsheets run such text as a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
+NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
 class Record(NamedTuple):
@@ -29,8 +29,7 @@ class Record(NamedTuple):
     decimal_comma: bool = False  # whether the table is one in which 1,250 means 1.25
 
     def text(self, column: str) -> str:
-        cell = self.cells.get(column, "")
-        return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+        return from_cell(self.cells.get(column, ""))
 
     def number(self, column: str) -> float:
         cell = self.text(column).replace("−", "-")
@@ -130,12 +129,11 @@ def _rows(lines: Iterable[str], separator: str, name: str, after: int) -> Iterat
         raise StijlError(f"this is not a table: {error}", "look for an unclosed quotation mark", place) from None
 
 
-def as_text(text: str) -> str:
-    """A cell that no spreadsheet will run, and that `Record.text` reads back unchanged."""
-    return f"'{text}" if FORMULA.match(text) else text
+def as_cell(text: str) -> str:
+    """Text as a cell of a table with commas, which no spreadsheet will run, and which is read back unchanged."""
+    text = f"'{text}" if FORMULA.match(text) else text
+    return '"{}"'.format(text.replace('"', '""')) if NEEDS_QUOTES.search(text) else text
 
 
-def encode_rows(rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()
+def from_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
