@@ -35,15 +35,16 @@ _LARGEST = 1e6
 def read_parameters(stored: Mapping[str, Any]) -> Parameters:
     """A style's parameters, checked, since users edit them and no kernel does."""
     parameters = Parameters(**{field: _read(stored, field) for field in Parameters._fields})
+    aspects = parameters.aspect_quantiles
     needed = {
-        "aspect_quantiles": min(parameters.aspect_quantiles, default=0),
+        "aspect_quantiles": min(aspects) if len(aspects) > 1 else 0,
         "spacing": min(parameters.spacing),
         "segments": parameters.segments[PRESENT],
         "colors": sum(parameters.colors),
         "median_widths": min(parameters.median_widths),
     }
     for field, value in needed.items():
-        if value <= 0:
+        if value < 1 / _LARGEST:
             raise _damaged(field)
     return parameters
 

@@ -1,55 +1,70 @@
-"""The paper's model as a `Sampler`: it settles each work's canvas and counts, and `walk` draws the rest."""
+"""The paper's model as a `Sampler`: it fits the walk to a sketch's canvas and line width, and makes room for it."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from stijl.engine import pins
 from stijl.engine.paper import walk
 from stijl.engine.paper.parameters import read_parameters
-from stijl.engine.paper.tables import COUNTS, count_odds, tables_for
+from stijl.engine.paper.tables import tables_for
 from stijl.engine.sampler import Drawn, Narrowing
-from stijl.engine.tape import Tapes, uniform
+from stijl.engine.tape import Tapes
 from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import Floats, allocate, trimmed
 from stijl.grammar.kernel import runner
-from stijl.grammar.sketch import Sketch
+from stijl.grammar.sketch import EDGE_PINS, Sketch
 from stijl.grammar.words import X, Y
 
-SHORTER_SIDE = 600.0
-ASPECT_SLOT, COUNT_SLOT = 3, 4
+LEAST_GAP = 2.0  # ticks, which leaves room for lines of one
 
-
-def column(tapes: Tapes, slot: int) -> Floats:
-    return tapes.written[:, slot] if slot < tapes.written.shape[1] else uniform(tapes.keys, np.array([slot], np.uint64))
+STAGES = {
+    "canvas": range(walk.COUNT_SLOT),
+    "counts": range(walk.COUNT_SLOT, walk.SPACING_SLOTS),
+    "spacings": range(walk.SPACING_SLOTS, walk.WIDTH_SLOTS),
+    "widths": range(walk.WIDTH_SLOTS, walk.FATE_SLOTS),
+    "segments": range(walk.FATE_SLOTS, walk.COLOR_SLOTS),
+    "colors": range(walk.COLOR_SLOTS, walk.SLOTS),
+}
 
 
 class PaperSampler:
-    stages: Mapping[str, range] = {
-        "canvas": range(COUNT_SLOT),
-        "counts": range(COUNT_SLOT, walk.SPACING_SLOTS),
-        "spacings": range(walk.SPACING_SLOTS, walk.WIDTH_SLOTS),
-        "widths": range(walk.WIDTH_SLOTS, walk.FATE_SLOTS),
-        "segments": range(walk.FATE_SLOTS, walk.COLOR_SLOTS),
-        "colors": range(walk.COLOR_SLOTS, walk.SLOTS),
-    }
+    """An attempt fails only where its lines do not fit at the width that a sketch asks for. Narrowing goes unused."""
 
     def __init__(self, parameters: Mapping[str, Any], sketch: Sketch) -> None:
         if sketch.has_pins or sketch.only:
-            raise StijlError("the paper's model cannot keep pins", "use an ordered style")
-        self.sketch, self.parameters = sketch, read_parameters(parameters)
-        self.tables = tables_for(self.parameters)
-        self.counts_up_to = np.cumsum(count_odds(self.parameters))
+            places = [pin.place for pin in (*sketch.lines, *sketch.colors, *sketch.points[len(EDGE_PINS) :])]
+            raise StijlError(
+                "the paper's model takes a sketch's canvas, line-width and rules, but cannot keep its lines or colours",
+                "use a style of the ordered model, such as --style mondrian",
+                min(places, default=sketch.places.get("only")),
+            )
+        self._sketch, self._tables = sketch, tables_for(read_parameters(parameters))
+
+    @property
+    def stages(self) -> Mapping[str, range]:
+        return STAGES
 
     def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
-        works = len(tapes.keys)
-        quantiles = self.parameters.aspect_quantiles
-        aspect = np.interp(column(tapes, ASPECT_SLOT), np.linspace(0, 1, len(quantiles)), quantiles)
-        counts = np.stack(np.divmod(np.searchsorted(self.counts_up_to, column(tapes, COUNT_SLOT)), COUNTS), 1)
-        squares = int((counts[:, X] + 1) @ (counts[:, Y] + 1))
-        out = allocate(works, int(counts.sum(0).max()) + 2 * works, squares, squares)
-        out.canvas[:, X] = np.rint(SHORTER_SIDE * np.maximum(aspect, 1))
-        out.canvas[:, Y] = np.rint(SHORTER_SIDE * np.maximum(1 / aspect, 1))
-        frames = walk.Frames(counts, np.full(works, 10.0), np.zeros(works))
-        runner(walk.draw_works, works)(tapes, self.tables, frames, walk.new_scratch(), out)
-        return Drawn(trimmed(out), np.ones(works), {})
+        works, sketch = len(tapes.keys), self._sketch
+        canvas, counts = np.empty((works, 2)), np.empty((works, 2), np.int64)
+        points, squares = runner(walk.draw_outlines, works)(tapes, self._tables, canvas, counts)
+        widths, least_gaps, weights = np.full(works, np.nan), np.full(works, LEAST_GAP), np.ones(works)
+        ticks = np.full(works, _ticks_for(np.array(walk.SHORTER_SIDE)))
+        if any(sketch.canvas) or sketch.line_width or sketch.info.unit:
+            placed = pins.place(sketch, tapes, canvas)
+            canvas, widths = placed.canvas, placed.line_width
+            ticks = _ticks_for(np.minimum(canvas[:, X], canvas[:, Y]))
+            least_gaps += np.floor(np.nan_to_num(widths) * ticks / walk.WIDEST)
+            weights *= (least_gaps[:, None] * (counts + 1) <= np.floor(canvas * ticks[:, None])).all(axis=1)
+            least_gaps[weights == 0] = LEAST_GAP
+        out = allocate(works, points, squares, squares)._replace(canvas=canvas)
+        frames = walk.Frames(counts, ticks, widths, least_gaps)
+        runner(walk.draw_works, works)(tapes, self._tables, frames, walk.new_scratch(), out)
+        return Drawn(trimmed(out), weights, {})
+
+
+def _ticks_for(shorter: Floats) -> Floats:
+    """The power of ten that gives the shorter side at least four digits."""
+    return np.asarray(10.0 ** (3 - np.floor(np.log10(shorter))).clip(0))

@@ -9,7 +9,7 @@ import numpy as np
 from stijl.engine.paper.parameters import Parameters
 from stijl.engine.sampler import MAX_LINES
 from stijl.grammar.errors import StijlError
-from stijl.grammar.geometry import Floats
+from stijl.grammar.geometry import Floats, Ints
 
 LEVELS = 1024  # equally likely values that stand for a continuous distribution
 MIDDLES = (np.arange(LEVELS) + 0.5) / LEVELS
@@ -17,6 +17,9 @@ COUNTS = MAX_LINES + 1  # an axis has 0 to MAX_LINES inner grid points
 
 
 class Tables(NamedTuple):
+    aspects: Floats  # evenly spaced quantiles
+    counts_up_to: Floats  # [nv * COUNTS + nh]: the probability of this pair or an earlier one
+    first_counts: Ints  # [level]: where to start looking in those
     gaps: Floats  # [axis, level]: gamma variates, which make a Dirichlet once scaled to sum to 1
     fates: Floats  # [fate, level]: likewise
     colors_up_to: Floats  # [colour]: the probability of this colour or an earlier one
@@ -26,8 +29,11 @@ class Tables(NamedTuple):
 
 def tables_for(parameters: Parameters) -> Tables:
     normal = np.array([NormalDist().inv_cdf(share) for share in MIDDLES.tolist()])
-    colors = np.cumsum(parameters.colors)
+    counts, colors = np.cumsum(count_odds(parameters)), np.cumsum(parameters.colors)
     return Tables(
+        np.array(parameters.aspect_quantiles),
+        counts / counts[-1],
+        np.searchsorted(counts / counts[-1], np.arange(LEVELS) / LEVELS, side="right"),
         np.array([gamma_quantiles(shape) for shape in parameters.spacing]),
         np.array([gamma_quantiles(shape) for shape in parameters.segments]),
         colors / colors[-1],

@@ -5,7 +5,6 @@ top or left end, doubled, plus its axis. Loops avoid branching on random numbers
 write every candidate to a list, and move on in the list only for those that count.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -25,9 +24,10 @@ MAY_STAND = np.concatenate([LEGAL_JUNCTIONS, np.ones(16, np.bool_)])
 SEAM_BIT = 4096  # added to a segment that is to be invisible rather than deleted
 WIDEST = 0.75  # of the distance to the nearest grid point
 COLOR_COUNT = len(COLORS)
+SHORTER_SIDE = 600.0  # mm; the paper models the canvas's proportion alone
 
-# The first slot of each kind. Those before SPACING_SLOTS belong to the sampler.
-SPACING_SLOTS = 5
+# The first slot of each kind. Those before ASPECT_SLOT are for a sketch's canvas and line width.
+ASPECT_SLOT, COUNT_SLOT, SPACING_SLOTS = 3, 4, 5
 WIDTH_SLOTS = SPACING_SLOTS + 2 * COUNTS
 FATE_SLOTS = WIDTH_SLOTS + 1 + 2 * COUNTS
 SEGMENT_SLOTS = FATE_SLOTS + 3
@@ -40,7 +40,8 @@ class Frames(NamedTuple):
 
     counts: Ints  # [work, axis]: inner grid points
     ticks: Floats  # to a canvas unit; lengths are whole ticks, so that their decimals are short
-    line_widths: Floats  # that the sketch asks for, or 0
+    line_widths: Floats  # that the sketch asks for, or NaN
+    least_gaps: Floats  # between grid points, in ticks
 
 
 class Scratch(NamedTuple):
@@ -57,6 +58,26 @@ def new_scratch() -> Scratch:
     patterns = (np.zeros(SIDE * SIDE, np.int64) for _ in range(2))
     lists = (np.zeros(size, np.int64) for size in (2 * SIDE, 2 * SIDE * SIDE, 2 * SIDE * SIDE))
     return Scratch(*patterns, *lists, np.zeros(SIDE), np.zeros(2 * SIDE))
+
+
+@kernel
+def draw_outlines(tapes: Tapes, tables: Tables, canvas: Floats, counts: Ints) -> tuple[int, int]:
+    """Draw each work's canvas and counts. The answer is room enough for grid points, and for pieces or paints."""
+    points = squares = 0
+    for work in range(len(tapes.keys)):
+        place = read(tapes, work, ASPECT_SLOT) * (len(tables.aspects) - 1)
+        below = min(int(place), len(tables.aspects) - 2)
+        aspect = tables.aspects[below] + (place - below) * (tables.aspects[below + 1] - tables.aspects[below])
+        canvas[work, X] = np.rint(SHORTER_SIDE * max(aspect, 1.0))
+        canvas[work, Y] = np.rint(SHORTER_SIDE / min(aspect, 1.0))
+
+        chance = read(tapes, work, COUNT_SLOT)
+        pair = tables.first_counts[int(chance * LEVELS) & (LEVELS - 1)]
+        while chance > tables.counts_up_to[pair]:
+            pair += 1
+        nv, nh = counts[work, X], counts[work, Y] = pair // COUNTS, pair % COUNTS
+        points, squares = points + max(nv, nh) + 2, squares + (nv + 1) * (nh + 1)
+    return points, squares
 
 
 @kernel
@@ -92,8 +113,8 @@ def space_axis(
     for gap in range(count + 1):
         total += tables.gaps[axis, level(tapes, work, SPACING_SLOTS + axis * COUNTS + gap)]
         sums[gap] = total
-    least_gap = math.floor(asked * ticks / WIDEST) + 2.0
-    stretch = (math.floor(canvas[work, axis] * ticks) - least_gap * (count + 1)) / total
+    least_gap = frames.least_gaps[work]
+    stretch = (np.floor(canvas[work, axis] * ticks) - least_gap * (count + 1)) / total
     usual = min(canvas[work, X], canvas[work, Y]) * ticks * tables.work_widths[level(tapes, work, WIDTH_SLOTS)]
 
     before, here = 0.0, np.rint(sums[0] * stretch) + least_gap
