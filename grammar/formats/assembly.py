@@ -4,7 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stijl.grammar.geometry import PAINT, PIECE, Floats, Geometry, Ints, Table, offsets_of, require_within_limits
+from stijl.grammar.errors import LimitError
+from stijl.grammar.geometry import (
+    MAX_GRID_POINTS,
+    PAINT,
+    PIECE,
+    Floats,
+    Geometry,
+    Ints,
+    Table,
+    offsets_of,
+    require_within_limits,
+)
 from stijl.grammar.kernel import inline_kernel, kernel, runner
 from stijl.grammar.words import X, Y
 
@@ -52,7 +63,8 @@ def assemble(placed: Placed, effort: float) -> Geometry:
         placed.canvas, xs, x_offsets, ys, y_offsets, pieces, placed.piece_offsets, paints, placed.paint_offsets
     )
     runner(number_works, effort)(placed, geometry)
-    require_within_limits(int(max(np.diff(x_offsets).max(initial=0), np.diff(y_offsets).max(initial=0))), parts)
+    if max(np.diff(x_offsets).max(initial=0), np.diff(y_offsets).max(initial=0)) > MAX_GRID_POINTS:
+        raise LimitError(f"a work has more grid points on one axis than the limit of {MAX_GRID_POINTS}")
     return geometry._replace(xs=xs[: x_offsets[-1]].copy(), ys=ys[: y_offsets[-1]].copy())
 
 
@@ -105,7 +117,7 @@ def number_parts(points: tuple[Floats, Floats], parts: tuple[Table, Table], out:
 @kernel
 def insert(points: Floats, count: int, position: float) -> int:
     place = rank(points[:count], position)
-    if place < count and points[place] == position:
+    if count > MAX_GRID_POINTS or (place < count and points[place] == position):
         return count
     for later in range(count, place, -1):
         points[later] = points[later - 1]

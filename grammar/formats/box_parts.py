@@ -125,21 +125,33 @@ def line_of_gap(gap: Row, lines: Table, reach: float) -> tuple[int, int]:
 
 @kernel
 def fill_of(gap: Row, rows: Table, line: Row) -> int:
-    before, after = likeness(gap, rows, line, LOW), likeness(gap, rows, line, HIGH)
-    return FILL_BEFORE if before > after else FILL_AFTER if after > before else FILL_BOTH
+    """The side whose cell is more like the gap. A cell of another colour is less like it than one of any shade."""
+    before, after = neighbor(gap, rows, line, LOW), neighbor(gap, rows, line, HIGH)
+    if before == NOTHING or after == NOTHING:
+        return FILL_BOTH
+    from_before, from_after = difference(gap, rows[before]), difference(gap, rows[after])
+    return FILL_BEFORE if from_before < from_after else FILL_AFTER if from_after < from_before else FILL_BOTH
 
 
 @kernel
-def likeness(gap: Row, rows: Table, line: Row, face: int) -> int:
-    """How like the gap the cell beside it is, at one face of its line: 2 for its colour, and 1 for its shade."""
+def neighbor(gap: Row, rows: Table, line: Row, face: int) -> int:
+    """The cell beside a gap's outer end, at one face of its line."""
     axis = int(line["feature"])
     faces, along = span_of(line, axis), span_of(gap, 1 - axis)
     outer = along[LOW] if middle(along) < middle(span_of(line, 1 - axis)) else along[HIGH]
-    found, least = 0, np.inf
-    for cell in rows:
+    found, least = NOTHING, np.inf
+    for number, cell in enumerate(rows):
         across = span_of(cell, axis)
         if cell["feature"] == RECT and (middle(across) < middle(faces)) == (face == LOW):
             apart = max(0.0, -overlap(faces, across)) + max(0.0, -overlap((outer, outer), span_of(cell, 1 - axis)))
             if apart < least:
-                found, least = 2 * (cell["color"] == gap["color"]) + (cell["shade"] == gap["shade"]), apart
-    return int(found)
+                found, least = number, apart
+    return found
+
+
+@kernel
+def difference(box: Row, other: Row) -> int:
+    total = 0 if box["color"] == other["color"] else 3 * 256
+    for shift in (0, 8, 16):
+        total += abs((int(box["shade"]) >> shift & 255) - (int(other["shade"]) >> shift & 255))
+    return total

@@ -13,7 +13,7 @@ from stijl.grammar.boxes import faces
 from stijl.grammar.formats.box_parts import REACH, middle, overlap
 from stijl.grammar.formats.box_rows import HIGH, LOW, RECT, Span
 
-ASKEW = 0.25  # of the thinner line's width: lines whose middles are this close are in line
+ASKEW = 0.25  # of the thinner width, and of half the reach: lines whose middles are this close are in line
 EDGE = -1  # as a feature
 
 Side = tuple[int, int]  # a box's number, and LOW or HIGH
@@ -124,7 +124,9 @@ def _along_edges(lines: list[Slab], edges: list[Slab], slabs: list[Slab], reach:
 def _in_line(lines: list[Slab], reach: float) -> Iterator[tuple[Slab, Slab]]:
     for place, line in enumerate(lines):
         for other in lines[:place]:
-            is_close = abs(middle(line.span) - middle(other.span)) <= ASKEW * min(line.thickness, other.thickness)
+            is_close = abs(middle(line.span) - middle(other.span)) <= ASKEW * min(
+                line.thickness, other.thickness, reach / 2
+            )
             if is_close and not _abreast(line.across, other.across, reach):
                 yield line, other
 
