@@ -5,14 +5,20 @@ Each function reads from the folder that STIJL_DATA names. Without that variable
 """
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from stijl.grammar.batch import Batch
+import numpy as np
+
+from stijl import copies
+from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import StijlError
 from stijl.grammar.formats import box_table, mat
+from stijl.grammar.geometry import Ints
 from stijl.grammar.kernel import cache_root
 
+DOWNLOAD_COMMAND = 'python -c "import stijl; stijl.datasets.download()"'
 HOST = "https://raw.githubusercontent.com"
 PAPER_COMMIT = "Flash-Night/Mondrian-Classical-Machine-Learning/8ea842b28a43ba90ee5312e4495a00e963cda63a"
 CATALOGUE_COMMIT = "Sanjaya-Danushka/Art-as-Data-data-science/a3d2fbf054130df16bf6c40175c9f5972eae2d83"
@@ -57,7 +63,7 @@ def path(name: str) -> Path:
     if not (found := folder() / name).is_file():
         raise StijlError(
             f"the real paintings are not here: there is no {found}",
-            'set STIJL_DATA to the folder that has them, or fetch them: python -c "import stijl; stijl.datasets.download()"',
+            f"set STIJL_DATA to the folder that has them, or fetch them with: {DOWNLOAD_COMMAND}",
         )
     return found
 
@@ -80,7 +86,53 @@ def fp26() -> Batch:
 
 
 def paintings() -> Batch:
-    return catalogue()
+    """The catalogue, with the year finished wherever the paper's name for the same painting gives a later one."""
+    works, dated = catalogue(), Batch.join(work for work in paper() if work.info.finished and not work.info.state)
+    apart, infos = copies.distances(dated, works), [work.info for work in works]
+    for work, row in zip(dated, apart, strict=True):
+        if row[nearest := int(row.argmin())] < copies.SAME and (work.info.finished or 0) > (infos[nearest].year or 0):
+            infos[nearest] = replace(infos[nearest], finished=work.info.finished)
+    return Batch.of(works.geometry, infos)
+
+
+def state_pairs() -> list[tuple[Composition, Composition]]:
+    """Each of the paper's 11 earlier states, with its finished work."""
+    works = list(paper())
+    finished = {work.info.meta["name"]: work for work in works if not work.info.state}
+    return [(work, finished[work.info.meta["name"]]) for work in works if work.info.state]
+
+
+def groups(works: Batch) -> Ints:
+    """A number for each work, which copies and states of one painting share: keep each on one side of a split.
+
+    Copies are told by their geometry, states by the paper's names, and derived works by their `parent`.
+    """
+    from scipy.sparse.csgraph import connected_components
+
+    linked = copies.distances(works, works) < copies.SAME
+    firsts: dict[tuple[str, str], int] = {}
+    for row, info in enumerate(work.info for work in works):
+        for key in (("id", info.id), ("id", info.parent), ("name", info.meta.get("name", ""))):
+            if key[1]:
+                linked[row, firsts.setdefault(key, row)] = True
+    return np.asarray(connected_components(linked, directed=False)[1], np.int64)
+
+
+def download(host: str = HOST) -> Path:
+    """Fetch the files that `folder()` lacks, each checked against its hash. One that is there is never replaced."""
+    import pooch
+
+    for name, (address, sha256) in FILES.items():
+        if (target := folder() / name).is_file():
+            continue
+        try:
+            pooch.retrieve(f"{host}/{address}", f"sha256:{sha256}", target.name, target.parent)
+        except ValueError:
+            raise StijlError(f"{host}/{address} is not the published file, so it was not kept") from None
+        except OSError as error:
+            hint = f"try again, or save that file as {target}"
+            raise StijlError(f"could not download {host}/{address}: {error}", hint) from None
+    return folder()
 
 
 def _box_table(table: Path) -> Batch:

@@ -1,4 +1,4 @@
-"""Works as JSON Lines. orjson spells each number once, exactly and briefly, and a kernel copies it wherever it is used."""
+"""Works as JSON Lines. orjson spells each number once, exactly, and a kernel copies it wherever it is used."""
 
 import math
 from collections.abc import Iterator
