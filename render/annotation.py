@@ -113,7 +113,7 @@ class _Annotator:
                 self.type * (1 if name else 0.75),
                 PENCIL if name else FAINT,
             )
-            text = shortened(name or f"{position:.4g}", size, (8 if axis == X else 3.9) * self.type)
+            text = shortened(name or f"{position:.5g}", size, (8 if axis == X else 3.9) * self.type)
             half = text_width(text, size) / 2 + 0.2 * size if axis == X else 0.55 * size
             if axis == X:  # a name that would touch the last goes in a second row
                 row = 0 if at - half >= free_from[0] else int(np.argmin(free_from))
