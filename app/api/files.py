@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from stijl.files.atomic import PathLike
-from stijl.files.ids import selected
+from stijl.files.extras import extras_of
+from stijl.files.ids import UniqueIds, selected, with_missing_ids
 from stijl.files.inputs import OnError, read_inputs
 from stijl.files.writers import Settings
 from stijl.grammar.batch import Batch, Composition
@@ -42,6 +44,8 @@ def save(
     drawing: Drawing | None = None,
     *,
     format: str | None = None,
+    measures: bool | Iterable[str] = False,
+    scores: bool = False,
     jobs: int | None = None,
 ) -> None:
     """Write works, or a stream of batches, whole or not at all.
@@ -50,10 +54,12 @@ def save(
     several works in one picture make a contact sheet. With None or `-`, the language goes to standard output.
     """
     from stijl.files.outputs import output_for
-    from stijl.grammar.kernel import in_threads
+    from stijl.files.workers import Cores
 
-    output = output_for(out, Settings(drawing), format)
-    output.write(in_threads(output.encode, in_blocks(works, output.block), jobs))
+    output = output_for(out, Settings(drawing, extras_of(measures, scores)), format)
+    blocks = map(UniqueIds(), with_missing_ids(in_blocks(works, output.block), "work"))
+    with contextlib.closing(Cores(jobs).map(output.encode, blocks, output.holds_gil)) as parts:
+        output.write(parts)
 
 
 def in_blocks(works: Works, size: int) -> Iterator[Batch]:

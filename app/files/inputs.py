@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from stijl.files import readers
 from stijl.files.atomic import STANDARD, PathLike
 from stijl.files.ids import UniqueIds, with_missing_ids
 from stijl.files.suffixes import FORMATS, READERS, reader_for, suffix_by_opening, suffix_of
@@ -18,7 +17,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.kernel import in_threads
 
-MANIFEST = "manifest.json"  # marks a folder of shards
+MANIFEST = "_manifest.json"  # marks a folder of shards; table libraries pass over names that begin like this
 HELD_BACK = 20_000  # works of one input among several, so that a fault in a smaller file leaves all of it out
 
 OnError = Callable[[StijlError], None]
@@ -76,8 +75,11 @@ def find_inputs(path: PathLike) -> list[Input]:
 def files_read(path: PathLike) -> list[str]:
     """Every file that reading an input opens, the info table beside a box table included."""
     files = [file for input in find_inputs(path) for file in input.files]
-    tables = [readers.info_table_of(file) for file in files if suffix_of(file) == ".csv"]
-    return ["/dev/stdin" if file == STANDARD else file for file in (*files, *tables) if file]
+    if tables := [Path(file) for file in files if suffix_of(file) == ".csv"]:
+        from stijl.grammar.formats.info_table import beside
+
+        files += [str(info) for info in map(beside, tables) if info]
+    return ["/dev/stdin" if file == STANDARD else file for file in files]
 
 
 def _works_in(folder: Path) -> list[str]:
@@ -85,9 +87,7 @@ def _works_in(folder: Path) -> list[str]:
     visible = sorted(str(path) for path in folder.iterdir() if not path.name.startswith(".") and not path.is_dir())
     files = [name for name in visible if suffix_of(name) in READERS]
     pictures = [name for name in files if _is_picture(name)]
-    works = [
-        name for name in files if not _is_picture(name) and (suffix_of(name) != ".csv" or readers.is_box_table(name))
-    ]
+    works = [name for name in files if not _is_picture(name) and not _is_other_table(name)]
     if works and pictures:
         _mention_pictures(folder)
     if not works and not pictures:
@@ -98,6 +98,15 @@ def _works_in(folder: Path) -> list[str]:
 @functools.cache
 def _mention_pictures(folder: Path) -> None:
     logging.getLogger("stijl").info("%s: reading the files of works, and not the pictures beside them.", folder)
+
+
+def _is_other_table(name: str) -> bool:
+    """Such as an info table, or an index of photographs."""
+    if suffix_of(name) != ".csv":
+        return False
+    from stijl.grammar.formats.box_table import is_box_table
+
+    return not is_box_table(Path(name))
 
 
 def _is_picture(name: str) -> bool:

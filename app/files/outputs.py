@@ -6,6 +6,7 @@ import itertools
 import os
 import re
 import shutil
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -41,6 +42,8 @@ def output_for(
         raise StijlError(f"{unknown[0]} is no field of a file name", "use {id}, {n} or {n:06}", Place(name))
     suffix = dotted(format) if format else ".stijl" if name == STANDARD else suffix_of(name)
     writer = writer_for(suffix, name, settings)
+    if name == STANDARD and not writer.is_text and suffix != ".svg" and sys.stdout.isatty():
+        raise StijlError(f"a '{suffix}' file is not for a terminal", "name a file with -o")
     return FileEach(name, writer, numbered) if FIELD.search(name) else OneFile(name, writer)
 
 
@@ -62,6 +65,10 @@ def tagged(name: str, tag: str) -> str:
 class OneFile:
     name: str
     writer: Writer
+
+    @property
+    def holds_gil(self) -> bool:
+        return self.writer.holds_gil
 
     @property
     def block(self) -> int:
@@ -90,6 +97,8 @@ class FileEach:
     pattern: str
     writer: Writer
     numbered: bool
+
+    holds_gil = True
 
     @property
     def block(self) -> int:

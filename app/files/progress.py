@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 
 PATIENCE = 0.7  # seconds before anything is shown, so that quick work neither flickers nor loads rich
 
+THREAD = "stijl-progress"
+
 Advance = Callable[[int], object]
 
 
@@ -32,7 +34,7 @@ def progress(label: str, total: int | None = None, done: int = 0) -> Iterator[Ad
             while not finished.wait(0.1):
                 bar.update(task, completed=done)
 
-    shower = threading.Thread(target=show if sys.stderr.isatty() else None, daemon=True)
+    shower = threading.Thread(target=show if sys.stderr.isatty() else None, name=THREAD, daemon=True)
     shower.start()
     try:
         yield advance

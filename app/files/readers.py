@@ -1,6 +1,7 @@
 """A streaming reader for each format. Each takes an open file and its name, and imports what it needs."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from stijl.grammar.batch import Batch
@@ -9,56 +10,48 @@ Reader = Callable[[BinaryIO, str], Iterator[Batch]]
 
 
 def language(file: BinaryIO, name: str) -> Iterator[Batch]:
-    from stijl.grammar.language.reading import parse
+    from stijl.grammar.language.reading import read
 
-    yield parse(file.read().decode("utf-8-sig"), name)
+    return read(file, name)
 
 
 def box_table(file: BinaryIO, name: str) -> Iterator[Batch]:
-    from stijl.grammar.formats import box_table
+    from stijl.grammar.formats.box_table import read
 
-    return box_table.read(file, name)
-
-
-def is_box_table(name: str) -> bool:
-    return "info" not in name and "index" not in name
+    return read(file, name, Path(name))
 
 
 def json_lines(file: BinaryIO, name: str) -> Iterator[Batch]:
-    from stijl.grammar.formats import json_lines
+    from stijl.grammar.formats.json_lines import read
 
-    return json_lines.read(file, name)
+    return read(file, name)
 
 
 def parquet(file: BinaryIO, name: str) -> Iterator[Batch]:
-    from stijl.grammar.formats import parquet
+    from stijl.grammar.formats.parquet import read
 
-    return parquet.read(file, name)
+    return read(file, name)
 
 
 def mat(file: BinaryIO, name: str) -> Iterator[Batch]:
-    from stijl.grammar.formats import mat
+    from stijl.grammar.formats.mat import read
 
-    return mat.read(file, name)
+    return read(file, name)
 
 
 def web_dataset(file: BinaryIO, name: str) -> Iterator[Batch]:
-    from stijl.files import web_dataset
+    from stijl.files.web_dataset import read
 
-    return web_dataset.read(file, name)
+    return read(file, name)
 
 
 def svg(file: BinaryIO, name: str) -> Iterator[Batch]:
-    from stijl.render import svg
+    from stijl.render.source import read
 
-    return svg.read(file, name)
+    return read(file, name)
 
 
 def photograph(file: BinaryIO, name: str) -> Iterator[Batch]:
     from stijl.api.extracting import read_picture
 
-    yield read_picture(name)
-
-
-def info_table_of(name: str) -> str | None:
-    return None
+    yield read_picture(file, name)

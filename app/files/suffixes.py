@@ -1,5 +1,7 @@
 """The one table from a file's suffix to its reader and its writer."""
 
+import codecs
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +34,15 @@ READERS = {suffix: format.read for suffix, format in FORMATS.items() if format.r
 WRITERS = {suffix: format.writer for suffix, format in FORMATS.items() if format.writer}
 
 # How a stream with no name begins. Any other is taken for the language.
-OPENINGS = {b"{": ".jsonl", b"par1": ".parquet", b"<": ".svg", b"painting_id": ".csv", b"matlab": ".mat"}
+OPENINGS = {
+    ".jsonl": rb"\s*\{",
+    ".parquet": rb"PAR1",
+    ".mat": rb"MATLAB",
+    ".svg": rb"\s*<",
+    ".png": rb"\x89PNG|\xff\xd8\xff|RIFF|II\*\0|MM\0\*",  # or any other photograph
+    ".tar": rb"(?s).{257}ustar",
+    ".csv": rb"(?is).*painting[_ ]id\W+feature",
+}
 
 
 def suffix_of(path: PathLike) -> str:
@@ -40,8 +50,8 @@ def suffix_of(path: PathLike) -> str:
 
 
 def suffix_by_opening(start: bytes) -> str:
-    start = start.removeprefix(b"\xef\xbb\xbf").lstrip(b'" \t\r\n').lower()
-    return next((suffix for opening, suffix in OPENINGS.items() if start.startswith(opening)), ".stijl")
+    start = start.removeprefix(codecs.BOM_UTF8)
+    return next((suffix for suffix, opening in OPENINGS.items() if re.match(opening, start)), ".stijl")
 
 
 def reader_for(suffix: str, name: str) -> readers.Reader:

@@ -65,18 +65,18 @@ def _inert(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
-def _json_rows(columns: Columns) -> Iterator[str]:
+def json_rows(columns: Columns) -> Iterator[str]:
     return (json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False) for row in _rows(columns))
 
 
 def _write_json_lines(blocks: Iterable[Columns], file: BinaryIO) -> None:
     for columns in blocks:
-        file.write("".join(f"{row}\n" for row in _json_rows(columns)).encode())
+        file.write("".join(f"{row}\n" for row in json_rows(columns)).encode())
 
 
 def _write_json(blocks: Iterable[Columns], file: BinaryIO) -> None:
     before = "["
-    for row in (row for columns in blocks for row in _json_rows(columns)):
+    for row in (row for columns in blocks for row in json_rows(columns)):
         file.write(f"{before}\n {row}".encode())
         before = ","
     file.write(b"\n]\n" if before == "," else b"[]\n")

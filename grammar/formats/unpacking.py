@@ -1,7 +1,6 @@
 """From Arrow columns to a batch. Kernels check no indices, so each one is found afresh from its coordinate."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -12,27 +11,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from stijl.grammar.batch import NOT_GENERATED, Batch, NamedPoints
-from stijl.grammar.errors import Place, StijlError, nearest_hint
-from stijl.grammar.formats.arrow import AXES, ids_of
-from stijl.grammar.geometry import (
-    MAX_GRID_POINTS,
-    MAX_PARTS,
-    PAINT,
-    PIECE,
-    Bools,
-    Floats,
-    Geometry,
-    Ints,
-    offsets_of,
-    owners,
-    work_at,
-)
+from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
+from stijl.grammar.formats.arrow import ids_of
+from stijl.grammar.formats.assembly import PLACED_PAINT, PLACED_PIECE, Placed, assemble
+from stijl.grammar.formats.info_json import AXES, MAX_YEAR, info_from
+from stijl.grammar.formats.json_writing import FILLS
+from stijl.grammar.formats.shades import SHADE, shade_of
+from stijl.grammar.geometry import MAX_GRID_POINTS, MAX_PARTS, Bools, Floats, Geometry, Ints, Table, offsets_of, owners
 from stijl.grammar.info import Info, Source
-from stijl.grammar.kernel import inline_kernel, kernel, runner
-from stijl.grammar.words import COLORS, DIRECTIONS, FILL_AFTER, FILL_BOTH, NO_SHADE, X, Y
+from stijl.grammar.words import COLORS, DIRECTIONS, NO_SHADE
 
-NOWHERE = -1
-SIDES = ("left", "top", "right", "bottom")
+UNKNOWN = -1
 
 
 class Rows(NamedTuple):
@@ -77,10 +66,10 @@ class Rows(NamedTuple):
 
     def one_of(self, words: Sequence[str]) -> Ints:
         codes, texts = self.texts()
-        found: Ints = np.array([words.index(text) if text in words else NOWHERE for text in texts], np.int8).take(codes)
-        if (found == NOWHERE).any():
+        found: Ints = np.array([words.index(text) if text in words else UNKNOWN for text in texts], np.int8).take(codes)
+        if (found == UNKNOWN).any():
             unknown = texts[codes[found.argmin()]][:40]
-            self.require(found != NOWHERE, f"cannot be '{unknown}'", nearest_hint(unknown, words))
+            self.require(found != UNKNOWN, f"cannot be '{unknown}'", nearest_hint(unknown, words))
         return found
 
 
@@ -99,85 +88,34 @@ def _geometry(columns: dict[str, Rows]) -> Geometry:
     ys, y_offsets = columns["ys"].elements(MAX_GRID_POINTS)
     lines, piece_offsets = columns["lines"].elements(MAX_PARTS)
     colors, paint_offsets = columns["colors"].elements(MAX_PARTS)
-    geometry = Geometry(
-        canvas,
-        *(xs.numbers().copy(), x_offsets, ys.numbers().copy(), y_offsets),  # copies, since Arrow's are read-only
-        *(_pieces(lines), piece_offsets, _paints(colors), paint_offsets),
-    )
-    line_positions = np.stack([lines.field(name).numbers() for name in ("at", "start", "end")])
-    paint_positions = np.stack([colors.field(side).numbers() for side in SIDES])
-    gridded, lines_found, paints_found = np.ones((3, len(canvas)), bool)
-    effort = max(len(canvas), (len(geometry.pieces) + len(geometry.paints)) / 40) / 20  # a light kernel
-    runner(_locate, effort)(geometry, line_positions, paint_positions, gridded, lines_found, paints_found)
-    columns["xs"].require(gridded, "and 'ys' must rise, and hold 0 and the canvas's side")
-    columns["lines"].require(lines_found, "has a position that is not among 'xs' and 'ys'")
-    columns["colors"].require(paints_found, "has a side that is not among 'xs' and 'ys'")
-    return geometry
+    points = (xs.numbers().copy(), x_offsets, ys.numbers().copy(), y_offsets)  # copies, since Arrow's are read-only
+    placed = Placed(canvas, *points, _pieces(lines), piece_offsets, _paints(colors), paint_offsets)
+    try:
+        return assemble(placed, (len(lines.values) + len(colors.values)) / 200)  # a light kernel
+    except LimitError as error:
+        raise LimitError(error.message, error.hint, xs.place) from None
 
 
-def _pieces(lines: Rows) -> NDArray[Any]:
-    pieces = np.empty(len(lines.values), PIECE)
+def _pieces(lines: Rows) -> Table:
+    pieces = np.empty(len(lines.values), PLACED_PIECE)
     pieces["axis"] = lines.field("direction").one_of(DIRECTIONS)
-    for name in ("width", "start_gap", "end_gap"):
+    for name in ("at", "start", "end", "width", "start_gap", "end_gap"):
         pieces[name] = lines.field(name).numbers()
     for name in ("start_fill", "end_fill"):
-        fills = lines.field(name).numbers()
-        lines.field(name).require((fills >= FILL_BOTH) & (fills <= FILL_AFTER), "must be 0, 1 or 2")
-        pieces[name] = fills
+        pieces[name] = lines.field(name).one_of(FILLS)
     return pieces
 
 
-def _paints(colors: Rows) -> NDArray[Any]:
-    paints = np.empty(len(colors.values), PAINT)
+def _paints(colors: Rows) -> Table:
+    paints = np.empty(len(colors.values), PLACED_PAINT)
     paints["color"] = colors.field("color").one_of(COLORS)
+    for side in ("left", "top", "right", "bottom"):
+        paints[side] = colors.field(side).numbers()
     codes, texts = colors.field("shade").texts()
-    written = np.array([bool(re.fullmatch("(#[0-9a-fA-F]{6})?", text)) for text in texts])
+    written = np.array([not text or bool(SHADE.fullmatch(text)) for text in texts])
     colors.field("shade").require(written.take(codes), "is no shade such as #d22b1e")
-    shades = [int(text[1:], 16) if text and good else NO_SHADE for text, good in zip(texts, written, strict=True)]
-    paints["shade"] = np.array(shades, np.int32).take(codes)
+    paints["shade"] = np.array([shade_of(text) if SHADE.fullmatch(text) else NO_SHADE for text in texts]).take(codes)
     return paints
-
-
-@kernel
-def _locate(
-    geometry: Geometry, lines: Floats, paints: Floats, gridded: Bools, lines_found: Bools, paints_found: Bools
-) -> None:
-    """Fill in the grid point of each position, and note the works in which one has none."""
-    for i in range(len(geometry.canvas)):
-        work = work_at(geometry, i)
-        xs, ys = work.points
-        gridded[i] = _is_grid(xs, work.canvas[X]) and _is_grid(ys, work.canvas[Y])
-        for row in range(geometry.piece_offsets[i], geometry.piece_offsets[i + 1]):
-            piece = geometry.pieces[row]
-            at, start, end = lines[0, row], lines[1, row], lines[2, row]
-            across, along = work.points[piece["axis"]], work.points[1 - piece["axis"]]
-            piece["at"], piece["start"], piece["end"] = _find(across, at), _find(along, start), _find(along, end)
-            if min(piece["at"], piece["start"], piece["end"]) == NOWHERE:
-                lines_found[i] = False
-        for row in range(geometry.paint_offsets[i], geometry.paint_offsets[i + 1]):
-            paint = geometry.paints[row]
-            left, top, right, bottom = paints[0, row], paints[1, row], paints[2, row], paints[3, row]
-            paint["left"], paint["right"] = _find(xs, left), _find(xs, right)
-            paint["top"], paint["bottom"] = _find(ys, top), _find(ys, bottom)
-            if min(paint["left"], paint["top"], paint["right"], paint["bottom"]) == NOWHERE:
-                paints_found[i] = False
-
-
-@inline_kernel
-def _is_grid(points: Floats, side: float) -> bool:
-    for point in range(1, len(points)):
-        if points[point] <= points[point - 1]:
-            return False
-    return _find(points, 0.0) != NOWHERE and _find(points, side) != NOWHERE
-
-
-@inline_kernel
-def _find(points: Floats, position: float) -> int:
-    found = NOWHERE
-    for point in range(len(points)):  # with no early exit, which is mispredicted and slower on so few
-        if points[point] == position:
-            found = point
-    return found
 
 
 def _infos(columns: dict[str, Rows]) -> tuple[list[Info], Ints, Ints]:
@@ -191,7 +129,8 @@ def _infos(columns: dict[str, Rows]) -> tuple[list[Info], Ints, Ints]:
     generated = (numbers >= 0) & _numpy(pc.equal(ids_of(stems, index), ids))
     title_codes, titles = columns["title"].texts()
     years = columns["year"].values.cast(pa.int64())
-    kinds = np.stack([info_codes, title_codes, _numpy(years.fill_null(-1))])
+    columns["year"].require(abs(_numpy(years.fill_null(0))) <= MAX_YEAR, "has more than four digits")
+    kinds = np.stack([info_codes, title_codes, _numpy(years.fill_null(MAX_YEAR + 1))])
     opens = np.ones(len(numbers), bool)
     opens[1:] = (kinds[:, 1:] != kinds[:, :-1]).any(axis=0) | ~generated[1:] | ~generated[:-1]
     firsts = np.flatnonzero(opens)

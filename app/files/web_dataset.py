@@ -1,0 +1,84 @@
+"""WebDataset: a tar archive in which the members that belong to one work share a name up to its first dot."""
+
+import hashlib
+import io
+import itertools
+import re
+import tarfile
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from stijl.files.tables import Columns, json_rows
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import LimitError, Place, StijlError
+from stijl.grammar.formats import json_lines
+from stijl.render.drawing import Drawing
+from stijl.render.raster import Pixels
+
+END = bytes(2 * tarfile.BLOCKSIZE)
+MAX_JSON = 2**24  # bytes of one work
+BLOCK = 4096  # works that are read at a time
+
+
+def encode(batch: Batch, drawing: Drawing, extras: Columns) -> bytes:
+    """Members for each work: `.png` and `.json` and, on request, `.colors.png`, `.orders.png` and `.measures.json`."""
+    contents = {**_pictures(batch, drawing), "json": json_lines.encode(batch).splitlines()}
+    if extras:
+        contents["measures.json"] = [row.encode() for row in json_rows(extras)]
+    keys = enumerate(map(_key, batch.ids))
+    return b"".join(_member(f"{key}.{kind}", each[i]) for i, key in keys for kind, each in contents.items())
+
+
+def _pictures(batch: Batch, drawing: Drawing) -> dict[str, list[bytes]]:
+    from stijl.render.arrays import to_arrays
+    from stijl.render.pictures import draw_each
+
+    if not (drawing.masks or drawing.stretch):
+        return {"png": list(draw_each(batch, "png", drawing))}
+    arrays = zip(("png", "colors.png", "orders.png"), to_arrays(batch, drawing), strict=True)
+    return {kind: [*map(_png, array)] for kind, array in arrays if array is not None}
+
+
+def _png(pixels: Pixels) -> bytes:
+    from PIL import Image
+
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "png", compress_level=1)
+    return file.getvalue()
+
+
+def _key(id: str) -> str:
+    """The id itself where that is safe to unpack anywhere. Else a digest keeps it apart from those like it."""
+    safe = re.sub(r"^[_-]|[^a-z0-9_-]", "x", id.lower()[:60])
+    return id if safe == id else f"{safe}+{hashlib.sha256(id.encode()).hexdigest()[:12]}"
+
+
+def _member(name: str, content: bytes) -> bytes:
+    header = tarfile.TarInfo(name)
+    header.size = len(content)
+    return header.tobuf(tarfile.USTAR_FORMAT) + content + bytes(-len(content) % tarfile.BLOCKSIZE)
+
+
+def read(file: BinaryIO, name: str) -> Iterator[Batch]:
+    """The works, from their JSON. In errors, a line is the number of a work."""
+    lines, first = _json_members(file, name), 0
+    while block := list(itertools.islice(lines, BLOCK)):
+        yield from json_lines.read(io.BytesIO(b"".join(block)), f"{name} (from work {first:,})" if first else name)
+        first += len(block)
+
+
+def _json_members(file: BinaryIO, name: str) -> Iterator[bytes]:
+    try:
+        with tarfile.open(fileobj=file, mode="r:" if file.seekable() else "r|") as archive:
+            while member := archive.next():
+                archive.members.clear()  # type: ignore[attr-defined]  # it would keep every header
+                is_work = member.name.rpartition("/")[2].partition(".")[2].lower() == "json"
+                if is_work and member.isfile() and (content := archive.extractfile(member)):
+                    if member.size > MAX_JSON:
+                        raise LimitError(f"{member.name} is over the limit of {MAX_JSON:,} bytes", place=Place(name))
+                    yield b" ".join(content.read().splitlines()) + b"\n"
+            # tarfile takes a file that stops between two members, or a damaged header, for a proper end.
+            if archive.fileobj.read(tarfile.BLOCKSIZE) != END[: tarfile.BLOCKSIZE]:
+                raise tarfile.ReadError("it has no end mark")
+    except tarfile.TarError as error:
+        raise StijlError(f"this is not a whole tar archive: {error}", place=Place(name)) from None

@@ -1,0 +1,99 @@
+"""Sharing a stream of jobs among this machine's cores, with the results in order and few of them waiting."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from stijl.files import progress
+from stijl.grammar.errors import StijlError
+from stijl.grammar.kernel import all_cores, in_threads
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Ticket = TypeVar("Ticket")
+
+_job: Callable[[Any], Any]  # in a worker process, what it does with each item
+
+
+class Workers(Protocol):
+    def map(self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False) -> Generator[Result]:
+        """`job` of each item, in order. The job, the items and the results can be pickled."""
+
+
+@dataclass(frozen=True)
+class Cores:
+    jobs: int | None = None  # all cores
+
+    def map(self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False) -> Generator[Result]:
+        jobs, items = self.jobs or all_cores(), iter(items)
+        first = list(itertools.islice(items, 2))
+        items = itertools.chain(first, items)
+        if jobs == 1 or len(first) < 2:
+            yield from map(job, items)
+        elif holds_gil:
+            yield from _in_processes(job, items, jobs)
+        else:
+            yield from in_threads(job, items, jobs)
+
+
+def in_order(submit: Callable[[Item], Ticket], items: Iterable[Item], ahead: Callable[[], int]) -> Iterator[Ticket]:
+    """What `submit` returns for each item, submitted some way ahead of whoever takes it."""
+    waiting: deque[Ticket] = deque()
+    for item in items:
+        waiting.append(submit(item))
+        while len(waiting) > ahead():
+            yield waiting.popleft()
+    while waiting:
+        yield waiting.popleft()
+
+
+def _in_processes(job: Callable[[Item], Result], items: Iterable[Item], jobs: int) -> Iterator[Result]:
+    from concurrent.futures import BrokenExecutor
+
+    pool = _process_pool(job, jobs)
+    try:
+        for future in in_order(lambda item: pool.submit(_do, item), items, lambda: 2 * jobs):
+            yield future.result()
+    except BrokenExecutor:
+        raise StijlError("a worker process was killed", "if memory ran out, lower --jobs") from None
+    finally:
+        pool.shutdown()
+
+
+def _process_pool(job: Callable[[Item], Result], jobs: int) -> Any:
+    """Forked workers start at once, with their kernels loaded. That is unsafe while another thread may hold a lock."""
+    settings: dict[str, Any] = {"initializer": _begin, "initargs": (job, os.getpid())}
+    if sys.platform == "linux" and sum(thread.name != progress.THREAD for thread in threading.enumerate()) == 1:
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
+        return ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), **settings)
+    from joblib.externals import loky  # unlike multiprocessing's spawn, it does not run the user's script again
+
+    return loky.ProcessPoolExecutor(jobs, **settings)
+
+
+def _begin(job: Callable[[Any], Any], parent: int) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the work up
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
+def _do(item: Any) -> Any:
+    return _job(item)

@@ -1,0 +1,80 @@
+"""Parquet: a row for each work, in plain coordinates and words, so that any table library can use it.
+
+`arrow.py` turns a batch into those columns, and `unpacking.py` turns them back.
+"""
+
+import io
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.formats.arrow import SCHEMA, table_of
+from stijl.grammar.formats.unpacking import batch_of
+
+FORMAT, VERSION = "stijl-works", 1
+KEY = b"stijl"  # of the file's metadata
+BLOCK = 16_384  # works in a row group, and in a batch that is read
+
+_WORDS = ["title", "info", "lines.list.element.direction", "colors.list.element.color", "colors.list.element.shade"]
+_WORDS += ["lines.list.element.start_fill", "lines.list.element.end_fill"]
+_WORDS += ["names.list.element.name", "names.list.element.axis"]
+
+
+def write(batches: Iterable[Batch], file: BinaryIO) -> None:
+    write_tables(map(table_of, batches), file)
+
+
+def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str, Any] | None = None) -> None:
+    """Write what `table_of` made. `record` is that of the run that made the works."""
+    tables = iter(tables)
+    table = next(tables, SCHEMA.empty_table())
+    with pq.ParquetWriter(
+        file,
+        table.schema,
+        store_schema=False,  # so that words come back as plain strings
+        use_dictionary=_WORDS,
+        write_statistics=[field.name for field in table.schema if pa.types.is_primitive(field.type)],
+        write_page_checksum=True,
+        write_batch_size=BLOCK,
+    ) as writer:
+        writer.add_key_value_metadata({KEY: json.dumps({"format": FORMAT, "version": VERSION, "run": record or None})})
+        while table is not None:
+            writer.write_table(table.cast(writer.schema))
+            table = next(tables, None)
+
+
+def read(file: BinaryIO, name: str) -> Iterator[Batch]:
+    """Also reads a file that another program has filtered, sorted or given further columns."""
+    place, first_row = Place(name), 0
+    try:
+        stored = pq.ParquetFile(
+            file if file.seekable() else io.BytesIO(file.read()),
+            read_dictionary=_WORDS,
+            page_checksum_verification=True,
+            pre_buffer=False,
+        )
+        _require_works(stored, place)
+        for group in range(stored.num_row_groups):
+            for rows in stored.iter_batches(BLOCK, [group], SCHEMA.names, use_threads=False):
+                yield batch_of(rows, place, first_row)
+                first_row += len(rows)
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise StijlError("this is not a whole Parquet file of works", cause, place) from None
+
+
+def _require_works(stored: pq.ParquetFile, place: Place) -> None:
+    try:
+        about = json.loads((stored.metadata.metadata or {}).get(KEY, b"{}"))
+    except (ValueError, RecursionError):
+        raise StijlError("this file's Stijl metadata is damaged", place=place) from None
+    match about:
+        case {"version": int(version)} if version > VERSION:
+            raise StijlError(f"this file has format version {version}, which is newer", "upgrade Stijl", place)
+    if missing := [name for name in SCHEMA.names if name not in stored.schema_arrow.names]:
+        raise StijlError(f"this table holds no works: it lacks the columns {', '.join(missing)}", place=place)
