@@ -21,13 +21,17 @@ from .api.reproducing import reproduce as reproduce
 from .api.scoring import score as score
 from .api.solving import count_completions as count_completions
 from .api.solving import solve as solve
+from .api.training import load_model as load_model
 from .api.training import train as train
 from .api.transforming import transform as transform
 from .engine.style import Style as Style
 from .engine.style import load_style as load_style
 from .grammar.batch import Batch as Batch
 from .grammar.batch import Composition as Composition
+from .grammar.errors import BudgetError as BudgetError
+from .grammar.errors import ImpossibleError as ImpossibleError
 from .grammar.errors import StijlError as StijlError
 from .grammar.sketch import Sketch as Sketch
+from .render.drawing import Drawing as Drawing
 
 __version__: str

@@ -7,11 +7,16 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from stijl.engine.sampler import Sampler
+from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.geometry import Floats
 from stijl.grammar.sketch import Sketch
+
+if TYPE_CHECKING:
+    from stijl.engine.judge.filter import Filter
 
 FORMAT, VERSION = "stijl-style", 1
 DEFAULT_STYLE = "mondrian"
@@ -35,6 +40,18 @@ class Style:
         from stijl.engine.ordered.sampler import OrderedSampler
 
         return OrderedSampler(self.parameters, sketch or Sketch())
+
+    @functools.cached_property
+    def filter(self) -> "Filter":
+        from stijl.engine.judge.filter import Filter
+
+        if not self.judge:
+            raise StijlError(f"the style '{self.name}' has no judge", f"use a style such as '{DEFAULT_STYLE}'")
+        return Filter(self.judge)
+
+    def scorer(self, works: Batch) -> Floats:
+        """How like the style each work is, from 0 to 1: the `score` of rules."""
+        return self.filter.score(works)
 
     @functools.cached_property
     def digest(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, overload
@@ -76,18 +77,28 @@ class Batch:
         return Batch(geometry, (info,), np.zeros(len(numbers), np.int64), numbers)
 
     @staticmethod
-    def join(parts: Iterable[Batch | Composition]) -> Batch:
-        batches = [part.batch if isinstance(part, Composition) else part for part in parts]
-        if len(batches) < 2:
-            return batches[0] if batches else Batch.of(arrays.allocate(0, 0, 0, 0), ())
-        first_rows = arrays.offsets_of([len(batch.infos) for batch in batches])
-        axes = {name: points.axis for batch in batches for name, points in batch.named.items()}
+    def join(parts: Iterable[Batch | Composition], expected: int = 0) -> Batch:
+        """One batch of all the parts. Knowing about how many works are `expected` saves time and memory."""
+        batches = (part.batch if isinstance(part, Composition) else part for part in parts)
+        if len(first := list(itertools.islice(batches, 2))) < 2:
+            return first[0] if first else Batch.of(arrays.allocate(0, 0, 0, 0), ())
+        labels: list[Batch] = []
+
+        def geometries() -> Iterator[Geometry]:
+            for batch in itertools.chain(first, batches):
+                labels.append(replace(batch, geometry=first[0].geometry))  # lets go of its own
+                yield batch.geometry
+
+        geometry = arrays.joined(geometries(), expected)
+        infos = list({id(info): info for batch in labels for info in batch.infos}.values())
+        row_of = {id(info): row for row, info in enumerate(infos)}
+        axes = {name: points.axis for batch in labels for name, points in batch.named.items()}
         return Batch(
-            arrays.joined([batch.geometry for batch in batches]),
-            [info for batch in batches for info in batch.infos],
-            np.concatenate([batch.info_rows + first for batch, first in zip(batches, first_rows[:-1], strict=True)]),
-            np.concatenate([batch.numbers for batch in batches]),
-            {name: NamedPoints(axes[name], np.concatenate([b.positions_of(name) for b in batches])) for name in axes},
+            geometry,
+            infos,
+            np.concatenate([np.array([row_of[id(info)] for info in b.infos], int)[b.info_rows] for b in labels]),
+            np.concatenate([batch.numbers for batch in labels]),
+            {name: NamedPoints(axes[name], np.concatenate([b.positions_of(name) for b in labels])) for name in axes},
         )
 
     def __len__(self) -> int:
@@ -109,9 +120,12 @@ class Batch:
             geometry = arrays.trimmed(self.geometry, start, max(start, stop))
         else:
             geometry = arrays.taken(self.geometry, np.arange(len(self))[which])
-        used, info_rows = np.unique(self.info_rows[which], return_inverse=True)
+        infos, info_rows = self.infos, self.info_rows[which]
+        if len(infos) > 1:
+            used, info_rows = np.unique(info_rows, return_inverse=True)
+            infos = [infos[row] for row in used]
         named = {name: NamedPoints(axis, positions[which]) for name, (axis, positions) in self.named.items()}
-        return Batch(geometry, [self.infos[row] for row in used], info_rows, self.numbers[which], named)
+        return Batch(geometry, infos, info_rows, self.numbers[which], named)
 
     def blocks(self, size: int) -> Iterator[Batch]:
         return (self[start : start + size] for start in range(0, len(self), size))

@@ -59,6 +59,13 @@ class ImpossibleError(StijlError):
     status = 1
 
 
+class BudgetError(StijlError):
+    """A search ran out of attempts, which proves nothing. `works` is the `Batch` found so far, where one is kept."""
+
+    status = 1
+    works: object = None
+
+
 class OutOfScopeError(StijlError):
     """A picture shows something that the grammar does not describe."""
 

@@ -1,6 +1,6 @@
 """The flat arrays that hold the geometry of many works, laid out as Arrow lays out lists."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -111,9 +111,30 @@ def taken(geometry: Geometry, chosen: Ints) -> Geometry:
     return _from_lists(geometry.canvas[chosen], [take_lists(*pair, chosen) for pair in _lists(geometry)])
 
 
-def joined(geometries: Sequence[Geometry]) -> Geometry:
-    lists = [join_lists(pairs) for pairs in zip(*map(_lists, geometries), strict=True)]
-    return _from_lists(np.concatenate([geometry.canvas for geometry in geometries]), lists)
+def joined(geometries: Iterable[Geometry], expected: int = 0) -> Geometry:
+    """Each part is copied as it comes, into room for about the expected number of works, so it can be freed at once."""
+    empty = allocate(0, 0, 0, 0)
+    room = [np.empty(0, np.uint8) for _ in _lists(empty)]
+    used, canvases = [0] * len(room), [empty.canvas]
+    lengths: list[list[Ints]] = [[np.zeros(0, np.int64)] for _ in room]
+    works = 0
+    for geometry in geometries:
+        canvases.append(geometry.canvas)
+        works += len(geometry.canvas)
+        for kind, (rows, offsets) in enumerate(_lists(geometry)):
+            # As bytes, since NumPy copies structured arrays field by field.
+            start, stop = used[kind], used[kind] + rows.nbytes
+            if stop > len(room[kind]):
+                growth = min(1.1 * expected / works, 1000) if expected >= works else 2
+                room[kind], full = np.empty(int(stop * growth), np.uint8), room[kind]
+                room[kind][:start] = full[:start]
+            room[kind][start:stop], used[kind] = rows.view(np.uint8), stop
+            lengths[kind].append(np.diff(offsets))
+    lists = [
+        (room[kind][: used[kind]].view(rows.dtype), offsets_of(np.concatenate(lengths[kind])))
+        for kind, (rows, _) in enumerate(_lists(empty))
+    ]
+    return _from_lists(np.concatenate(canvases), lists)
 
 
 def offsets_of(lengths: Sequence[int] | Ints) -> Ints:

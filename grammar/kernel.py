@@ -70,8 +70,16 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_threads(job: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None) -> Iterator[Result]:
-    """`map` on `jobs` threads (default: all cores), in order, and never far ahead of whoever reads the results."""
+def in_threads(
+    job: Callable[[Item], Result],
+    items: Iterable[Item],
+    jobs: int | None = None,
+    on_leaving: Callable[[], None] = lambda: None,
+) -> Iterator[Result]:
+    """`map` on `jobs` threads (default: all cores), in order, and never far ahead of whoever reads the results.
+
+    `on_leaving` can tell long jobs to stop, since those that are running must be waited for.
+    """
     jobs = jobs or all_cores()
     if jobs == 1:
         yield from map(job, items)
@@ -88,6 +96,7 @@ def in_threads(job: Callable[[Item], Result], items: Iterable[Item], jobs: int |
         while running:
             yield running.popleft().result()
     finally:
+        on_leaving()
         pool.shutdown(cancel_futures=True)
 
 

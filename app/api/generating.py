@@ -1,0 +1,162 @@
+"""Generating faux works, from a style and, if there is one, a sketch."""
+
+import functools
+import os
+import secrets
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+import numpy as np
+
+import stijl
+from stijl.api.rules import SketchLike, sketch_with
+from stijl.engine.search.conditions import MarginCondition
+from stijl.engine.search.run import BUDGET, NUMBERS, Run
+from stijl.engine.style import DEFAULT_STYLE, Style, load_style
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import BudgetError, StijlError, nearest_hint
+from stijl.grammar.geometry import Floats
+from stijl.grammar.sketch import Sketch
+
+if TYPE_CHECKING:
+    from stijl.engine.learning.model import Model
+
+METHODS = ("auto", "reject")
+UNIFORM = "uniform"
+
+
+class Settings(TypedDict, total=False):
+    style: Style | str | os.PathLike[str] | None
+    seed: int | None
+    require: str | Sequence[str]
+    filter: bool | None
+    min_score: float | None
+    filter_with: str | None
+    method: str
+    budget: int | None
+
+
+def generate(
+    sketch: SketchLike | None = None,
+    n: int = 1,
+    *,
+    start: int = 0,
+    jobs: int | None = None,
+    **settings: Unpack[Settings],
+) -> Batch:
+    """`n` legal works that keep the sketch's pins and meet its rules. `prepare` explains the settings.
+
+    A search that runs out of budget raises `BudgetError`, whose `works` are those already found.
+    """
+    ran_out: list[BudgetError] = []
+
+    def until_budget_runs_out() -> Iterator[Batch]:
+        try:
+            yield from generate_batches(sketch, n, start=start, jobs=jobs, **settings)
+        except BudgetError as error:
+            ran_out.append(error)
+
+    works = Batch.join(until_budget_runs_out(), expected=n)
+    for error in ran_out:
+        error.works = works
+        raise error
+    return works
+
+
+def generate_batches(
+    sketch: SketchLike | None = None,
+    n: int | None = None,
+    *,
+    start: int = 0,
+    jobs: int | None = None,
+    **settings: Unpack[Settings],
+) -> Iterator[Batch]:
+    """The same works as `generate`, a batch at a time, in bounded memory. With no `n`, there is no end."""
+    start = _whole_number("start", start, 0, NUMBERS - 1)
+    stop = NUMBERS if n is None else start + _whole_number("n", n, 0, NUMBERS - start)
+    jobs = None if jobs is None else _whole_number("jobs", jobs, 1, 1024)
+    return prepare(sketch, **settings).batches(start, stop, jobs)
+
+
+def prepare(
+    sketch: SketchLike | None = None,
+    *,
+    style: Style | str | os.PathLike[str] | None = None,
+    seed: int | None = None,
+    require: str | Sequence[str] = (),
+    filter: bool | None = None,
+    min_score: float | None = None,
+    filter_with: str | None = None,
+    method: str = "auto",
+    budget: int | None = None,
+) -> Run:
+    """The run that these settings define.
+
+    `sketch` is a `Sketch`, its text or its file. `style` is a name, a file or a `Style`, and overrides the sketch's.
+    `require` adds rules. The filter is on if the style has one, except for a closed sketch. `min_score` keeps only
+    works that score so much, and `filter_with`, as "MODEL.json:CLASS", only those that a model puts in that class.
+    `budget` is how many attempts in a row may fail. With no `seed`, one is chosen, and recorded in the works.
+    """
+    if method not in METHODS:
+        raise StijlError(f"there is no method '{method}'", nearest_hint(method, METHODS))
+    added = [require] if isinstance(require, str) else list(require)
+    if min_score is not None:
+        if not 0 <= min_score < 1:
+            raise StijlError(f"the least score must be from 0 to below 1, not {min_score:g}")
+        added.append(f"score >= {min_score:.6f}")
+    sketch = sketch_with(sketch, added)
+    style = _style_for(sketch, style)
+    seed = secrets.randbelow(10**9) if seed is None else _whole_number("the seed", seed, 0, 2**63 - 1)
+    if filter and not style.judge:
+        raise StijlError(f"the style '{style.name}' has no filter", f"use a style such as '{DEFAULT_STYLE}'")
+    filtered = bool(style.judge) and not sketch.only if filter is None else filter
+
+    record: dict[str, Any] = {"stijl": stijl.__version__, "style": style.name, "style-digest": style.digest}
+    record |= {"seed": seed, "filter": "on" if filtered else "off", "method": method}
+    if sketch.only:
+        record["style"] = UNIFORM
+    record |= {key: value for key, value in {"sketch": sketch.text, "require": added}.items() if value}
+    conditions = []
+    if filter_with:
+        model, column = _model_and_class(filter_with)
+        record["filter-with"] = f"{model.digest}:{model.classes[column]}"
+        conditions.append(MarginCondition(f"--filter-with {filter_with}", functools.partial(_lead, model, column)))
+    budget = BUDGET if budget is None else _whole_number("the budget", budget, 1, NUMBERS)
+    return Run(sketch, style, seed, record, filtered, method == "reject", conditions, budget)
+
+
+def _style_for(sketch: Sketch, style: Style | str | os.PathLike[str] | None) -> Style:
+    """A closed sketch is uniform in any style. It still has one, to give `score` and the filter their meaning."""
+    chosen = style or sketch.style or DEFAULT_STYLE
+    if isinstance(chosen, str) and chosen.lower() == UNIFORM:
+        if not sketch.only:
+            raise StijlError("the style 'uniform' needs a closed sketch", "add the statement 'only' to the sketch")
+        chosen = DEFAULT_STYLE
+    if style or not sketch.style:
+        return load_style(chosen)
+    place = sketch.places["style"]
+    beside = Path(place.file).parent / sketch.style
+    try:
+        return load_style(beside if beside.suffix else chosen)
+    except StijlError as error:
+        raise StijlError(error.message, error.hint, error.place or place) from None
+
+
+def _model_and_class(choice: str) -> tuple["Model", int]:
+    from stijl.api.training import load_model
+
+    path, suffix, name = choice.rpartition(".json:")
+    model = load_model(f"{path}.json" if suffix else choice)
+    return model, model.column(name if suffix else None)
+
+
+def _lead(model: "Model", column: int, works: Batch) -> Floats:
+    probabilities = model.probabilities(works)
+    return np.asarray(probabilities[:, column] - np.delete(probabilities, column, axis=1).max(axis=1))
+
+
+def _whole_number(name: str, value: object, least: int, most: int) -> int:
+    if not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise StijlError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
+    return int(value)

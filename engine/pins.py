@@ -1,0 +1,110 @@
+"""Give a sketch's open values their numbers: its canvas, its grid points, its widths and its gaps."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from stijl.engine.tape import Tapes, written_out
+from stijl.grammar.batch import NamedPoints
+from stijl.grammar.geometry import Floats
+from stijl.grammar.sketch import EDGE_PINS, Length, Range, Sketch
+from stijl.grammar.words import MILLIMETRES
+
+WHOLE_SIDE = Range(Length(), Length(fraction=1.0))
+EXACT = 9  # decimals; rounding to these takes the noise out of sums and percentages
+
+
+class Placed(NamedTuple):
+    """A sketch's values in each work. A width is NaN where the sketch leaves it to the style."""
+
+    canvas: Floats  # [work, axis]
+    positions: Floats  # [work, point]
+    widths: Floats  # [work, line]
+    gaps: Floats  # [work, line, end]
+    line_width: Floats  # [work]
+
+
+def _is_open(values: Range | None) -> bool:
+    return values is not None and not values.is_fixed
+
+
+def slots_for(sketch: Sketch) -> int:
+    """How many slots `place` reads. They are the first of the tape."""
+    gaps = [end.gap for line in sketch.lines for end in (line.start, line.end)]
+    positions = [point.at or WHOLE_SIDE for point in sketch.points]
+    widths = [sketch.line_width, *(line.width for line in sketch.lines)]
+    return sum(map(_is_open, [*sketch.canvas, *positions, *widths, *gaps]))
+
+
+def place(sketch: Sketch, tapes: Tapes, style_canvas: Floats, priors: Sequence[Floats] | None = None) -> Placed:
+    """Draw the open values, each rising with its slot.
+
+    `style_canvas` is the canvas, in mm, that the style would give each work. `priors` holds, for each axis, the
+    style's cumulative distribution of positions at evenly spaced points from edge to edge; it must rise strictly.
+    Without it, ranges are uniform.
+    """
+    slots = iter(written_out(Tapes(tapes.keys, tapes.written[:, : slots_for(sketch)]), slots_for(sketch)).written.T)
+    canvas = _canvas(sketch, slots, style_canvas / MILLIMETRES.get(sketch.info.unit, 1.0))
+    works, shorter = len(canvas), canvas.min(axis=1)
+    positions = np.empty((works, len(sketch.points)))
+    for number, point in enumerate(sketch.points):
+        base = 0.0 if point.base is None else positions[:, point.base]
+        prior = priors[point.axis] if priors and point.base is None else None
+        offset = _draw(point.at or WHOLE_SIDE, canvas[:, point.axis], slots, prior)
+        positions[:, number] = np.round(base + offset, EXACT)
+    widths, gaps = np.empty((works, len(sketch.lines))), np.zeros((works, len(sketch.lines), 2))
+    for number, line in enumerate(sketch.lines):
+        axis = sketch.points[line.point].axis
+        widths[:, number] = _draw(line.width, canvas[:, axis], slots) if line.width else np.nan
+        for side, end in enumerate((line.start, line.end)):
+            if end.gap:
+                gaps[:, number, side] = _draw(end.gap, canvas[:, 1 - axis], slots)
+    line_width = _draw(sketch.line_width, shorter, slots) if sketch.line_width else np.full(works, np.nan)
+    return Placed(canvas, positions, widths, gaps, line_width)
+
+
+def named_points(sketch: Sketch, placed: Placed) -> dict[str, NamedPoints]:
+    return {
+        point.name: NamedPoints(point.axis, placed.positions[:, number])
+        for number, point in enumerate(sketch.points)
+        if point.name and number >= len(EDGE_PINS)
+    }
+
+
+def steps_in(low: Floats, high: Floats, step: Floats) -> Floats:
+    """How many values a range with a step has."""
+    return np.floor(np.round((high - low) / step, EXACT)) + 1
+
+
+def tidy(values: Floats, side: Floats) -> Floats:
+    """Rounded to the decimals that give the side four digits."""
+    scale = 10.0 ** (3 - np.floor(np.log10(side)))
+    return np.round(np.round(values * scale) / scale, EXACT)
+
+
+def _canvas(sketch: Sketch, slots: Iterator[Floats], style_canvas: Floats) -> Floats:
+    """A side that is wholly open keeps the style's proportion to the other."""
+    given = {
+        axis: _draw(side, np.full(len(style_canvas), side.high.units), slots)
+        for axis, side in enumerate(sketch.canvas)
+        if side
+    }
+    scale = next((side / style_canvas[:, axis] for axis, side in given.items()), 1.0)
+    scaled = style_canvas.T * scale
+    return np.stack([given[axis] if axis in given else tidy(side, side) for axis, side in enumerate(scaled)], axis=1)
+
+
+def _draw(values: Range, side: Floats, slots: Iterator[Floats], prior: Floats | None = None) -> Floats:
+    low, high = (np.round(end.units + end.fraction * side, EXACT) for end in (values.low, values.high))
+    if values.is_fixed:
+        return low
+    low, high, slot = np.minimum(low, high), np.maximum(low, high), next(slots)
+    if values.step:
+        step = values.step.units + values.step.fraction * side
+        return np.round(low + np.floor(slot * steps_in(low, high, step)) * step, EXACT)
+    if prior is None:
+        return np.clip(tidy(low + slot * (high - low), side), low, high)
+    knots = np.linspace(0, 1, len(prior))
+    least, most = (np.interp(end / side, knots, prior) for end in (low, high))
+    return np.clip(tidy(np.interp(least + slot * (most - least), prior, knots) * side, side), low, high)

@@ -1,0 +1,124 @@
+"""A run: an endless, numbered series of works, any range of which can be made anywhere."""
+
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from stijl.engine.sampler import Sampler
+from stijl.engine.search.conditions import Condition, MarginCondition, RuleCondition
+from stijl.engine.search.plan import Plan, pass_rates, plan
+from stijl.engine.search.rejection import Rejection
+from stijl.engine.search.target import Found, Target
+from stijl.engine.style import Style
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import BudgetError
+from stijl.grammar.info import Info
+from stijl.grammar.kernel import in_threads
+from stijl.grammar.sketch import Sketch
+
+BUDGET = 2_000_000  # attempts in a row that may fail
+NUMBERS = 1 << 62  # a run's works are numbered below this
+
+
+@dataclass
+class Tally:
+    attempts: int = 0
+    works: int = 0
+
+
+@dataclass(frozen=True)
+class Run:
+    """It can be pickled, and used from several threads. `record` holds all that decides its works."""
+
+    sketch: Sketch
+    style: Style
+    seed: int
+    record: dict[str, Any]
+    filtered: bool = False
+    reference: bool = False
+    conditions: Sequence[MarginCondition] = ()
+    budget: int = BUDGET
+    _planning: threading.Lock = field(default_factory=threading.Lock, init=False, compare=False, repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Run, tuple(getattr(self, name) for name in self.__match_args__)
+
+    @property
+    def method(self) -> str:
+        return self.plan.method.name
+
+    @property
+    def block(self) -> int:
+        """Ranges are cheapest to make when they start and stop at multiples of this."""
+        return self.plan.method.block
+
+    @property
+    def plan(self) -> Plan:
+        with self._planning:
+            return self._plan
+
+    def batches(self, start: int, stop: int, jobs: int | None = None, tally: Tally | None = None) -> Iterator[Batch]:
+        """The works numbered from `start` up to `stop`. If the budget runs out, `BudgetError` follows the last."""
+        (target, method), halt, tally = self.plan, threading.Event(), tally or Tally()
+        cuts = range(start - start % method.block, stop if start < stop else 0, method.block)
+        blocks = (range(max(cut, start), min(cut + method.block, stop)) for cut in cuts)
+
+        def find(numbers: range) -> tuple[Found, int]:
+            return method.find(target, self.seed, numbers, self.budget, halt), len(numbers)
+
+        for found, wanted in in_threads(find, blocks, 1 if len(cuts) == 1 else jobs, on_leaving=halt.set):
+            tally.attempts += found.attempts
+            tally.works += len(found.works)
+            if len(found.works):
+                yield found.works
+            if len(found.works) < wanted:
+                raise self._out_of_budget(tally.works, stop - start)
+
+    @cached_property
+    def _plan(self) -> Plan:
+        target = self._target()
+        if not (target.required or target.preferred or self.sketch.has_pins or self.sketch.line_width):
+            return Plan(target, Rejection(0.25 if self.filtered else 1.0))
+        return plan(target, None, self.reference)
+
+    def _target(self) -> Target:
+        rules = [(RuleCondition(rule), rule.factor) for rule in self.sketch.rules]
+        required: list[Condition] = [condition for condition, factor in rules if factor is None]
+        preferred = [(condition, factor) for condition, factor in rules if factor is not None]
+        target = Target(self._sampler(), self._info(), [*required, *self.conditions], preferred, self.style.scorer)
+        if self.filtered:
+            return replace(target, log_ratio=self.style.filter.log_ratio, log_ceiling=self.style.filter.log_ceiling)
+        return target
+
+    def _sampler(self) -> Sampler:
+        return self.style.sampler(self.sketch)
+
+    def _info(self) -> Info:
+        given = self.sketch.info
+        record = {key: value if isinstance(value, str) else json.dumps(value) for key, value in self.record.items()}
+        has_size = any(self.sketch.canvas) or self.sketch.only
+        return replace(
+            given,
+            id=f"{given.id or 'faux'}-{self.seed}",
+            unit=given.unit or ("" if has_size else self.style.parameters.get("unit", "")),
+            meta={**given.meta, **record},
+            names={},
+            source=None,
+        )
+
+    def _out_of_budget(self, found: int, wanted: int) -> BudgetError:
+        rates = [(label, rate) for label, rate in pass_rates(self.plan.target) if rate < 1][:3]
+        lines = [f"  {f'{100 * rate:.2g}%' if rate else 'never':>8}  {label}" for label, rate in rates]
+        return BudgetError(
+            "\n".join(
+                [
+                    f"found {found:,} of {wanted:,} works, then ran out of budget after {self.budget:,} more attempts.",
+                    "That does not prove the sketch impossible. The style's own works pass these least often:",
+                    *lines,
+                ]
+            ),
+            "loosen one of them, or raise --budget",
+        )
