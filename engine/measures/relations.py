@@ -28,7 +28,13 @@ def find_touching(parts: Extents, others: Extents, wanted: Bools, both_strokes: 
                 for i in range(parts.offsets[work], parts.offsets[work + 1]):
                     across = min(parts.right[i], others.right[j]) - max(parts.left[i], others.left[j])
                     down = min(parts.bottom[i], others.bottom[j]) - max(parts.top[i], others.top[j])
-                    touching[i] |= min(across, down) == 0 and (max(across, down) > 0) != both_strokes
+                    touching[i] |= across == down == 0 if both_strokes else share_a_side(across, down)
+
+
+@inline_kernel
+def share_a_side(across: int, down: int) -> bool:
+    """Whether two parts do, given by how many grid steps they overlap on each axis."""
+    return min(across, down) == 0 and max(across, down) > 0
 
 
 @kernel

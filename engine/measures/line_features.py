@@ -1,0 +1,130 @@
+"""Features of a work's lines. Each kernel writes into a row of features that starts as zeros."""
+
+import math
+
+from stijl.engine.measures.relations import are_twins
+from stijl.grammar.geometry import Row, Table
+from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.words import HORIZONTAL, VERTICAL, X, Y
+
+Canvas = tuple[float, float]
+
+
+@inline_kernel
+def mean_or(total: float, count: float, otherwise: float) -> float:
+    return total / count if count > 0 else otherwise
+
+
+@inline_kernel
+def edges_reached(stroke: Row, canvas: Canvas) -> int:
+    return int(stroke["low"] <= 0.0) + int(stroke["high"] >= canvas[1 - stroke["axis"]])
+
+
+@kernel
+def measure_lines(canvas: Canvas, strokes: Table, row: Row) -> None:
+    """How many lines there are of each kind, how long they are, and where they lie."""
+    row["shortest_line"], row["axis_x"], row["axis_y"] = 1.0, 0.5, 0.5
+    for stroke in strokes:
+        if stroke["seam"]:
+            row["seams"] += 1
+            continue
+        axis, reached = stroke["axis"], edges_reached(stroke, canvas)
+        place, length = stroke["position"] / canvas[axis], (stroke["high"] - stroke["low"]) / canvas[1 - axis]
+        if axis == VERTICAL:
+            row["vertical"] += 1
+            row["lines_x"] += place
+        else:
+            row["horizontal"] += 1
+            row["lines_y"] += place
+        if reached < 2:
+            middle = (stroke["low"] + stroke["high"]) / 2 / canvas[1 - axis]
+            row["leaning"] += 1
+            row["short_lines_x"] += place if axis == VERTICAL else middle
+            row["short_lines_y"] += middle if axis == VERTICAL else place
+        elif axis == VERTICAL:
+            row["spanning_vertical"] += 1
+            row["axis_x"] = min(row["axis_x"], abs(place - 0.5))
+        else:
+            row["spanning_horizontal"] += 1
+            row["axis_y"] = min(row["axis_y"], abs(place - 0.5))
+        row["enclosed"] += reached == 0
+        row["edge_lines"] += not 0.0 < place < 1.0
+        row["gap_part"] += stroke["start_gap"] > 0.0 or stroke["end_gap"] > 0.0
+        row["top_order"] = max(row["top_order"], stroke["order"])
+        row["shortest_line"] = min(row["shortest_line"], length)
+        row["mean_line"] += length
+        row["lines_outward"] += abs(place - 0.5)
+
+    lines = row["lines"] = row["vertical"] + row["horizontal"]
+    row["vertical_part"] = mean_or(row["vertical"], lines, 0.5)
+    row["spanning_part"] = mean_or(lines - row["leaning"], lines, 0.0)
+    row["gap_part"] = mean_or(row["gap_part"], lines, 0.0)
+    row["mean_line"] = mean_or(row["mean_line"], lines, 0.0)
+    row["lines_outward"] = mean_or(row["lines_outward"], lines, 0.0)
+    row["lines_x"] = mean_or(row["lines_x"], row["vertical"], 0.5)
+    row["lines_y"] = mean_or(row["lines_y"], row["horizontal"], 0.5)
+    row["short_lines_x"] = mean_or(row["short_lines_x"], row["leaning"], 0.5)
+    row["short_lines_y"] = mean_or(row["short_lines_y"], row["leaning"], 0.5)
+
+
+@kernel
+def measure_widths(canvas: Canvas, strokes: Table, row: Row) -> None:
+    """Widths are shares of the side of a square as large as the canvas. The lines have been counted."""
+    size = math.sqrt(canvas[X] * canvas[Y])
+    thinnest, thickest, vertical, horizontal, ink = size, 0.0, 0.0, 0.0, 0.0
+    for stroke in strokes:
+        if not stroke["seam"]:
+            width = stroke["width"]
+            thinnest, thickest = min(thinnest, width), max(thickest, width)
+            vertical += width if stroke["axis"] == VERTICAL else 0.0
+            horizontal += width if stroke["axis"] == HORIZONTAL else 0.0
+            ink += width * (stroke["high"] - stroke["low"])
+    row["ink"] = ink / (size * size)
+    row["line_width"] = mean_or(vertical + horizontal, row["lines"], 0.0) / size
+    row["thinnest_line"], row["thickest_line"] = min(thinnest, thickest) / size, thickest / size
+    row["width_contrast"] = mean_or(thickest, thinnest, 1.0)
+    row["horizontal_weight"] = mean_or(horizontal * row["vertical"], vertical * row["horizontal"], 1.0)
+
+
+@kernel
+def measure_spacing(canvas: Canvas, strokes: Table, row: Row) -> None:
+    row["nearest_lines"] = 1.0
+    row["margin_left"], row["widest_band_x"], row["margin_right"] = bands(canvas, strokes, VERTICAL, row)
+    row["margin_top"], row["widest_band_y"], row["margin_bottom"] = bands(canvas, strokes, HORIZONTAL, row)
+    row["nearest_edge"] = min(row["margin_left"], row["margin_right"], row["margin_top"], row["margin_bottom"])
+
+
+@kernel
+def bands(canvas: Canvas, strokes: Table, axis: int, row: Row) -> tuple[float, float, float]:
+    """The first, the widest and the last of the bands between one direction's inner lines, as shares of the side."""
+    first, widest, before = 1.0, 0.0, 0.0
+    for stroke in strokes:
+        place = stroke["position"] / canvas[axis]
+        if stroke["axis"] != axis or stroke["seam"] or not 0.0 < place < 1.0:
+            continue
+        if before == 0.0:
+            first = place
+        elif place == before:
+            row["resumed"] += 1
+        else:
+            row["nearest_lines"] = min(row["nearest_lines"], place - before)
+        widest, before = max(widest, place - before), place
+    return first, max(widest, 1.0 - before), 1.0 - before
+
+
+@kernel
+def measure_crossings(canvas: Canvas, strokes: Table, row: Row) -> None:
+    crossings = twins = 0
+    for number, first in enumerate(strokes):
+        if first["seam"]:
+            continue
+        for second in strokes[number + 1 :]:
+            if second["axis"] == first["axis"]:
+                twins += are_twins(first, second, canvas)
+            else:
+                crossings += (
+                    (first["start"] < second["at"] < first["end"])
+                    and (second["start"] < first["at"] < second["end"])
+                    and not second["seam"]
+                )
+    row["crossings"], row["double_lines"] = crossings, twins
