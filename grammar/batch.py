@@ -77,8 +77,9 @@ class Batch:
         return Batch(geometry, (info,), np.zeros(len(numbers), np.int64), numbers)
 
     @staticmethod
-    def join(parts: Iterable[Batch | Composition], expected: int = 0) -> Batch:
+    def join(parts: Batch | Composition | Iterable[Batch | Composition], expected: int = 0) -> Batch:
         """One batch of all the parts. Knowing about how many works are `expected` saves time and memory."""
+        parts = [parts] if isinstance(parts, Batch | Composition) else parts
         batches = (part.batch if isinstance(part, Composition) else part for part in parts)
         if len(first := list(itertools.islice(batches, 2))) < 2:
             return first[0] if first else Batch.of(arrays.allocate(0, 0, 0, 0), ())

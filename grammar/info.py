@@ -20,6 +20,14 @@ class Source(NamedTuple):
     paints: Sequence[Place] = ()
 
 
+class Comments(NamedTuple):
+    """Remarks for the language to write beside a work, and beside its pieces and paints by number."""
+
+    work: str = ""
+    pieces: Mapping[int, str] = {}
+    paints: Mapping[int, str] = {}
+
+
 @dataclass(frozen=True)
 class Info:
     id: str = ""
@@ -34,3 +42,4 @@ class Info:
     meta: Mapping[str, str] = field(default_factory=dict)
     names: Mapping[str, GridPoint] = field(default_factory=dict, compare=False)
     source: Source | None = field(default=None, compare=False)
+    comments: Comments | None = field(default=None, compare=False)

@@ -30,6 +30,7 @@ COMPILE_FROM = 40  # works; fewer are interpreted in less time than numba takes 
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 _inlined: dict[Callable[..., Any], bool] = {}
+_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 _known_to_numba: set[Callable[..., Any]] = set()
 _lock = threading.Lock()
 _forced: bool | None = None
@@ -49,9 +50,11 @@ def inline_kernel(function: Function) -> Function:
 
 def runner(function: Callable[Arguments, Result], works: float = float("inf")) -> Callable[Arguments, Result]:
     """A kernel, ready to call from Python on a job the size of so many usual works. By default it is compiled."""
-    if works >= COMPILE_FROM if _forced is None else _forced:
+    if (works >= COMPILE_FROM or function in _compiled) if _forced is None else _forced:
         with _lock:
-            return cast(Callable[Arguments, Result], _compiled(function))
+            if function not in _compiled:
+                _compiled[function] = _compile(cast(FunctionType, function))
+        return _compiled[function]
     return np.errstate(all="ignore")(function)  # compiled arithmetic wraps and divides by zero silently
 
 
@@ -100,8 +103,7 @@ def in_threads(
         pool.shutdown(cancel_futures=True)
 
 
-@functools.cache
-def _compiled(function: FunctionType) -> Any:
+def _compile(function: FunctionType) -> Any:
     import numba
     from numba.extending import register_jitable
 

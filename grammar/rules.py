@@ -75,6 +75,10 @@ class Aggregate:
     members: Members
     value: Expression | None = None
 
+    @property
+    def is_share(self) -> bool:
+        return self.function in ("share", "visible") or self.value == Property("share")
+
 
 @dataclass(frozen=True)
 class Operation:

@@ -1,33 +1,29 @@
 """Generating faux works, from a style and, if there is one, a sketch."""
 
 import functools
-import os
 import secrets
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
 import stijl
-from stijl.api.rules import SketchLike, sketch_with
+from stijl.api.rules import UNIFORM, SketchLike, StyleLike, sketch_with, style_of
 from stijl.engine.search.conditions import MarginCondition
 from stijl.engine.search.run import BUDGET, NUMBERS, Run
-from stijl.engine.style import DEFAULT_STYLE, Style, load_style
+from stijl.engine.style import DEFAULT_STYLE
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError, StijlError, nearest_hint
 from stijl.grammar.geometry import Floats
-from stijl.grammar.sketch import Sketch
 
 if TYPE_CHECKING:
     from stijl.engine.learning.model import Model
 
 METHODS = ("auto", "reject")
-UNIFORM = "uniform"
 
 
 class Settings(TypedDict, total=False):
-    style: Style | str | os.PathLike[str] | None
+    style: StyleLike | None
     seed: int | None
     require: str | Sequence[str]
     filter: bool | None
@@ -82,7 +78,7 @@ def generate_batches(
 def prepare(
     sketch: SketchLike | None = None,
     *,
-    style: Style | str | os.PathLike[str] | None = None,
+    style: StyleLike | None = None,
     seed: int | None = None,
     require: str | Sequence[str] = (),
     filter: bool | None = None,
@@ -106,7 +102,7 @@ def prepare(
             raise StijlError(f"the least score must be from 0 to below 1, not {min_score:g}")
         added.append(f"score >= {min_score:.6f}")
     sketch = sketch_with(sketch, added)
-    style = _style_for(sketch, style)
+    style = style_of(sketch, style)
     seed = secrets.randbelow(10**9) if seed is None else _whole_number("the seed", seed, 0, 2**63 - 1)
     if filter and not style.judge:
         raise StijlError(f"the style '{style.name}' has no filter", f"use a style such as '{DEFAULT_STYLE}'")
@@ -124,23 +120,6 @@ def prepare(
         conditions.append(MarginCondition(f"--filter-with {filter_with}", functools.partial(_lead, model, column)))
     budget = BUDGET if budget is None else _whole_number("the budget", budget, 1, NUMBERS)
     return Run(sketch, style, seed, record, filtered, method == "reject", conditions, budget)
-
-
-def _style_for(sketch: Sketch, style: Style | str | os.PathLike[str] | None) -> Style:
-    """A closed sketch is uniform in any style. It still has one, to give `score` and the filter their meaning."""
-    chosen = style or sketch.style or DEFAULT_STYLE
-    if isinstance(chosen, str) and chosen.lower() == UNIFORM:
-        if not sketch.only:
-            raise StijlError("the style 'uniform' needs a closed sketch", "add the statement 'only' to the sketch")
-        chosen = DEFAULT_STYLE
-    if style or not sketch.style:
-        return load_style(chosen)
-    place = sketch.places["style"]
-    beside = Path(place.file).parent / sketch.style
-    try:
-        return load_style(beside if beside.suffix else chosen)
-    except StijlError as error:
-        raise StijlError(error.message, error.hint, error.place or place) from None
 
 
 def _model_and_class(choice: str) -> tuple["Model", int]:

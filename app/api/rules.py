@@ -1,13 +1,18 @@
-"""The sketch that `generate`, `check` and `solve` work from: the one given, with any further rules."""
+"""The sketch and the style that `generate`, `check` and `solve` work from."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import stijl
+from stijl.engine.style import DEFAULT_STYLE, Style, load_style
+from stijl.grammar.errors import StijlError
 from stijl.grammar.sketch import Sketch
 
 SketchLike = Sketch | str | os.PathLike[str]
+StyleLike = Style | str | os.PathLike[str]
+UNIFORM = "uniform"
 
 
 def sketch_with(sketch: SketchLike | None, require: str | Sequence[str] = ()) -> Sketch:
@@ -20,3 +25,23 @@ def sketch_with(sketch: SketchLike | None, require: str | Sequence[str] = ()) ->
     names = {point.name: point.axis for point in given.points if point.name}
     added = [parse_rule(text, names, given.info.unit) for text in ([require] if isinstance(require, str) else require)]
     return replace(given, rules=(*given.rules, *added))
+
+
+def style_of(sketch: Sketch, style: StyleLike | None = None) -> Style:
+    """`style`, or else the sketch's, whose file is looked for beside the sketch.
+
+    A closed sketch is uniform in any style. It still has one, to give `score` and the filter their meaning.
+    """
+    chosen = style or sketch.style or DEFAULT_STYLE
+    if isinstance(chosen, str) and chosen.lower() == UNIFORM:
+        if not sketch.only:
+            raise StijlError("the style 'uniform' needs a closed sketch", "add the statement 'only' to the sketch")
+        return load_style(DEFAULT_STYLE)
+    if style or not sketch.style:
+        return load_style(chosen)
+    place = sketch.places["style"]
+    beside = Path(place.file).parent / sketch.style
+    try:
+        return load_style(beside if beside.suffix else chosen)
+    except StijlError as error:
+        raise StijlError(error.message, error.hint, error.place or place) from None

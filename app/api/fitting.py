@@ -1,0 +1,48 @@
+"""Learning a style from works."""
+
+from dataclasses import replace
+
+import stijl
+from stijl.api.files import Works
+from stijl.engine.style import MODELS, Style
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import StijlError, nearest_hint
+from stijl.grammar.violations import require_legal
+
+FEWEST_WORKS = 10
+
+
+def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = None, name: str = "custom") -> Style:
+    """A style learned from legal works; its `to_json` is the text of a style file.
+
+    With `years`, it is the style of the works of those years. The ordered model still learns from the others
+    what the periods have in common, and comes with a judge, for the filter and for `score`.
+    """
+    if model not in MODELS:
+        raise StijlError(f"there is no model '{model}'", nearest_hint(model, MODELS))
+    given = Batch.join(works)
+    require_legal(given)
+    chosen = of_years(given, years)
+    if len(chosen) < FEWEST_WORKS:
+        which = f"{len(chosen)} of the {len(given)} works are of {years[0]}-{years[1]}" if years else ""
+        which = which or f"there {'is' if len(chosen) == 1 else 'are'} only {len(chosen)}"
+        raise StijlError(f"a style needs at least {FEWEST_WORKS} works, and {which}: {', '.join(chosen.ids) or 'none'}")
+    about = {"stijl": stijl.__version__, "works": len(chosen), "years": list(years) if years else None}
+    if model == "paper":
+        from stijl.engine.paper import fitting as paper
+
+        return Style(name, model, paper.fit(chosen), about=about)
+    from stijl.engine.judge.fitting import fit_judge
+    from stijl.engine.ordered import fitting as ordered
+
+    style = Style(name, model, ordered.fit(given, years), about=about)
+    return replace(style, judge=fit_judge(chosen, style.sampler()))
+
+
+def of_years(works: Batch, years: tuple[int, int] | None) -> Batch:
+    """The works begun or finished in these years."""
+    if years is None:
+        return works
+    first, last = years
+    dates = [(work.info.year, work.info.finished) for work in works]
+    return works[[i for i, pair in enumerate(dates) if any(year and first <= year <= last for year in pair)]]
