@@ -1,0 +1,95 @@
+"""Compositions from photographs."""
+
+import contextlib
+import importlib.util
+import io
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from stijl.engine.extraction.evidence import Extraction
+from stijl.engine.extraction.hints import CanvasLike, CornersLike, Hints
+from stijl.engine.extraction.pictures import Picture, decode
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.info import Info, Source
+
+PictureSource = str | os.PathLike[str] | bytes | BinaryIO
+
+
+def extract(
+    picture: PictureSource,
+    *,
+    corners: CornersLike | None = None,
+    canvas: CanvasLike | None = None,
+    turn: int = 0,
+    info: Info | None = None,
+    lines_only: bool = False,
+    force: bool = False,
+) -> Extraction:
+    """Read the composition in a JPEG, PNG, WebP or TIFF picture: a path, bytes or an open file.
+
+    The result has the `composition`, legal or not, the `corners` of its canvas, and the `doubts`. The options are those
+    of `stijl extract`. A picture that the grammar does not describe raises `OutOfScopeError`, unless `force` is set.
+    """
+    name = os.fspath(picture) if isinstance(picture, str | os.PathLike) else ""
+    hints = Hints(info or Info()).overridden(corners, canvas, turn)
+    return extract_decoded(open_picture(picture, name), name, hints, lines_only, force)
+
+
+def overlay(picture: PictureSource | Picture, extraction: Extraction) -> bytes:
+    """A PNG of an extraction, drawn over the picture that it came from."""
+    from stijl.render.overlay import overlay
+
+    pixels, size = picture if isinstance(picture, Picture) else open_picture(picture, "")
+    doubts = [(doubt[2:], doubt.confidence) for doubt in extraction.doubts]
+    return overlay(pixels, np.divide(extraction.corners, size), extraction.composition, doubts)
+
+
+def read_picture(picture: PictureSource, name: str = "") -> Batch:
+    """A picture's composition, as the suffix table reads it."""
+    name = name or str(picture)
+    return extract_decoded(open_picture(picture, name), name, Hints()).composition.batch
+
+
+def require_opencv() -> None:
+    if not importlib.util.find_spec("cv2"):
+        raise StijlError(
+            "reading a picture needs OpenCV", 'install it with pip install ".[extract]" in a clone of Stijl'
+        )
+
+
+def open_picture(picture: PictureSource, name: str) -> Picture:
+    require_opencv()
+    with _about(name):
+        if not isinstance(picture, str | os.PathLike):
+            return decode(io.BytesIO(picture) if isinstance(picture, bytes) else picture)
+        try:
+            with Path(picture).open("rb") as file:
+                return decode(file)
+        except OSError as error:
+            raise StijlError(f"cannot read this: {error.strerror}") from None
+
+
+def extract_decoded(
+    picture: Picture, name: str, hints: Hints, lines_only: bool = False, force: bool = False
+) -> Extraction:
+    from stijl.engine.extraction.pipeline import extract_picture
+
+    stem = Path(name).stem.strip("<>") or "picture"
+    info = replace(hints.info, id=hints.info.id or stem, source=Source(Place(name)) if name else None)
+    with _about(name):
+        return extract_picture(picture, replace(hints, info=info), lines_only, force)
+
+
+@contextlib.contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except StijlError as error:
+        error.place = Place(name) if name else None
+        raise

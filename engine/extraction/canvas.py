@@ -1,0 +1,186 @@
+"""Where the canvas lies in a picture that is seen square-on.
+
+A composition's lines and colours hang together, and end at the canvas edge. A frame, a margin or a wall is a ring
+round them that nothing crosses. White on white, the edge itself is only a faint shadow, or not there to see.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stijl.engine.extraction import raster
+from stijl.engine.extraction.raster import WIDEST_LINE, Box, Mask, Raster, upright
+from stijl.grammar.words import HORIZONTAL, MAX_GAP, VERTICAL
+
+STRONG = 0.2  # of white: a step that paint makes, and the moulding of a white frame does not
+FAINT = 0.012  # of white: a step that shows the canvas edge, if it runs all along a side
+SHORTEST = 0.012  # of the picture: shorter edges are lettering, cracks or carving
+SLACK = 4  # pixels: the thickness of a blurred edge
+
+
+class Marks(NamedTuple):
+    """The strong, straight features of a picture."""
+
+    edges: tuple[Mask, Mask]  # vertical, horizontal
+    lines: tuple[Mask, Mask]  # dark, with something lighter on both sides
+    white: float
+
+
+def find_canvas(view: Raster, exact: bool) -> Box:
+    whole = Box(0, 0, view.shape[1], view.shape[0])
+    marks = _find_marks(view, exact)
+    if not (marks.edges[VERTICAL].any() or marks.edges[HORIZONTAL].any()):
+        return whole
+    if exact:
+        return _canvas_of_rendering(view, marks, whole)
+    content = _without_frames(_within_outline(_find_content(marks), marks), marks)
+    framed = sum(abs(side - border) > SLACK for side, border in zip(content, whole, strict=True)) >= 3
+    left, top, right, bottom = (_margin_kept(*side, marks.white, framed) for side in _from_each_side(view, content))
+    return Box(content.left - left, content.top - top, content.right + right, content.bottom + bottom)
+
+
+def _find_marks(view: Raster, exact: bool) -> Marks:
+    level, side = raster.brightest(view), raster.longer_side(view)
+    height, width = level.shape
+    white = max(float(np.percentile(level[height // 6 : -height // 6 : 4, width // 6 : -width // 6 : 4], 97)), 60)
+    edges, lines = [], []
+    for axis in (VERTICAL, HORIZONTAL):
+        turned, shortest = upright(level, axis), 3 if exact else SHORTEST * side
+        steps = raster.steps_across(upright(view, axis), 1 if exact else 2) > (FAINT if exact else STRONG) * white
+        edges.append(upright(raster.opened(steps, 1, shortest), axis))
+        around = raster.closed(turned, WIDEST_LINE * side, 1)
+        dark = (turned < around // 2) & (around > 2 * STRONG * white)
+        lines.append(upright(raster.opened(dark, 1, shortest), axis))
+    return Marks((edges[0], edges[1]), (lines[0], lines[1]), white)
+
+
+def _canvas_of_rendering(view: Raster, marks: Marks, whole: Box) -> Box:
+    """In flat colours, a blank strip is as likely a cell or a gap as a margin. Only matching strips are margins."""
+    left, top, right, bottom = raster.box_around(marks.edges[VERTICAL] | marks.edges[HORIZONTAL])
+    margins = np.array([left, top, whole.right - right, whole.bottom - bottom])
+    content = Box(*(np.array([left, top, right, bottom]) + (margins > 0) * (1, 1, -1, -1)).tolist())
+    ground, widest = view[0, 0].astype(int), WIDEST_LINE * raster.longer_side(view)
+    if margins.all():
+        lines_along_the_edges = ground.max() < 128 and margins.max() < widest / 2
+        shown = any(_is_painted(strip[depth:], ground) for strip, depth in _from_each_side(view, content))
+        return content if not lines_along_the_edges and (shown or margins.min() > MAX_GAP * min(whole[2:])) else whole
+    strips = [_is_painted(strip[depth:], ground) and depth for strip, depth in _from_each_side(view, content)]
+    centred = any(margins[axis] and abs(margins[axis] - margins[axis + 2]) <= 1 for axis in (VERTICAL, HORIZONTAL))
+    return content if centred and any(strips) and margins.max() > widest and (view[-1, -1] == ground).all() else whole
+
+
+def _is_painted(inward: Raster, ground: Raster) -> bool:
+    """Whether a colour other than the ground's, and other than black, lies along the first rows."""
+    row = inward[min(1, len(inward) - 1)].astype(int)
+    return bool(((np.abs(row - ground).max(axis=1) > 2) & (row.max(axis=1) > 128)).mean() > 0.03)
+
+
+def _find_content(marks: Marks) -> Box:
+    """The box of the marks that hang together and have the most inside them: a frame has nothing."""
+    lines = marks.lines[VERTICAL] | marks.lines[HORIZONTAL]
+    edges = marks.edges[VERTICAL] | marks.edges[HORIZONTAL]
+    numbers, boxes = raster.components(raster.dilated(edges | lines, 3, 3))
+
+    def weight(number: int) -> float:
+        left, top, right, bottom = box = boxes[number]
+        inset = round(0.08 * min(right - left, bottom - top)) + SLACK
+        own = (box.of(numbers) == number) & box.of(edges)
+        return float(np.count_nonzero(own[inset:-inset, inset:-inset]) + 0.02 * np.count_nonzero(own))
+
+    content = boxes[max(range(len(boxes)), key=weight)]
+    for number, box in enumerate(boxes):
+        if _stands_beside(box, content) and np.mean(box.of(lines)[box.of(numbers) == number]) > 0.3:
+            content = Box(*map(min, box[:2], content[:2]), *map(max, box[2:], content[2:]))
+    # The edges were measured two pixels to either side, and then dilated.
+    height, width = lines.shape
+    left, top, right, bottom = content
+    return Box(left and left + 2, top and top + 2, right - 2 * (right < width), bottom - 2 * (bottom < height))
+
+
+def _stands_beside(box: Box, content: Box) -> bool:
+    """Whether both run between the same two canvas edges, as do parallel lines that nothing joins."""
+    differences = np.abs(np.subtract(box, content))
+    return bool(min(differences[::2].max(), differences[1::2].max()) <= 2 * SLACK)
+
+
+def _within_outline(box: Box, marks: Marks) -> Box:
+    """The innermost closed ring of edges that belong to no line, if lines lie within: it shuts out a busy backdrop."""
+    edges, lines = ([box.of(mask) for mask in masks] for masks in (marks.edges, marks.lines))
+    sides = []
+    for axis in (VERTICAL, HORIZONTAL):
+        bare = upright(edges[axis], axis) & ~raster.dilated(upright(lines[axis], axis), 2 * SLACK, 1)
+        long = np.flatnonzero(raster.dilated(bare, SLACK, 1).mean(axis=0) > 0.5)
+        before, after = long[long < bare.shape[1] / 2], long[long > bare.shape[1] / 2]
+        if not len(before) or not len(after):
+            return box
+        sides.append((int(before[-1]) - SLACK // 2, int(after[0]) + SLACK // 2 + 1))
+    (left, right), (top, bottom) = sides
+    ring = Box(max(left, 0), max(top, 0), right, bottom)
+    inside = Box(left + 3 * SLACK, top + 3 * SLACK, right - 3 * SLACK, bottom - 3 * SLACK)
+    if min(inside.right - inside.left, inside.bottom - inside.top) < SLACK:
+        return box
+    for axis in (VERTICAL, HORIZONTAL):
+        within, all_of_it = (upright(part, axis).any(axis=1) for part in (inside.of(lines[axis]), lines[axis]))
+        if not within.size or within.mean() < 0.5 * all_of_it.mean():
+            return box
+    if not inside.of(lines[VERTICAL]).any() and not inside.of(lines[HORIZONTAL]).any():
+        return box
+    return Box(*(np.add(ring, box[:2] * 2)).tolist())
+
+
+def _without_frames(box: Box, marks: Marks) -> Box:
+    """Peel off each closed ring that nothing from within reaches."""
+    while min(box.right - box.left, box.bottom - box.top) > 10 * SLACK:
+        vertical, horizontal = (box.of(edges) for edges in marks.edges)
+        rim = 2 * SLACK
+        sides = (vertical.T[:rim], horizontal[:rim], vertical.T[-rim:], horizontal[-rim:])
+        columns = np.flatnonzero(horizontal[SLACK + 1 : -SLACK - 1].any(axis=0))
+        rows = np.flatnonzero(vertical[:, SLACK + 1 : -SLACK - 1].any(axis=1))
+        if sum(side.any(axis=0).mean() > 0.6 for side in sides) < 3 or not len(columns) or not len(rows):
+            break
+        depths = np.array([columns[0], rows[0], vertical.shape[1] - 1 - columns[-1], len(vertical) - 1 - rows[-1]])
+        if depths.min() < 2:
+            break
+        box = Box(*(box + np.minimum(depths, 2 * np.sort(depths)[1]) * (1, 1, -1, -1)).tolist())
+    return box
+
+
+def _from_each_side(view: Raster, box: Box) -> list[tuple[Raster, int]]:
+    """For the left, top, right and bottom: the picture as rows from its border inwards, and the row of the box."""
+    across, down = view[box.top : box.bottom].swapaxes(0, 1), view[:, box.left : box.right]
+    return [
+        (across, box.left),
+        (down, box.top),
+        (across[::-1], len(across) - box.right),
+        (down[::-1], len(down) - box.bottom),
+    ]
+
+
+def _margin_kept(inward: Raster, depth: int, white: float, framed: bool) -> int:
+    """How much of what lies beyond the content, on one side, is still canvas: white cells and the gaps of lines."""
+    if depth <= 1:
+        return depth
+    halfway = inward[depth // 2].astype(int)
+    if not framed and (np.abs(halfway - np.median(halfway, axis=0)).max(axis=1) > STRONG * white).mean() > 0.1:
+        return depth  # cells go on there
+    first = inward[depth : depth + 2 * SLACK].astype(int)
+    beyond = np.median(inward[max(depth - SLACK, 0)], axis=0)
+    colored = (np.ptp(first[SLACK // 2 :][:2] - beyond, axis=2) > STRONG * white).all(axis=0).mean() > 0.04
+    if colored or beyond.max() < white / 2:
+        return 0
+    dark = first.max(axis=2) < beyond.max() / 2
+    ends_in_a_line = (dark.sum(axis=0) >= SLACK).mean() > 0.25
+    if not ends_in_a_line and (np.abs(first - beyond).max(axis=2) > STRONG * white).any(axis=0).mean() > 0.5:
+        return 0  # the outline itself
+    reach = depth if ends_in_a_line else round(MAX_GAP * (len(inward) - depth))
+    clear = ~raster.dilated(dark.any(axis=0)[None], 2 * SLACK, 1)[0] | ends_in_a_line
+    start = depth - SLACK // 2 if ends_in_a_line else depth + SLACK
+    outward = inward[max(depth - reach, 0) : start][::-1][:, clear].mean(axis=2)
+    if len(outward) > 2 and clear.any():
+        # A true edge keeps its sign and nearly its place along each part of the side, where grain does neither.
+        parts = np.array_split(outward[2:] - outward[:-2], min(8, clear.sum()), axis=1)
+        steps = np.abs(np.stack([part.mean(axis=1) for part in parts], axis=1)).astype(np.float32)
+        shown = np.flatnonzero(np.median(raster.dilated(steps, 1, 3), axis=1) > FAINT * white)
+        if len(shown):
+            return max(int(shown[0]) + 2 + depth - start, 0)
+    return 0 if framed else depth

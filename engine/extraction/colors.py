@@ -1,0 +1,139 @@
+"""The colour and the shade of each cell."""
+
+import colorsys
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from stijl.engine.extraction import raster
+from stijl.engine.extraction.evidence import Doubt
+from stijl.engine.extraction.ink import BLUE_TINT, Sight
+from stijl.engine.extraction.light import WHITE_LEVEL
+from stijl.engine.extraction.raster import Box, Mask, Raster
+from stijl.engine.extraction.settling import Segments
+from stijl.engine.extraction.tracks import Tracks
+from stijl.grammar.batch import Paint, Piece
+from stijl.grammar.boxes import faces
+from stijl.grammar.words import BLACK, BLUE, COLORS, GRAY, HORIZONTAL, RED, VERTICAL, WHITE, YELLOW
+
+# Where each colour's hues begin, in degrees. Prints turn yellow to orange, and blue to teal or violet.
+HUES = ((27, YELLOW), (130, BLUE), (305, RED))
+FOREIGN_HUES = (80, 165)  # greens
+COLORED = 0.25  # the saturation between that of the bluest gray and that of the dullest blue
+GRAY_BELOW = 0.9  # of the brightest white
+SURE = 0.75  # a lower confidence is reported
+
+
+class Reading(NamedTuple):
+    color: int
+    rival: int
+    confidence: float
+
+
+class Coloring(NamedTuple):
+    paints: list[Paint]
+    doubts: list[Doubt]
+    misfit: float  # the share of the canvas that is unlike the cell that it lies in, or of no colour of the grammar
+
+
+def find_colors(tracks: Tracks, segments: Segments, pieces: list[Piece], sight: Sight) -> Coloring:
+    xs, ys = ([track.at for track in tracks[axis]] for axis in (VERTICAL, HORIZONTAL))
+    cells = [[(xs[b.left], ys[b.top], xs[b.right], ys[b.bottom]) for b in region] for region in _regions(segments)]
+    bare = ~covered_by(pieces, sight)
+    clear = raster.eroded(bare, 2 * sight.slack + 1, 2 * sight.slack + 1)
+    samples = [_samples(cell, (clear, bare), sight) for cell in cells]
+    shades = [raster.median_color(sample[:, :3]) for sample in samples]
+    areas = np.array([sum((right - left) * (bottom - top) for left, top, right, bottom in cell) for cell in cells])
+    areas /= areas.sum()
+    pale = [
+        shade.mean()
+        for shade, area in zip(shades, areas, strict=True)
+        if _saturation(shade) < COLORED and (area > 0.005 or sight.exact)
+    ]
+    white = max([*pale, 0.95 * WHITE_LEVEL])
+
+    paints, doubts, misfit = [], [], 0.0
+    for cell, sample, shade, area in zip(cells, samples, shades, areas, strict=True):
+        color, rival, confidence = _read(shade, sample[:, 3].mean() > 0.5, white, sight)
+        paints += [Paint(color, *sides, packed(shade)) for sides in cell]
+        if confidence < SURE and area > 0.001:
+            doubts.append(Doubt(f"a {COLORS[color]} cell may be {COLORS[rival]}", confidence, *cell[0]))
+        foreign = color in (YELLOW, BLUE) and FOREIGN_HUES[0] < _hue(shade) < FOREIGN_HUES[1]
+        misfit += area * (1 if foreign else np.mean(np.abs(sample[:, :3] - shade).max(axis=1) > 0.2 * WHITE_LEVEL))
+    return Coloring(paints, doubts, float(misfit))
+
+
+def packed(shade: Raster) -> int:
+    return int.from_bytes(bytes(np.rint(shade).astype(np.uint8)))
+
+
+def covered_by(pieces: list[Piece], sight: Sight) -> Mask:
+    covered = np.zeros(sight.ink.shape, bool)
+    for piece in pieces:
+        low, high = faces(piece.at, piece.width, sight.size[piece.axis])
+        turned = covered if piece.axis == VERTICAL else covered.T
+        turned[round(piece.start) : round(piece.end), max(round(low), 0) : round(high)] = True
+    return covered
+
+
+def _regions(segments: Segments) -> Iterator[list[Box]]:
+    """What the segments enclose, as boxes of grid points: one box, unless the work is illegal."""
+    vertical, horizontal = segments.on[VERTICAL][1:-1].T, segments.on[HORIZONTAL][1:-1]
+    plan = np.zeros((2 * len(vertical) - 1, 2 * horizontal.shape[1] - 1), np.uint8)
+    plan[::2, ::2], plan[::2, 1::2], plan[1::2, ::2] = 1, ~vertical, ~horizontal
+    count, numbers = cv2.connectedComponents(plan, connectivity=4)
+    for number in range(1, count):
+        squares = numbers[::2, ::2] == number
+        box = raster.box_around(squares)
+        if box.of(squares).all():
+            yield [box]
+        else:
+            yield [Box(left, y, right, y + 1) for y, row in enumerate(squares) for left, right in raster.runs(row)]
+
+
+def _samples(cell: list[tuple[float, float, float, float]], masks: tuple[Mask, ...], sight: Sight) -> Raster:
+    """Rows of red, green, blue and ink from within a cell, under the first mask that leaves any."""
+    for mask, inset in zip(masks, (sight.slack, 0), strict=True):
+        rows = []
+        for sides in cell:
+            box = Box(*np.rint(np.add(sides, (inset, inset, -inset, -inset))).clip(0).astype(int).tolist())
+            down, across = (slice(None, None, length // 40 + 1) for length in box.of(mask).shape)
+            seen = np.dstack([box.of(sight.pixels)[down, across], box.of(sight.ink)[down, across]])
+            rows.append(seen[box.of(mask)[down, across]])
+        if len(samples := np.concatenate(rows)):
+            return samples
+    return np.append(sight.shade, 1)[None]
+
+
+def _saturation(shade: Raster) -> float:
+    return float(np.ptp(shade) / max(shade.max(), 1))
+
+
+def _hue(shade: Raster) -> float:
+    return 360 * float(colorsys.rgb_to_hsv(*shade)[0])
+
+
+def _read(shade: Raster, inked: bool, white: float, sight: Sight) -> Reading:
+    """A cell's colour. The confidence falls to a half as its shade comes to the border with another colour."""
+
+    def either(above: int, below: int, margin: float) -> Reading:
+        confidence = min(0.5 + abs(margin) / 2, 1)
+        return Reading(above, below, confidence) if margin > 0 else Reading(below, above, confidence)
+
+    hue = _hue(shade)
+    if inked or shade.max() < 0.2 * WHITE_LEVEL:
+        tint = shade[2] - shade[0] - max(sight.shade[2] - sight.shade[0], 0)
+        return either(BLUE, BLACK, tint / (0.8 * BLUE_TINT) - 1)
+    nearest = min(range(len(HUES)), key=lambda i: abs((hue - HUES[i][0] + 180) % 360 - 180))
+    border, after = HUES[nearest]
+    by_hue = either(after, HUES[nearest - 1][1], ((hue - border + 180) % 360 - 180) / 10)
+    by_level = either(WHITE, GRAY, (shade.mean() / white - GRAY_BELOW) / 0.04)
+    if shade.max() < 0.4 * WHITE_LEVEL:
+        by_level = either(GRAY, BLACK, (shade.max() / WHITE_LEVEL - 0.3) / 0.1)
+    # A bluish gray is light, and a grayish blue is dark.
+    colored = np.interp(shade.max() / white, (0.6, 0.8), (0.7 * COLORED, COLORED)) if by_hue.color == BLUE else COLORED
+    by_saturation = either(by_hue.color, by_level.color, (_saturation(shade) - colored) / 0.1)
+    within = by_hue if by_saturation.color == by_hue.color else by_level
+    return min(by_saturation, within, key=lambda reading: reading.confidence)

@@ -1,0 +1,80 @@
+"""Whether a picture is one that the grammar describes. Each test names its reason."""
+
+import numpy as np
+
+from stijl.engine.extraction import perspective, raster
+from stijl.engine.extraction.ink import Sight
+from stijl.engine.extraction.light import WHITE_LEVEL
+from stijl.engine.extraction.perspective import Edges
+from stijl.engine.extraction.raster import Raster, upright
+from stijl.grammar.batch import Piece
+from stijl.grammar.errors import OutOfScopeError
+from stijl.grammar.geometry import Floats
+from stijl.grammar.words import HORIZONTAL, VERTICAL
+
+MOST_STROKES = 2500  # many times those of the busiest painting
+MOST_TRACKS = 150  # on one axis
+MOST_FAULTS = 10  # a picture with more, and with more than one for every other line, has no grid
+MISFIT = 0.15  # of the canvas
+HINT = "if this is a rectangular painting with black lines, give its corners, or force the reading"
+
+
+def out_of_scope(reason: str) -> OutOfScopeError:
+    return OutOfScopeError(f"outside the grammar: {reason}", HINT)
+
+
+def require_rectangle(edges: Edges, corners: Floats, size: Floats, pixels: Raster) -> None:
+    """A lozenge shows in its outline or, white on white, in the slant at which its lines and colours are cut off."""
+    width, height = size / size.max()
+    to_canvas = perspective.homography_between(corners, perspective.rectangle(-width, -height, width, height) / 2)
+    edges = edges.mapped(to_canvas @ perspective.to_pixels(pixels))
+    within = (np.abs(edges.middles) < np.array([width, height]) / 2 + 0.01).all(axis=1)
+    slopes = np.abs(edges.spans).min(axis=1) / np.abs(edges.spans).max(axis=1)
+    diagonal = within & (slopes > 0.75)
+    cuts = diagonal & (edges.contrasts > 0.4) & (edges.lengths > 0.015)
+    outline = diagonal & (edges.lengths > 0.08)
+    straight = edges.lengths[within & (slopes < 0.15) & (edges.lengths > 0.04)].sum()
+    slanting = edges.lengths[within & (slopes > 0.15) & (edges.contrasts > 0.15)].sum()
+    if slanting - edges.lengths[diagonal].sum() > max(0.25 * straight, 0.5):
+        raise out_of_scope("its shapes are curved or slanting, so it is no neo-plastic painting")
+    apart = cuts.any() and np.ptp(edges.middles[cuts], axis=0).max() > 0.3
+    if (apart and cuts.sum() >= 3) or edges.lengths[outline].sum() > 1:
+        raise out_of_scope("it is a lozenge, or has diagonal edges")
+
+
+def require_few(count: int, limit: int) -> None:
+    if count > limit:
+        raise out_of_scope("it has a mass of small marks, and no grid of lines")
+
+
+def require_black_lines(pieces: list[Piece], sight: Sight) -> None:
+    if _colored_length(sight) > 1.2:
+        raise out_of_scope("it has coloured lines")
+    inner = [piece for piece in pieces if sight.exact or 0 < piece.at < sight.size[piece.axis]]
+    if not any(sight.exact or piece.end - piece.start > 0.3 * sight.size[1 - piece.axis] for piece in inner):
+        raise out_of_scope("it has no black lines")
+
+
+def _colored_length(sight: Sight) -> float:
+    """The length, in canvas sides, of the long and narrow bands of colour that have white on both sides."""
+    level, chroma = raster.brightest(sight.pixels), raster.chroma(sight.pixels)
+    colored = (chroma > 0.35 * WHITE_LEVEL) & ~sight.ink
+    pale = (chroma < 0.2 * WHITE_LEVEL) & (level > 0.6 * WHITE_LEVEL) & ~sight.ink
+    total = 0.0
+    for axis in (VERTICAL, HORIZONTAL):
+        band, beside = upright(colored, axis), upright(pale, axis)
+        ink = upright(sight.ink, axis)
+        bare = raster.closed(beside, 0.05 * sight.side, 1) & ~raster.dilated(ink, 0.03 * sight.side, 1)
+        bare[:, : round(0.025 * sight.side)] = bare[:, -round(0.025 * sight.side) :] = False
+        shares = (band & bare).mean(axis=0)
+        total += sum(shares[start:end].max() for start, end in raster.runs(shares > 0.4))
+    return total
+
+
+def require_grid(faults: int, pieces: list[Piece], misfit: float, cells: int, sight: Sight) -> None:
+    if misfit > MISFIT:
+        raise out_of_scope("its planes are not flat white, gray, black, red, yellow or blue")
+    if faults > max(MOST_FAULTS, len(pieces) / 2):
+        raise out_of_scope(f"its marks form no grid: {faults} of them end or turn in the open")
+    if sight.has_gray_lines and cells > 80:
+        raise out_of_scope("it is a checkerboard, with no black lines")
