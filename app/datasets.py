@@ -98,8 +98,8 @@ def paintings() -> Batch:
 def state_pairs() -> list[tuple[Composition, Composition]]:
     """Each of the paper's 11 earlier states, with its finished work."""
     works = list(paper())
-    finished = {work.info.meta["name"]: work for work in works if not work.info.state}
-    return [(work, finished[work.info.meta["name"]]) for work in works if work.info.state]
+    finished = {work.info.meta["mat_name"]: work for work in works if not work.info.state}
+    return [(work, finished[work.info.meta["mat_name"]]) for work in works if work.info.state]
 
 
 def groups(works: Batch) -> Ints:
@@ -112,7 +112,7 @@ def groups(works: Batch) -> Ints:
     linked = copies.distances(works, works) < copies.SAME
     firsts: dict[tuple[str, str], int] = {}
     for row, info in enumerate(work.info for work in works):
-        for key in (("id", info.id), ("id", info.parent), ("name", info.meta.get("name", ""))):
+        for key in (("id", info.id), ("id", info.parent), ("name", info.meta.get("mat_name", ""))):
             if key[1]:
                 linked[row, firsts.setdefault(key, row)] = True
     return np.asarray(connected_components(linked, directed=False)[1], np.int64)

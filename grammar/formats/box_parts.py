@@ -8,7 +8,7 @@ from stijl.grammar.geometry import Floats, Row, Table, offsets_of
 from stijl.grammar.kernel import inline_kernel, kernel, runner
 from stijl.grammar.words import FILL_AFTER, FILL_BEFORE, FILL_BOTH, MAX_GAP, X, Y
 
-REACH = 0.02  # of the longer side: the widest hole or overlap that is noise
+REACH = 0.025  # of the longer side: the widest hole or overlap that is noise
 NOTHING = -1
 
 
@@ -31,7 +31,7 @@ def place_works(boxes: Boxes, out: Placed, lines: Table) -> None:
         for row in rows:
             if row["feature"] < RECT:
                 lines[count] = row
-                place_line(pieces[count], row, canvas)
+                place_line(pieces[count], row, rows, canvas)
                 count += 1
         for row in rows:
             if row["feature"] == END_GAP:
@@ -39,7 +39,7 @@ def place_works(boxes: Boxes, out: Placed, lines: Table) -> None:
         paint = out.paint_offsets[i]
         for row in rows:
             if row["feature"] == RECT:
-                place_cell(out.paints[paint], row, lines[:count], pieces)
+                place_cell(out.paints[paint], row, rows, lines[:count], pieces)
                 paint += 1
 
 
@@ -55,24 +55,29 @@ def middle(span: Span) -> float:
 
 
 @kernel
-def place_line(piece: Row, line: Row, canvas: Span) -> None:
+def place_line(piece: Row, line: Row, rows: Table, canvas: Span) -> None:
+    """A line that touches an edge lies along it, unless a cell is hidden between that and its middle."""
     axis = int(line["feature"])
-    low, high = span_of(line, axis)
-    piece["axis"], piece["width"] = axis, high - low
-    piece["at"] = 0.0 if low == 0 else canvas[axis] if high == canvas[axis] else middle((low, high))
-    piece["start"], piece["end"] = span_of(line, 1 - axis)
+    (low, high), along = span_of(line, axis), span_of(line, 1 - axis)
+    at = middle((low, high))
+    if low == 0 and not has_cell_side(rows, axis, HIGH, at, along):
+        at = 0.0
+    elif high == canvas[axis] and not has_cell_side(rows, axis, LOW, at, along):
+        at = canvas[axis]
+    piece["axis"], piece["at"], piece["width"] = axis, at, high - low
+    piece["start"], piece["end"] = along
 
 
 @kernel
-def place_cell(paint: Row, cell: Row, lines: Table, pieces: Table) -> None:
+def place_cell(paint: Row, cell: Row, rows: Table, lines: Table, pieces: Table) -> None:
     paint["color"], paint["shade"] = cell["color"], cell["shade"]
-    paint["left"], paint["right"] = span_between(cell, X, lines, pieces)
-    paint["top"], paint["bottom"] = span_between(cell, Y, lines, pieces)
+    paint["left"], paint["right"] = span_between(cell, X, rows, lines, pieces)
+    paint["top"], paint["bottom"] = span_between(cell, Y, rows, lines, pieces)
 
 
 @kernel
-def span_between(cell: Row, axis: int, lines: Table, pieces: Table) -> Span:
-    """A cell's span, with each side that is at a face of a line moved to that line's grid point."""
+def span_between(cell: Row, axis: int, rows: Table, lines: Table, pieces: Table) -> Span:
+    """A cell's span. A side at a face of a line goes to its grid point, unless another cell meets it there."""
     (low, high), along = span_of(cell, axis), span_of(cell, 1 - axis)
     first, last = low, high
     for number, line in enumerate(lines):
@@ -80,7 +85,22 @@ def span_between(cell: Row, axis: int, lines: Table, pieces: Table) -> Span:
             faces, piece = span_of(line, axis), pieces[number]
             if (faces[HIGH] == low or faces[LOW] == high) and overlap(along, (piece["start"], piece["end"])) > 0:
                 first, last = (piece["at"], last) if faces[HIGH] == low else (first, piece["at"])
-    return first, last
+    return (
+        low if has_cell_side(rows, axis, HIGH, low, along) else first,
+        high if has_cell_side(rows, axis, LOW, high, along) else last,
+    )
+
+
+@kernel
+def has_cell_side(rows: Table, axis: int, side: int, position: float, along: Span) -> bool:
+    for row in rows:
+        if (
+            span_of(row, axis)[side] == position
+            and row["feature"] == RECT
+            and overlap(span_of(row, 1 - axis), along) > 0
+        ):
+            return True
+    return False
 
 
 @kernel
@@ -104,7 +124,7 @@ def place_gap(gap: Row, rows: Table, lines: Table, pieces: Table, canvas: Span) 
 @kernel
 def line_of_gap(gap: Row, lines: Table, reach: float) -> tuple[int, int]:
     """The line, and the end of it, that the gap continues most nearly."""
-    best, least = (NOTHING, LOW), reach
+    best, least = (NOTHING, LOW), np.inf
     for number, line in enumerate(lines):
         axis = int(line["feature"])
         faces, across, tips, along = (
@@ -118,7 +138,7 @@ def line_of_gap(gap: Row, lines: Table, reach: float) -> tuple[int, int]:
         aside = max(0.0, faces[LOW] - across[LOW]) + max(0.0, across[HIGH] - faces[HIGH])
         inside = min(abs(faces[LOW] - across[LOW]), abs(faces[HIGH] - across[HIGH]))
         misfit = apart + aside + inside + abs(along[1 - end] - tips[end]) / 100
-        if overlap(faces, across) > 0 and misfit <= least:
+        if max(apart, aside) <= reach and misfit < least:
             best, least = (number, end), misfit
     return best
 
@@ -143,7 +163,8 @@ def neighbor(gap: Row, rows: Table, line: Row, face: int) -> int:
     for number, cell in enumerate(rows):
         across = span_of(cell, axis)
         if cell["feature"] == RECT and (middle(across) < middle(faces)) == (face == LOW):
-            apart = max(0.0, -overlap(faces, across)) + max(0.0, -overlap((outer, outer), span_of(cell, 1 - axis)))
+            aside = max(0.0, -overlap((outer, outer), span_of(cell, 1 - axis)))
+            apart = abs(across[1 - face] - middle(faces)) + 100 * aside
             if apart < least:
                 found, least = number, apart
     return found

@@ -68,11 +68,13 @@ def _joined(first: _Rows, second: _Rows) -> _Rows:
 
 
 def _one_by_one(block: bytes, header: Header, name: str, after: int) -> _Rows:
-    ids, rows = [], []
+    ids, rows, columns = [], [], set(REQUIRED)
     for record in records(text_lines([block], name, after + 1), header, name, after):
         ids.append(record.text("painting_id"))
         if not ids[-1]:
             raise record.error("the painting_id is missing", "give every row the id of its painting")
+        if not record.cells.keys() >= columns:
+            raise record.error("this row has fewer cells than the header", "is the file cut short?")
         rows.append(_row(record))
     return _Rows(ids, np.arange(len(ids)), np.array(rows, BOX))
 

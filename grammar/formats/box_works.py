@@ -8,7 +8,18 @@ import numpy as np
 from stijl.grammar.errors import LimitError
 from stijl.grammar.formats.assembly import Placed, assemble
 from stijl.grammar.formats.box_parts import parts_of
-from stijl.grammar.formats.box_rows import FEATURES, HIGH, LOW, RECT, Boxes, Span, boxes_of, decimals_for, in_units
+from stijl.grammar.formats.box_rows import (
+    END_GAP,
+    FEATURES,
+    HIGH,
+    LOW,
+    RECT,
+    Boxes,
+    Span,
+    boxes_of,
+    decimals_for,
+    in_units,
+)
 from stijl.grammar.formats.snapping import snap
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Table, offsets_of, owners
 from stijl.grammar.words import EDGES, NO_SHADE, WHITE, X, Y
@@ -74,11 +85,12 @@ def _is_exact(placed: Placed, boxes: Boxes, effort: float) -> Bools:
 
 
 def _fingerprints(boxes: Boxes) -> Table:
-    """A hash of where each work's boxes are, whatever their order."""
+    """A hash of where each work's lines and cells are, whatever their order."""
     hashes = boxes.rows["feature"].astype(np.uint64)
     for field in ("x0", "y0", "x1", "y1"):
         hashes = (hashes + (boxes.rows[field] + 0.0).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
+    hashes[boxes.rows["feature"] == END_GAP] = 0
     return np.diff(np.concatenate([np.zeros(1, np.uint64), hashes.cumsum()])[boxes.offsets])
 
 

@@ -60,7 +60,7 @@ def _info(name: str, earlier: bool) -> Info:
         year=year,
         finished=finished,
         state=state,
-        meta={"name": name},
+        meta={"mat_name": name},
     )
 
 
@@ -80,7 +80,17 @@ def _work(record: Any, info: Info) -> Composition:
         (left, right), (top, bottom) = _positions(xs, sides[:2]), _positions(ys, sides[2:])
         paints.append(Paint(COLOR_CODES[code.item()], left, top, right, bottom))
     grid = [GridPoint(axis, position) for axis in (VERTICAL, HORIZONTAL) for position in points[axis].tolist()]
-    return Composition.build((width, height), pieces, paints, info, grid)
+    return Composition.build((width, height), _without_repeats(pieces), paints, info, grid)
+
+
+def _without_repeats(pieces: list[Piece]) -> list[Piece]:
+    """The file says which segments have a line, and may say so twice. A piece within one of its width adds nothing."""
+    kept: list[Piece] = []
+    for piece in sorted(pieces, key=lambda piece: (piece.axis, piece.at, piece.start, -piece.end)):
+        last = kept[-1] if kept else None
+        if not (last and last._replace(start=piece.start, end=piece.end) == piece and piece.end <= last.end):
+            kept.append(piece)
+    return kept
 
 
 def _numbers(array: Any) -> Floats:

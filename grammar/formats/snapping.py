@@ -88,12 +88,21 @@ def _supports(slab: Slab, which: int, others: list[Slab], reach: float) -> Itera
             near.append((distance, not other.is_post, other))
     taken: list[Span] = []
     for _, _, other in sorted(near):
+        if slab.feature != RECT and other.is_post and _has_passed(slab, which, other, others, reach):
+            continue
         stretch = max(slab.across[LOW], other.across[LOW]), min(slab.across[HIGH], other.across[HIGH])
         if not any(_abreast(stretch, earlier, reach) for earlier in taken):
             taken.append(stretch)
             yield other
             if slab.feature != RECT:  # a line ends on one thing
                 return
+
+
+def _has_passed(line: Slab, which: int, post: Slab, slabs: list[Slab], reach: float) -> bool:
+    """Whether a line that has crossed a post goes on beside a cell, and so is more than a little too long."""
+    beyond = (post.span[HIGH], line.span[HIGH]) if which == HIGH else (line.span[LOW], post.span[LOW])
+    cells = (slab for slab in slabs if slab.feature == RECT and beyond[LOW] < middle(slab.span) < beyond[HIGH])
+    return post.feature != EDGE and any(overlap(cell.across, line.across) > -reach for cell in cells)
 
 
 def _lies_beyond(slab: Slab, other: Slab, outward: int) -> bool:
@@ -108,16 +117,14 @@ def _abreast(one: Span, other: Span, reach: float) -> bool:
 
 
 def _along_edges(lines: list[Slab], edges: list[Slab], slabs: list[Slab], reach: float) -> Iterator[tuple[Slab, Slab]]:
-    """Lines within half their width of an edge, with no cell showing between."""
+    """Lines within their own width of an edge, with no cell showing between."""
     for line in lines:
         for which, edge in enumerate(edges):
-            margin = (edge.span[LOW], line.span[LOW]) if which == LOW else (line.span[HIGH], edge.span[HIGH])
-            if margin[HIGH] - margin[LOW] <= min(reach, line.thickness / 2) and not any(
-                cell.feature == RECT
-                and margin[LOW] < middle(cell.span) < margin[HIGH]
-                and _abreast(cell.across, line.across, reach)
-                for cell in slabs
-            ):
+            if abs(line.span[which] - edge.span[which]) > min(reach, line.thickness):
+                continue
+            low, high = sorted((middle(line.span), edge.span[which]))
+            between = (slab for slab in slabs if slab.feature == RECT and low < middle(slab.span) < high)
+            if not any(_abreast(cell.across, line.across, reach) for cell in between):
                 yield line, edge
 
 
