@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from stijl.files.atomic import PathLike
 from stijl.files.extras import extras_of
 from stijl.files.ids import UniqueIds, selected, with_missing_ids
-from stijl.files.inputs import OnError, read_inputs
+from stijl.files.inputs import OnError, find_inputs, opened, read_inputs
 from stijl.files.writers import Settings
 from stijl.grammar.batch import Batch, Composition
 
@@ -29,7 +30,7 @@ def read_batches(
     `select` keeps the works with these ids. `on_error` is given the error of a bad input among several, and reading
     goes on; without it the error is raised.
     """
-    batches = read_inputs([paths] if isinstance(paths, str | os.PathLike) else list(paths), on_error)
+    batches = read_inputs(_listed(paths), on_error)
     return selected(batches, [select] if isinstance(select, str) else list(select)) if select else batches
 
 
@@ -52,29 +53,33 @@ def save(
 
     `out`'s suffix picks the format, unless `format` does. `{n}` or `{id}` in it makes a file for each work; otherwise
     several works in one picture make a contact sheet. With None or `-`, the language goes to standard output.
+    Parquet and WebDataset also hold `scores`, and `measures`: True for the columns of `describe`, or expressions.
     """
     from stijl.files.outputs import output_for
-    from stijl.files.workers import Cores
+    from stijl.files.workers import Cores, in_blocks
 
     output = output_for(out, Settings(drawing, extras_of(measures, scores)), format)
-    blocks = map(UniqueIds(), with_missing_ids(in_blocks(works, output.block), "work"))
-    with contextlib.closing(Cores(jobs).map(output.encode, blocks, output.holds_gil)) as parts:
-        output.write(parts)
+    parts = [works] if isinstance(works, Batch | Composition) else works
+    batches = (part.batch if isinstance(part, Composition) else part for part in parts)
+    blocks = map(UniqueIds(), with_missing_ids(in_blocks(batches, output.block), "work"))
+    with contextlib.closing(Cores(jobs).map(output.encode, blocks, output.holds_gil)) as encoded:
+        output.write(encoded)
 
 
-def in_blocks(works: Works, size: int) -> Iterator[Batch]:
-    """Works in batches of up to so many, the small ones joined."""
-    waiting: list[Batch] = []
-    count = 0
-    for item in [works] if isinstance(works, Batch | Composition) else works:
-        batch = item.batch if isinstance(item, Composition) else item
-        if waiting and count + len(batch) > size:
-            yield Batch.join(waiting)
-            waiting, count = [], 0
-        if len(batch) >= size:
-            yield from batch.blocks(size)
-        elif len(batch):
-            waiting.append(batch)
-            count += len(batch)
-    if waiting:
-        yield Batch.join(waiting)
+def box_table_moves(paths: Paths, select: str | Iterable[str] | None = None) -> dict[str, list[Any]]:
+    """Columns that list each side of a box that is snapped onto a grid point when these box tables are read."""
+    from stijl.grammar.formats import box_table
+
+    rows = []
+    for input in (input for path in _listed(paths) for input in find_inputs(path)):
+        for path in input.files:
+            with opened(path) as (file, name):
+                rows += [(name, *move) for move in box_table.moves(file, name, Path(name))]
+    if select:
+        ids = set(load(paths, select).ids)
+        rows = [(name, id, *rest) for name, id, *rest in rows if id in ids]
+    return {column: [row[i] for row in rows] for i, column in enumerate(("file", *box_table.Move._fields))}
+
+
+def _listed(paths: Paths) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

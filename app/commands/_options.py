@@ -9,7 +9,7 @@ import contextlib
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import typer
 
@@ -32,6 +32,29 @@ Select = Annotated[
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", metavar="J", min=1, max=1024, help="Cores to use. Default: all.")
 ]
+
+
+@dataclass(frozen=True)
+class Saving:
+    """The options of `stijl.save`."""
+
+    format: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SUFFIX", help="Such as jsonl or tar, where OUT has no suffix: standard output or shards."
+        ),
+    ] = None
+    measures: Annotated[
+        bool, typer.Option("--measures", help="In .parquet and .tar, add the columns of 'stijl describe'.")
+    ] = False
+    measure: Annotated[
+        list[str] | None, typer.Option(metavar="EXPR", help="In .parquet and .tar, add this measure. May be repeated.")
+    ] = None
+    scores: Annotated[bool, typer.Option("--scores", help="In .parquet and .tar, add each work's score.")] = False
+
+    def keywords(self) -> dict[str, Any]:
+        measures = ["all"] * self.measures + (self.measure or [])
+        return {"format": self.format, "measures": measures, "scores": self.scores}
 
 
 @dataclass

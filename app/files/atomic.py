@@ -40,7 +40,7 @@ def require_no_input(path: PathLike) -> None:
 def _identity(path: PathLike) -> tuple[int, int] | None:
     try:
         status = Path(path).stat()
-    except OSError:
+    except (OSError, ValueError):
         return None
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 

@@ -24,6 +24,10 @@ class Extras:
     def __bool__(self) -> bool:
         return self.standard or self.scores or bool(self.measures)
 
+    @property
+    def record(self) -> dict[str, Any]:
+        return {"measures": [ALL] * self.standard + [*self.measures], "scores": self.scores}
+
     def columns(self, batch: Batch) -> dict[str, Any]:
         return {}
 

@@ -67,8 +67,7 @@ def find_inputs(path: PathLike) -> list[Input]:
         if (folder / MANIFEST).is_file():
             from stijl.runs.manifest import finished_shards
 
-            if (shards := finished_shards(folder)) is not None:
-                return [Input(name, [str(shard) for shard in shards])]
+            return [Input(name, [str(shard) for shard in finished_shards(folder)])]
         return [Input(file, [file]) for file in _works_in(folder)]
 
 
@@ -156,16 +155,18 @@ def _read_input(input: Input) -> Iterator[Batch]:
 
 
 def _read_file(path: str) -> Iterator[Batch]:
-    name = "<stdin>" if path == STANDARD else path
-    with _reading(name), contextlib.ExitStack() as stack:
-        file = (
-            cast(io.BufferedReader, sys.stdin.buffer)
-            if path == STANDARD
-            else stack.enter_context(Path(path).open("rb"))
-        )
-        if not (start := file.peek(1)):
+    with opened(path) as (file, name):
+        yield from reader_for(suffix_of(path) or suffix_by_opening(file.peek(1)), name)(file, name)
+
+
+@contextlib.contextmanager
+def opened(path: str) -> Iterator[tuple[io.BufferedReader, str]]:
+    """A file that is not empty, and its name in messages."""
+    name, stdin = "<stdin>" if path == STANDARD else path, cast(io.BufferedReader, getattr(sys.stdin, "buffer", None))
+    with _reading(name), contextlib.nullcontext(stdin) if path == STANDARD else Path(path).open("rb") as file:
+        if not (file and file.peek(1)):
             raise StijlError("this file is empty", place=Place(name))
-        yield from reader_for(suffix_of(path) or suffix_by_opening(start), name)(file, name)
+        yield file, name
 
 
 @contextlib.contextmanager

@@ -31,9 +31,7 @@ FIELD = re.compile(r"\{(?:id|n(?::0\d\d?d?)?)\}")  # {id}, {n}, or {n:06} for si
 DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # names that Windows reserves
 
 
-def output_for(
-    out: PathLike | None, settings: Settings, format: str | None = None, numbered: bool = False
-) -> "OneFile | FileEach":
+def output_for(out: PathLike | None, settings: Settings, format: str | None = None, numbered: bool = False) -> "Output":
     """With `numbered`, the works are those of one run, and `{n}` is their number in it instead of their position."""
     name = STANDARD if out is None else os.fspath(out)
     if name != STANDARD and names_folder(name):
@@ -146,6 +144,9 @@ class FileEach:
             if may_collide:
                 taken.update(map(str.casefold, files))
             yield from files.items()
+
+
+Output = OneFile | FileEach
 
 
 def safe_name(id: str) -> str:

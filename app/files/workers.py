@@ -11,9 +11,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from stijl.files import progress
+from stijl.grammar.batch import Batch
 from stijl.grammar.errors import StijlError
 from stijl.grammar.kernel import all_cores, in_threads
 
@@ -25,16 +27,30 @@ _job: Callable[[Any], Any]  # in a worker process, what it does with each item
 
 
 class Workers(Protocol):
-    def map(self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False) -> Generator[Result]:
+    def map(
+        self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False
+    ) -> Generator[Result, None, None]:
         """`job` of each item, in order. The job, the items and the results can be pickled."""
+
+    def require_shared(self, folder: Path) -> None:
+        """Raise unless every worker can write into this folder."""
 
 
 @dataclass(frozen=True)
 class Cores:
     jobs: int | None = None  # all cores
 
-    def map(self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False) -> Generator[Result]:
-        jobs, items = self.jobs or all_cores(), iter(items)
+    @property
+    def count(self) -> int:
+        return self.jobs or all_cores()
+
+    def require_shared(self, folder: Path) -> None:
+        return
+
+    def map(
+        self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False
+    ) -> Generator[Result, None, None]:
+        jobs, items = self.count, iter(items)
         first = list(itertools.islice(items, 2))
         items = itertools.chain(first, items)
         if jobs == 1 or len(first) < 2:
@@ -43,6 +59,23 @@ class Cores:
             yield from _in_processes(job, items, jobs)
         else:
             yield from in_threads(job, items, jobs)
+
+
+def in_blocks(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
+    """Works in batches of up to so many, the small ones joined."""
+    waiting: list[Batch] = []
+    count = 0
+    for batch in batches:
+        if waiting and count + len(batch) > size:
+            yield Batch.join(waiting)
+            waiting, count = [], 0
+        if len(batch) >= size:
+            yield from batch.blocks(size)
+        elif len(batch):
+            waiting.append(batch)
+            count += len(batch)
+    if waiting:
+        yield Batch.join(waiting)
 
 
 def in_order(submit: Callable[[Item], Ticket], items: Iterable[Item], ahead: Callable[[], int]) -> Iterator[Ticket]:

@@ -38,6 +38,7 @@ class Writer(ABC):
 
     holds_gil: ClassVar[bool] = False  # while encoding, so that only processes can share the work
     is_text: ClassVar[bool] = False
+    draws: ClassVar[bool] = False
     has_room_for_extras: ClassVar[bool] = False
     shard_size: ClassVar[int | None] = 100_000  # works, by default; None where a file holds few
 
@@ -56,6 +57,12 @@ class Writer(ABC):
         from stijl.render.drawing import Drawing
 
         return self.settings.drawing or Drawing()
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """All that decides how works are written."""
+        drawing = {"drawing": repr(self.drawing)} if self.draws else {}
+        return {"format": self.suffix[1:], **drawing, **self.settings.extras.record}
 
     @abstractmethod
     def encode(self, batch: Batch) -> Part: ...
@@ -131,6 +138,7 @@ class Parquet(Writer):
 class Arrays(Writer):
     """An array of images and, with masks, `-colors.npy` and `-orders.npy` beside it."""
 
+    draws = True
     shard_size = 10_000
 
     @property
@@ -167,7 +175,7 @@ class Arrays(Writer):
 
 
 class WebDataset(Writer):
-    holds_gil = has_room_for_extras = True
+    holds_gil = draws = has_room_for_extras = True
     shard_size = 5000
     DEFAULT_SIZE = 256  # pixels
 
@@ -194,6 +202,7 @@ class WebDataset(Writer):
 class Picture(Writer):
     """One work, a contact sheet or the pages of a PDF."""
 
+    draws = True
     shard_size = None
 
     def encode(self, batch: Batch) -> Batch:

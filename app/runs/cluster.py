@@ -65,7 +65,9 @@ class Cluster:
         hint = "write to a path that this machine and all the workers share"
         self.require_of_all(functools.partial(_can_write, folder), f"cannot write to {folder.parent}", hint)
 
-    def map(self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False) -> Generator[Result]:
+    def map(
+        self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False
+    ) -> Generator[Result, None, None]:
         submit = functools.partial(self.client.submit, _do, pickle.dumps(job), pure=False)
         from distributed import KilledWorker
 

@@ -1,0 +1,142 @@
+"""Generating straight into files, at any scale."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Unpack
+
+from stijl.api.generating import Settings, _whole_number, prepare
+from stijl.api.rules import SketchLike
+from stijl.engine.search.run import NUMBERS, Run
+from stijl.files import writers
+from stijl.files.atomic import STANDARD, PathLike, protecting
+from stijl.files.extras import extras_of
+from stijl.files.keys import SeenKeys
+from stijl.files.outputs import FIELD, dotted, names_folder, output_for
+from stijl.files.progress import progress
+from stijl.files.suffixes import WRITERS, suffix_of, writer_for
+from stijl.files.workers import Cores, Workers
+from stijl.grammar.errors import BudgetError, StijlError
+from stijl.runs.manifest import read_manifest
+from stijl.runs.streams import Outcome, Sieve, write_stream
+
+if TYPE_CHECKING:
+    from stijl.render.drawing import Drawing
+
+SHARD_FORMAT = ".parquet"
+
+
+class Report(NamedTuple):
+    """What a run wrote. If its budget ran out, `shortfall` says why, and the output is valid but shorter."""
+
+    works: int
+    repeats: int  # dropped
+    attempts: int
+    seed: int
+    style: str
+    method: str
+    shortfall: BudgetError | None
+
+    @property
+    def acceptance(self) -> float:
+        return (self.works + self.repeats) / max(self.attempts, 1)
+
+
+def generate_to(
+    out: PathLike | None,
+    sketch: SketchLike | None = None,
+    n: int = 1,
+    *,
+    start: int = 0,
+    unique: bool = False,
+    format: str | None = None,
+    shard_size: int | None = None,
+    drawing: Drawing | None = None,
+    measures: bool | Iterable[str] = False,
+    scores: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **settings: Unpack[Settings],
+) -> Report:
+    """Write the works that `generate` would return, in bounded memory. `out` and its options are as for `save`.
+
+    A folder (a name that ends in a slash or has no suffix) gets shards of `shard_size` works, Parquet unless `format`
+    says otherwise, and the same call carries on an unfinished one. `unique` drops each work that equals an earlier
+    one. `scheduler` is the address of a Dask scheduler, whose workers then do the work.
+    """
+    start = _whole_number("start", start, 0, NUMBERS - 1)
+    numbers = range(start, start + _whole_number("n", n, 0, NUMBERS - start))
+    folder = _folder_in(out)
+    if folder is None and shard_size is not None:
+        raise StijlError("shards go to a folder", "end the output's name with a slash, as in -o works/")
+    if folder and settings.get("seed") is None and (manifest := read_manifest(folder)):
+        settings["seed"] = manifest["command"].get("seed")
+    run = prepare(sketch, **settings)
+    saving = writers.Settings(drawing, extras_of(measures, scores, run.style if run.style.judge else None), run.record)
+    with protecting(_files_read(sketch, settings)), _workers(jobs, scheduler) as workers:
+        if folder:
+            outcome = _write_folder(run, numbers, folder, saving, format, shard_size, unique, workers)
+        else:
+            output = output_for(out, saving, format, numbered=True)
+            with progress("Generating", len(numbers)) as advance:
+                outcome = write_stream(run, numbers, output, workers, advance, _first_of_each() if unique else None)
+    shortfall = outcome.shortfall and _of_the_whole(outcome.shortfall, outcome.made, len(numbers))
+    return Report(
+        outcome.written, outcome.repeats, outcome.attempts, run.seed, run.record["style"], run.method, shortfall
+    )
+
+
+def _of_the_whole(error: BudgetError, found: int, wanted: int) -> BudgetError:
+    """The error counts the works of one job only."""
+    return BudgetError(re.sub(r"^found \S+ of \S+", f"found {found:,} of {wanted:,}", error.message), error.hint)
+
+
+def _folder_in(out: PathLike | None) -> Path | None:
+    if out is None or os.fspath(out) in (STANDARD, "") or FIELD.search(os.fspath(out)):
+        return None
+    return Path(out) if names_folder(out) or not (Path(out).suffix or Path(out).exists()) else None
+
+
+def _files_read(sketch: SketchLike | None, settings: Settings) -> list[PathLike]:
+    given = (sketch, settings.get("style"))
+    return [name for name in given if isinstance(name, str | os.PathLike)]
+
+
+def _workers(jobs: int | None, scheduler: str | None) -> contextlib.AbstractContextManager[Workers]:
+    if scheduler is None:
+        return contextlib.nullcontext(Cores(None if jobs is None else _whole_number("jobs", jobs, 1, 1024)))
+    from stijl.runs.cluster import connected
+
+    return connected(scheduler)
+
+
+def _first_of_each() -> Sieve:
+    from stijl.runs.repeats import keys_of
+
+    seen = SeenKeys()
+    return lambda batch: batch if (new := seen.admit(keys_of(batch))).all() else batch[new]
+
+
+def _write_folder(
+    run: Run,
+    numbers: range,
+    folder: Path,
+    saving: writers.Settings,
+    format: str | None,
+    size: int | None,
+    unique: bool,
+    workers: Workers,
+) -> Outcome:
+    from stijl.runs.shards import Sharding, write_shards
+
+    suffix = dotted(format) if format else suffix_of(folder) if suffix_of(folder) in WRITERS else SHARD_FORMAT
+    writer = writer_for(suffix, str(folder), saving)
+    if writer.shard_size is None:
+        hint = f"use --format tar for shards of pictures, or write a file each: '{folder / '{id}'}{suffix}'"
+        raise StijlError(f"shards cannot be '{suffix}' files", hint)
+    size = writer.shard_size if size is None else _whole_number("the shard size", size, 1, 10**8)
+    return write_shards(Sharding(run, numbers, size, writer, unique), folder, workers)
