@@ -1,0 +1,35 @@
+# Each target installs what it needs into $(VENV).
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+
+.PHONY: demo test lint bench styles clean
+
+demo: $(VENV)/.base
+	$(BIN)/stijl generate -n 24 --seed 1 -o demo.png
+
+test: $(VENV)/.test
+	$(BIN)/pytest -n auto --dist loadfile -rs $(PYTEST)
+
+# mypy cannot follow an editable install, so it checks a copy that has the installed shape.
+lint: $(VENV)/.test $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build/typed && mkdir -p build/typed
+	cp -Rp app build/typed/stijl && cp -Rp grammar render engine build/typed/stijl/
+	cd build/typed && $(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p stijl
+
+bench: $(VENV)/.bench
+	$(BIN)/pytest benchmarks -q --benchmark-quiet
+
+clean:
+	rm -rf $(VENV) build dist demo.png *.egg-info
+
+$(VENV)/.base: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.%: $(VENV)/.base
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@
