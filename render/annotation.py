@@ -1,6 +1,7 @@
 """Names, orders and violations, lettered on a work."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -73,13 +74,8 @@ class _Annotator:
         parts = structure(self.work.batch)
         alarms = [*self.violations(found[:MOST_MARKED], with_codes)]
         discs = [mark for stroke in parts.strokes[:MOST_MARKED] for mark in self.stroke_order(stroke)]
-        return [
-            *self.names(X),
-            *self.names(Y),
-            *self.area_orders(parts.areas[:MOST_MARKED], parts.cells),
-            *discs,
-            *alarms,
-        ]
+        figures = self.area_orders(parts.areas[:MOST_MARKED], parts.cells)
+        return [*self.names_above(), *self.names_at_left(), *figures, *discs, *alarms]
 
     def place(self, x: float, y: float) -> Point:
         left, top = self.corner + np.clip(self.scale * (x, y), 0, self.size)
@@ -87,7 +83,7 @@ class _Annotator:
 
     def room_at(self, point: Point) -> float:
         """How far the nearest mark is, in type sizes."""
-        return min((float(np.hypot(x - point[X], y - point[Y])) for x, y in self.taken), default=np.inf) / self.type
+        return min((math.dist(point, other) for other in self.taken), default=math.inf) / self.type
 
     def centered(self, text: str, point: Point, shade: int, scale: float = 0.85) -> Label:
         return Label(text, point[X], point[Y] + 0.365 * scale * self.type, scale * self.type, shade, "middle")
@@ -99,32 +95,34 @@ class _Annotator:
         plate = Plate(x - reach, y - radius, x + reach, y + radius, fill, radius, shade, self.type / 14)
         return [plate, self.centered(text, point, shade)]
 
-    def names(self, axis: int) -> Iterator[Mark]:
-        """Each inner grid point's name, or else its position, at a tick in the margin."""
-        named = sorted(self.work.info.names.items(), key=lambda item: item[1])
-        names = {point: "=".join(name for name, _ in same) for point, same in itertools.groupby(named, lambda n: n[1])}
-        edge, side, free_from = float(self.corner[1 - axis]), self.work.canvas[axis], [-np.inf, -np.inf]
+    def names(self, axis: int, room: float) -> Iterator[Label]:
+        """Each inner grid point's name, or else its position, standing on the grid point at the canvas's edge."""
+        side, named = self.work.canvas[axis], self.work.info.names.items()
         for position in self.work.points[axis]:
-            name = names.get((axis, position))  # type: ignore[call-overload]
-            if not 0 <= position <= side or (not name and position in (0, side)):
-                continue
-            at, size, shade = (
-                self.place(position, position)[axis],
-                self.type * (1 if name else 0.75),
-                PENCIL if name else FAINT,
-            )
-            text = shortened(name or f"{position:.5g}", size, (8 if axis == X else 3.9) * self.type)
-            half = text_width(text, size) / 2 + 0.2 * size if axis == X else 0.55 * size
-            if axis == X:  # a name that would touch the last goes in a second row
-                row = 0 if at - half >= free_from[0] else int(np.argmin(free_from))
-                free_from[row], reach = at + half, (0.5 + 1.3 * row) * self.type
-                yield Plate(round(at) - 0.0, edge - reach, round(at) + 1.0, edge - 1, FAINT)
-                yield Label(text, at, edge - reach - 0.3 * self.type, size, shade, "middle")
-            else:  # or moves down
-                middle = max(at, free_from[0] + half)
-                free_from[0] = middle + half
-                yield Plate(edge - 0.5 * self.type, round(at) - 0.0, edge - 1, round(at) + 1.0, FAINT)
-                yield Label(text, edge - 0.75 * self.type, middle + 0.35 * size, size, shade, "end")
+            name = "=".join(name for name, point in named if point == (axis, position))
+            if 0 < position < side or (name and position in (0, side)):
+                size, shade = (self.type, PENCIL) if name else (0.75 * self.type, FAINT)
+                x, y = self.place(position, 0) if axis == X else self.place(0, position)
+                yield Label(shortened(name or f"{position:.5g}", size, room * self.type), x, y, size, shade)
+
+    def names_above(self) -> Iterator[Mark]:
+        """A name that would touch the one before goes in a second row."""
+        free_from = [-math.inf, -math.inf]
+        for label in self.names(X, room=8):
+            half = text_width(label.text, label.size) / 2 + 0.2 * label.size
+            row = 0 if label.x - half >= free_from[0] else free_from.index(min(free_from))
+            free_from[row], tick_top = label.x + half, label.y - (0.5 + 1.3 * row) * self.type
+            yield Plate(round(label.x), tick_top, round(label.x) + 1, label.y - 1, FAINT)
+            yield label._replace(y=tick_top - 0.3 * self.type, anchor="middle")
+
+    def names_at_left(self) -> Iterator[Mark]:
+        """A name that would touch the one before moves down."""
+        free_from = -math.inf
+        for label in self.names(Y, room=3.9):
+            middle = max(label.y, free_from + 0.55 * label.size)
+            free_from = middle + 0.55 * label.size
+            yield Plate(label.x - 0.5 * self.type, round(label.y), label.x - 1, round(label.y) + 1, FAINT)
+            yield label._replace(x=label.x - 0.75 * self.type, y=middle + 0.35 * label.size, anchor="end")
 
     def stroke_order(self, stroke: Row) -> list[Mark]:
         """A disc on the longest stretch between two grid points that has room for it."""

@@ -11,7 +11,7 @@ from stijl.grammar.grid import Grid, grid_for, lay_out
 from stijl.grammar.ink import LINE, NO_PIECE, Ink
 from stijl.grammar.kernel import in_threads, kernel, runner
 from stijl.grammar.orders import STROKE, StrokeMap, find_orders, find_strokes, stroke_map_for
-from stijl.render.drawing import Drawing
+from stijl.render.drawing import Drawing, require_canvases
 from stijl.render.palettes import shades_of
 from stijl.render.raster import Bands, Pixels, bands, fitted, moved, per_box, pixel_ink, rgb
 
@@ -30,6 +30,7 @@ class Arrays(NamedTuple):
 def to_arrays(batch: Batch, drawing: Drawing, jobs: int | None = 1) -> Arrays:
     if drawing.annotate or drawing.cut or drawing.bleed:
         raise StijlError("arrays cannot be annotated or cut, or have a bleed", "write PNG, SVG or PDF for that")
+    require_canvases(batch)
     side = drawing.size or DEFAULT_SIDE
     shape = (len(batch), side, side)
     if (needed := len(batch) * side**2 * (5 if drawing.masks else 3)) > MAX_BYTES:

@@ -71,6 +71,13 @@ def require_size(pixels: float, limit: int = MAX_SIZE, what: str = "a picture") 
         raise LimitError(f"{what} of {int(pixels):,} pixels a side is too large; the limit is {limit:,}", hint)
 
 
+def require_canvases(batch: Batch) -> None:
+    """Any other illegal work can be drawn."""
+    sized = (np.isfinite(batch.geometry.canvas) & (batch.geometry.canvas > 0)).all(axis=1)
+    if not sized.all():
+        raise StijlError(f"{batch[sized.argmin()]!r} cannot be drawn: its canvas has no size")
+
+
 def _millimetres(length: float | str) -> float:
     if not isinstance(length, str):
         return float(length)

@@ -78,12 +78,13 @@ def text_width(text: str, size: float) -> float:
     return sum(_font(path, MEASURING_SIZE).getlength(run) for path, run in _runs(text)) * size / MEASURING_SIZE
 
 
-def shortened(text: str, size: float, width: float) -> str:
+def shortened(text: str, size: float, width: float, keeps_end: bool = False) -> str:
     """The text on one line, cut with an ellipsis where it is too wide."""
     text = shown = one_line(text)
     while text and (needed := text_width(shown, size)) > width:
-        text = text[: min(len(text) - 1, int(len(text) * width / needed) + 1)].rstrip()
-        shown = text + "…"
+        kept = min(len(text) - 1, int(len(text) * width / needed) + 1)
+        text = (text[len(text) - kept :] if keeps_end else text[:kept]).strip()
+        shown = f"…{text}" if keeps_end else f"{text}…"
     return shown
 
 

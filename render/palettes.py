@@ -47,7 +47,7 @@ NAMED = {
 }
 NAMED["pure"] = NAMED["primaries"] = NAMED["primary"]
 
-PaletteLike = Palette | str | Path | Mapping[str, str]
+PaletteLike = Palette | str | Path | Mapping[str, str | int]
 
 
 def shades_of(batch: Batch, ink: Ink, palette: Palette) -> NDArray[np.int32]:
@@ -64,7 +64,7 @@ def read_palette(given: PaletteLike) -> Palette:
     if isinstance(given, Palette):
         return given
     if isinstance(given, Mapping):
-        return _from_entries([(str(name), str(value)) for name, value in given.items()])
+        return _from_entries([(name, f"#{it:06x}" if isinstance(it, int) else str(it)) for name, it in given.items()])
     if isinstance(given, str) and given.strip().lower() in NAMED:
         return NAMED[given.strip().lower()]
     if isinstance(given, str) and re.search(r"[=#(:]", given) and not re.search(r"\.[A-Za-z]+$", given):

@@ -7,7 +7,7 @@ from typing import Protocol, cast
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, StijlError, nearest_hint
-from stijl.render.drawing import Drawing
+from stijl.render.drawing import Drawing, require_canvases
 from stijl.render.page import Page
 
 FORMATS = ("png", "svg", "pdf")
@@ -33,6 +33,7 @@ def draw(batches: Iterable[Batch], format: str, drawing: Drawing) -> bytes:
     works = _first(batches, room + 1)
     if not len(works):
         raise StijlError("there are no works to draw")
+    require_canvases(works)
     if len(works) == 1 and not drawing.sheet:
         return next(draw_each(works, format, drawing))
     if as_pages:
@@ -47,6 +48,7 @@ def draw(batches: Iterable[Batch], format: str, drawing: Drawing) -> bytes:
 def draw_each(batch: Batch, format: str, drawing: Drawing) -> Iterator[bytes]:
     """A file for each work, in order."""
     module = _module(_known(format, drawing))
+    require_canvases(batch)
     if drawing.sheet:
         yield from (module.page_file(_sheet(work.batch, 1, drawing), drawing) for work in batch)
     elif drawing.annotate:

@@ -51,6 +51,7 @@ def test_a_work_on_a_sheet_is_its_own_picture(tmp_path):
 def test_captions_and_columns():
     works = [poster(title="Rood", year=1935, finished=1942), poster(id="second")]
     assert texts(works) == ["Rood", "poster · 1935–1942", "second"]
+    assert texts([poster(id="long-" * 20 + "17")] * 2)[0].endswith("long-17")
     assert texts(works, captions=False) == []
     height, width, _ = pixels(stijl.draw(works, columns=1, size=500)).shape
     assert width < height == 500

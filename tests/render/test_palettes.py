@@ -36,7 +36,7 @@ def test_which_shade_counts(settings, expected):
     [
         "red=#e4002b,gray=#999,blue=#003399/cmyk(100,70,0,10)",
         "palette red #E4002B, grey #999999, blue #039 CMYK(100%, 70%, 0%, 10%)",
-        "\ufeff# Our brand\r\n\r\nRed: rgb(228, 0, 43)  # the logo\r\ngray\t999999\r\nblue = #039 cmyk(100 70 0 10)\r\n",
+        "\ufeff# Our brand\r\n\r\nRed: rgb(228, 0, 43)  # logo\r\ngray\t999999\r\nblue = #039 cmyk(100 70 0 10)\r\n",
         'red;#e4002b\n"gray","#999"\nblue,"#039 cmyk(100,70,0,10)"',
         '{"red": "#e4002b", "gray": "#999", "blue": "rgb(0,51,153) cmyk(100,70,0,10)"}',
     ],

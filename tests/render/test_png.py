@@ -99,6 +99,12 @@ def test_bad_settings_are_refused(settings, error, words):
         stijl.draw(poster(), **settings)
 
 
+@pytest.mark.parametrize("draw", [stijl.draw, stijl.to_arrays])
+def test_a_canvas_with_no_size_is_refused(draw):
+    with pytest.raises(StijlError, match="no size"):
+        draw([poster(), Composition.build((0, 10))])
+
+
 def test_a_failed_comparison_leaves_pictures(tmp_path):
     expected = pixels(stijl.draw(poster(), size=200))
     with pytest.raises(pytest.fail.Exception):
