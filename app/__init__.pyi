@@ -18,6 +18,7 @@ from .api.language import load_sketch as load_sketch
 from .api.language import parse as parse
 from .api.language import vary as vary
 from .api.reproducing import reproduce as reproduce
+from .api.running import generate_to as generate_to
 from .api.scoring import score as score
 from .api.solving import count_completions as count_completions
 from .api.solving import solve as solve

@@ -7,6 +7,7 @@ import inspect
 import logging
 import os
 import pkgutil
+import signal
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -68,6 +69,8 @@ def main() -> None:
     logging.getLogger("stijl").setLevel(logging.INFO)
     # BLAS threads take longer to start than Stijl's small products take to run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Unwinding, as on Ctrl-C, removes any partial file.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     named = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
         build_program(named or COMMANDS)(prog_name="stijl")

@@ -36,7 +36,7 @@ def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = No
     from stijl.engine.ordered import fitting as ordered
 
     style = Style(name, model, ordered.fit(given, years), about=about)
-    return replace(style, judge=fit_judge(chosen, style.sampler()))
+    return replace(style, judge=fit_judge(chosen, style.sampler(), stijl.datasets.groups(chosen)))
 
 
 def of_years(works: Batch, years: tuple[int, int] | None) -> Batch:

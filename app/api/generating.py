@@ -69,9 +69,9 @@ def generate_batches(
     **settings: Unpack[Settings],
 ) -> Iterator[Batch]:
     """The same works as `generate`, a batch at a time, in bounded memory. With no `n`, there is no end."""
-    start = _whole_number("start", start, 0, NUMBERS - 1)
-    stop = NUMBERS if n is None else start + _whole_number("n", n, 0, NUMBERS - start)
-    jobs = None if jobs is None else _whole_number("jobs", jobs, 1, 1024)
+    start = whole_number("start", start, 0, NUMBERS - 1)
+    stop = NUMBERS if n is None else start + whole_number("n", n, 0, NUMBERS - start)
+    jobs = None if jobs is None else whole_number("jobs", jobs, 1, 1024)
     return prepare(sketch, **settings).batches(start, stop, jobs)
 
 
@@ -103,7 +103,7 @@ def prepare(
         added.append(f"score >= {min_score:.6f}")
     sketch = sketch_with(sketch, added)
     style = style_of(sketch, style)
-    seed = secrets.randbelow(10**9) if seed is None else _whole_number("the seed", seed, 0, 2**63 - 1)
+    seed = secrets.randbelow(10**9) if seed is None else whole_number("the seed", seed, 0, 2**63 - 1)
     if filter and not style.judge:
         raise StijlError(f"the style '{style.name}' has no filter", f"use a style such as '{DEFAULT_STYLE}'")
     filtered = bool(style.judge) and not sketch.only if filter is None else filter
@@ -118,7 +118,7 @@ def prepare(
         model, column = _model_and_class(filter_with)
         record["filter-with"] = f"{model.digest}:{model.classes[column]}"
         conditions.append(MarginCondition(f"--filter-with {filter_with}", functools.partial(_lead, model, column)))
-    budget = BUDGET if budget is None else _whole_number("the budget", budget, 1, NUMBERS)
+    budget = BUDGET if budget is None else whole_number("the budget", budget, 1, NUMBERS)
     return Run(sketch, style, seed, record, filtered, method == "reject", conditions, budget)
 
 
@@ -135,7 +135,7 @@ def _lead(model: "Model", column: int, works: Batch) -> Floats:
     return np.asarray(probabilities[:, column] - np.delete(probabilities, column, axis=1).max(axis=1))
 
 
-def _whole_number(name: str, value: object, least: int, most: int) -> int:
+def whole_number(name: str, value: object, least: int, most: int) -> int:
     if not isinstance(value, int | np.integer) or not least <= value <= most:
         raise StijlError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
     return int(value)
