@@ -1,0 +1,154 @@
+"""Gives a `composition` block its meaning: every position becomes a number."""
+
+from typing import Any, NamedTuple
+
+from stijl.grammar.batch import Paint, Piece
+from stijl.grammar.errors import LimitError, Place, StijlError
+from stijl.grammar.geometry import MAX_GRID_POINTS, require_within_limits
+from stijl.grammar.info import GridPoint, Source
+from stijl.grammar.language.blocks import Block
+from stijl.grammar.language.limits import MAX_NUMBER
+from stijl.grammar.language.literals import read_length, read_shade, tidy
+from stijl.grammar.language.mistakes import AlreadyReportedError, Mistakes, within
+from stijl.grammar.language.names import Names, read_fill
+from stijl.grammar.language.settings import Settings, needs_sketch
+from stijl.grammar.language.statements import End, Point, Rectangle, Stretch, Value
+from stijl.grammar.language.widths import default_width
+from stijl.grammar.words import COLORS, EDGES, FILL_BOTH, NO_SHADE, X, Y
+
+
+class Parts(NamedTuple):
+    """A composition as it was read. `fields` are those of its `Info`, with no id unless it states one."""
+
+    canvas: tuple[float, float]
+    pieces: list[Piece]
+    paints: list[Paint]
+    fields: dict[str, Any]
+    id_place: Place
+
+
+class Ruler:
+    """Turns a block's values into canvas units, given its canvas and the grid points that are placed so far."""
+
+    def __init__(self, canvas: tuple[float, float], unit: str, names: Names) -> None:
+        self.canvas, self.unit, self.names = canvas, unit, names
+        self.positions = [{near: 0.0, far: side} for (near, far), side in zip(EDGES, canvas, strict=True)]
+
+    def length(self, value: Value, place: Place, axis: int) -> float:
+        if value.low is None or value.high is not None:
+            raise needs_sketch("a range" if value.high else "'?'", within(place, value.span))
+        text = place.text[value.low]
+        if len(text) < 25 and text[0].isdigit() and text[-1].isdigit() and (number := float(text)) <= MAX_NUMBER:
+            return number  # by far the commonest case
+        units, fraction = read_length(place, value.low, self.unit)
+        return self.canvas[axis] if fraction == 1 else tidy(fraction * self.canvas[axis]) if fraction else units
+
+    def position(self, value: Value, place: Place, axis: int) -> float:
+        if value.name is None:
+            return self.length(value, place, axis)
+        base = self.positions[axis].get(place.text[value.name])
+        if base is None:
+            base = self.canvas[axis] * self.names.edge(place, value.name, axis)
+        if value.span is value.name:
+            return base
+        offset = value.sign * self.length(value, place, axis)
+        return tidy(base + offset) if offset else base
+
+    def piece(self, axis: int, at: float, stretch: Stretch, place: Place) -> Piece:
+        if stretch.segments:
+            raise needs_sketch("'segments ?'", within(place, stretch.segments))
+        width = self.length(stretch.width, place, axis) if stretch.width else float(default_width(*self.canvas))
+        if stretch.extent is None:
+            return Piece(axis, at, 0.0, self.canvas[1 - axis], width)
+        first, last, backwards = stretch.extent
+        start, end = self.end(first, place, axis), self.end(last, place, axis)
+        if start[0] > end[0] and not backwards:
+            start, end = end, start
+        return Piece(axis, at, start[0], end[0], width, start[1], end[1], start[2], end[2])
+
+    def end(self, end: End, place: Place, axis: int) -> tuple[float, float, int]:
+        """The position, gap and fill of one end of a line of this direction."""
+        position = self.position(end.at, place, 1 - axis)
+        if end.gap is None:
+            return position, 0.0, FILL_BOTH
+        return position, self.length(end.gap, place, 1 - axis), read_fill(end, place, axis)
+
+    def paint(self, rectangle: Rectangle, place: Place) -> Paint:
+        colors, shade, clear, sides, backwards = rectangle
+        if clear or len(colors) > 1 or colors[0] == "any":
+            raise needs_sketch("'clear'" if clear else "a choice of colours", place)
+        left, right = self.position(sides[0], place, X), self.position(sides[1], place, X)
+        top, bottom = self.position(sides[2], place, Y), self.position(sides[3], place, Y)
+        if (left > right or top > bottom) and not backwards:
+            (left, right), (top, bottom) = sorted((left, right)), sorted((top, bottom))
+        return Paint(
+            COLORS.index(colors[0]), left, top, right, bottom, read_shade(place.text[shade]) if shade else NO_SHADE
+        )
+
+
+def read_composition(block: Block, mistakes: Mistakes) -> Parts:
+    settings, names = Settings(block, mistakes), Names(block, mistakes)
+    ruler = Ruler(_read_canvas(block, settings, names), settings.fields["unit"], names)
+    named: dict[str, GridPoint] = {}
+    for name, point, place in names.in_order():
+        with mistakes:
+            ruler.positions[point.axis][name] = position = ruler.position(point.at, place, point.axis)
+            named[name] = GridPoint(point.axis, position)
+
+    pieces, piece_places, paints = [], [], []
+    for point, place in block.points:
+        with mistakes:
+            at = _position_of(point, place, ruler, named)
+            for stretch in point.stretches:
+                pieces.append(ruler.piece(point.axis, at, stretch, place))
+                several = len(point.stretches) > 1 and stretch.extent
+                piece_places.append(within(place, several.start.at.span) if several else place)
+    for rectangle, place in block.rectangles:
+        with mistakes:
+            paints.append(ruler.paint(rectangle, place))
+
+    source = Source(block.place, piece_places, [place for _, place in block.rectangles])
+    id_place = settings.given["id"][1] if "id" in settings.given else block.place
+    parts = Parts(ruler.canvas, pieces, paints, {**settings.fields, "names": named, "source": source}, id_place)
+    if 2 * (len(pieces) + len(paints) + 1) + len(named) > MAX_GRID_POINTS:
+        _require_room(parts, block.place)
+    return parts
+
+
+def _position_of(point: Point, place: Place, ruler: Ruler, named: dict[str, GridPoint]) -> float:
+    """Where a statement's grid point is. A name may be declared again, for the same grid point."""
+    if point.name is None:
+        return ruler.position(point.at, place, point.axis)
+    if (name := place.text[point.name]) not in named:
+        raise AlreadyReportedError
+    first = ruler.names.declared[name][1] is place
+    if not first and named[name] != (point.axis, ruler.position(point.at, place, point.axis)):
+        raise ruler.names.repeated(name, place, point.name)
+    return named[name].position
+
+
+def _read_canvas(block: Block, settings: Settings, names: Names) -> tuple[float, float]:
+    if "canvas" not in settings.given:
+        if block.unread:
+            raise AlreadyReportedError
+        raise StijlError("this composition has no canvas", "add a line such as 'canvas 511 x 599'", block.place)
+    canvas, place = settings.given["canvas"]
+    ruler = Ruler((0.0, 0.0), settings.fields["unit"], names)
+    sides = ruler.length(canvas.values[X], place, X), ruler.length(canvas.values[Y], place, Y)
+    for side, value in zip(sides, canvas.values, strict=True):
+        if side <= 0:
+            raise StijlError("a side of the canvas must be above 0", "give its true size", within(place, value.span))
+    return sides
+
+
+def _require_room(parts: Parts, place: Place) -> None:
+    points = {(axis, at) for axis in (X, Y) for at in (0.0, parts.canvas[axis])} | {*parts.fields["names"].values()}
+    for piece in parts.pieces:
+        points |= {(piece.axis, piece.at), (1 - piece.axis, piece.start), (1 - piece.axis, piece.end)}
+    for paint in parts.paints:
+        points |= {(X, paint.left), (X, paint.right), (Y, paint.top), (Y, paint.bottom)}
+    ys = sum(axis for axis, _ in points)
+    try:
+        require_within_limits(max(ys, len(points) - ys), max(len(parts.pieces), len(parts.paints)))
+    except LimitError as error:
+        raise LimitError(error.message, error.hint, place) from None

@@ -1,0 +1,114 @@
+"""A syntax error, put into words: what was expected, what was found, and what to do."""
+
+import difflib
+import re
+from collections.abc import Sequence, Set
+
+from lark import Token
+
+from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.language.literals import keyword
+from stijl.grammar.language.mistakes import listed, shown
+from stijl.grammar.words import COLORS
+
+EXAMPLES = {
+    "composition": 'composition "Title" {',
+    "sketch": 'sketch "Title" {',
+    "stijl": "stijl 1",
+    "id": "id b284",
+    "state": "state earlier",
+    "parent": "parent b284",
+    "change": 'change "mirror h"',
+    "style": "style classic",
+    "meta": 'meta owner "Tate"',
+    "year": "year 1935..1942",
+    "palette": "palette red #ff5a1f, lines #222222",
+    "canvas": "canvas 420 x 594 mm",
+    "x": "x a at 35",
+    "y": "y p at 35",
+    "vertical": "vertical a at 35 width 11 from top to q",
+    "horizontal": "horizontal p at 35 width 11 from left to a",
+    **{word: f"{word} from left to a, top to p" for word in (*COLORS, "any", "clear")},
+    "line-width": "line-width 10..14",
+    "only": "only",
+    "require": "require count(red) == 1",
+    "prefer": "prefer 3: count(red) == 1",
+}
+KEYWORDS = ("at", "width", "from", "to", "gap", "fill", "step", "segments", "clear", "and", "or", "where")
+EXPECTED = {
+    "NAME": "a name",
+    "LENGTH": "a number",
+    "INTEGER": "a whole number",
+    "UNKNOWN": "'?'",
+    "COLOR": "a colour",
+    "SHADE": "a shade",
+    "STRING": "text in quotes",
+    "TEXT": "a word",
+    "KEY": "a word",
+    "RULE": "a condition",
+    "COMPARATOR": "a comparison",
+    "TIMES": "arithmetic",
+    "UNIT": "a unit (mm, cm, in)",
+    **{word.upper(): f"'{word}'" for word in KEYWORDS},
+    "BY": "'x'",
+    "COMMA": "','",
+    "COLON": "':'",
+    "LEFT": "'('",
+    "RIGHT": "')'",
+    "OPEN": "'{'",
+    "$END": "the end of the line",
+}
+# The last character read, then a NUL, then the rest of the line: the first pattern to match gives the hint.
+SLIPS = (
+    (r"\d\0,\d|,\0\d", "write numbers with a decimal point and no other separator, as in 1250.5"),
+    (r"\0;", "put each statement on a line of its own"),
+    (r"\0//", "a comment starts with '#'"),
+    (r"\0&", "write 'and'"),
+    (r"\0\|\|", "write 'or'"),
+    (r"\0!", "write 'not'"),
+    (r"=\0[<>]", "write '<=' or '>='"),
+    (r"[\d%]\0[-–]\s*\d", "write a range with two dots, as in 25%..40%"),
+    (r"\0[\"“„][^\"“”]*$", "close the quotes on this line"),
+    (r"\0px\b", "leave the unit out: the size in pixels is chosen when drawing"),
+    (r"[a-z]\0[-.][^\W\d]", "a name has only letters, digits and '_'"),
+)
+_FOUND = re.compile(r"#?[\w.%-]+|\S")
+
+
+def syntax_error(place: Place, rest: slice, read: Sequence[Token], accepted: Set[str]) -> StijlError:
+    """The error for a line on which `read` made sense, and `rest` could only have begun with one of `accepted`."""
+    match = _FOUND.search(place.text[: rest.stop], rest.start)
+    found, column = (match[0], match.start()) if match else ("", rest.start)
+    place = place._replace(column=column + 1)
+    kinds = {kind.lstrip("_") for kind in accepted}
+    context = f"{place.text[rest.start - 1 : rest.start]}\0{place.text[column : rest.stop][:200]}"
+    slip = next((hint for pattern, hint in SLIPS if re.search(pattern, context)), "")
+    if "CANVAS" in kinds:
+        hint = _nearest(found, list(EXAMPLES)) or f"a statement starts with {listed(EXAMPLES)}"
+        return StijlError(f"no statement starts with {shown(found)}", slip or hint, place)
+
+    expected = listed(dict.fromkeys(words for kind, words in EXPECTED.items() if kind in kinds))
+    ended = not found or (found[0] == "#" and "SHADE" not in kinds)
+    message = f"expected {expected}, but " + ("the line ends" if ended else f"found {shown(found)}")
+    if found.startswith("#") and "SHADE" in kinds:
+        slip = "a shade is '#' and six hexadecimal digits, as in #d22b1e"
+    if ended and "RIGHT" in kinds:
+        slip = "close each '(' with a ')'"
+    if read and read[-1].type == "NAME" and read[-1] not in KEYWORDS and "_AT" in accepted:
+        slip = slip or _nearest(read[-1], ["at"], cutoff=0.66)
+    near = _nearest(found, [word for word in KEYWORDS if word.upper() in kinds])
+    return StijlError(message, slip or near or f"follow this example: {_example(read)}", place)
+
+
+def _nearest(word: str, known: list[str], cutoff: float = 0.6) -> str:
+    glued = [start for start in known if len(start) > 1 and word.lower().startswith(start) and word.lower() != start]
+    close = difflib.get_close_matches(word[:40].lower(), known, 1, cutoff) or glued
+    return f"did you mean '{close[0]}'{', with a space after it' if close[0] in glued else ''}?" if close else ""
+
+
+def _example(read: Sequence[Token]) -> str:
+    opening = [number for number, token in enumerate(read[:-1]) if token.type == "OPEN"]
+    first = read[opening[0] + 1] if opening else read[0] if read else None
+    if first is None or first.type == "NAME" or keyword(first) not in EXAMPLES:
+        return EXAMPLES["line-width"] if first and first.type == "LINE_WIDTH" else "count(red where edge) >= 1"
+    return EXAMPLES[keyword(first)]

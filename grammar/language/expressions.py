@@ -1,0 +1,239 @@
+"""Reads a rule or a measure into a tree, and checks that it means something."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lark import Lark, Token, Tree
+
+from stijl.grammar import rules
+from stijl.grammar.errors import LimitError, Place, StijlError
+from stijl.grammar.language import quantities
+from stijl.grammar.language.limits import MAX_DEPTH, MAX_OPERATIONS
+from stijl.grammar.language.literals import EDGE_NAMES, keyword, read_length, unit_of
+from stijl.grammar.language.mistakes import AlreadyReportedError, listed, shown, within
+from stijl.grammar.language.names import name_hint
+from stijl.grammar.language.parsers import build_parser, run_parser, span_of
+from stijl.grammar.language.quantities import COLOR, CONDITION, COUNT, LENGTH, NUMBER, SHARE, SYSTEM, Typed
+from stijl.grammar.rules import Aggregate, Expression, Members, Operation, Property, Side
+from stijl.grammar.words import COLORS, X, Y
+
+Node = Tree[Token] | Token
+Properties = Mapping[str, tuple[str, Expression | None]]  # each one's kind, and what its percentages are of
+
+_SHARED: Properties = {
+    "order": (COUNT, None),
+    "x": (LENGTH, Side(X)),
+    "y": (LENGTH, Side(Y)),
+    **dict.fromkeys(("edge", "corner", "spanning"), (CONDITION, None)),
+}
+OF_SEAMS: Properties = {**_SHARED, "length": (LENGTH, Property("side_along"))}
+OF_LINES: Properties = {
+    **OF_SEAMS,
+    "width": (LENGTH, Property("side_across")),
+    "share": (SHARE, None),
+    **dict.fromkeys(("gap", "double"), (CONDITION, None)),
+}
+OF_CELLS: Properties = {
+    **_SHARED,
+    "width": (LENGTH, Side(X)),
+    "height": (LENGTH, Side(Y)),
+    "length": (LENGTH, None),
+    "share": (SHARE, None),
+    "color": (COLOR, None),
+}
+SETS: Mapping[str, Properties] = {
+    **dict.fromkeys(("lines", "vertical", "horizontal"), OF_LINES),
+    "seams": OF_SEAMS,
+    **dict.fromkeys(("cells", "areas", *COLORS, "primary", "colored"), OF_CELLS),
+}
+MEASURES = {"aspect": NUMBER, "balance": NUMBER, "score": NUMBER, "system": SYSTEM}
+WORDS = {**dict.fromkeys(COLORS, COLOR), **dict.fromkeys(("central", "peripheral", "other"), SYSTEM)}
+FUNCTIONS = {
+    **{name: f"{name}(red where edge)" for name in ("count", "share", "visible", "touches")},
+    **{name: f"{name}(lines, width)" for name in ("min", "max", "mean")},
+    "abs": "abs(share(red) - share(blue))",
+}
+SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*"}
+
+
+class Scope(NamedTuple):
+    names: Mapping[str, int]  # each named grid point's axis
+    unit: str
+    unread: Sequence[str] = ()  # lines with syntax errors, which may declare more names
+
+
+@functools.cache
+def rule_parser() -> Lark:
+    return build_parser("rules")
+
+
+def read_condition(place: Place, span: slice, scope: Scope) -> Expression:
+    return quantities.condition(_read(place, span, scope)).tree
+
+
+def read_measure(place: Place, scope: Scope) -> Expression:
+    return _read(place, slice(0, None), scope).tree
+
+
+def _read(place: Place, span: slice, scope: Scope) -> Typed:
+    node, tokens = run_parser(rule_parser(), place, span.start, span.stop)
+    _require_small(node, within(place, span))
+    value = _Checker(place, scope, tokens).value(node, None)
+    _require_small(value.tree, within(place, span))
+    return value._replace(span=slice(tokens[0].start_pos, tokens[-1].end_pos))
+
+
+def _require_small(tree: object, place: Place) -> None:
+    """Checked without recursion, so that all that follows may recurse."""
+    level, size = [tree], 0
+    for _ in range(MAX_DEPTH + 1):
+        level = [part for node in level for part in _parts_of(node)]
+        if (size := size + len(level)) > MAX_OPERATIONS:
+            raise LimitError(f"this rule is too large; the limit is {MAX_OPERATIONS:,} operations", "split it", place)
+    if level:
+        raise LimitError(f"this rule is nested too deeply; the limit is {MAX_DEPTH} operations deep", "split it", place)
+
+
+def _parts_of(node: object) -> Sequence[object]:
+    match node:
+        case Tree(children=parts) | Operation(operands=parts):
+            return list(parts)
+        case Aggregate(_, members, value):
+            return members.where, value
+        case rules.Touches(members):
+            return (members.where,)
+    return ()
+
+
+class _Checker:
+    """`inside` is the name of the set whose members are being spoken of, if any."""
+
+    def __init__(self, place: Place, scope: Scope, tokens: Sequence[Token]) -> None:
+        self.place, self.scope, self.tokens = place, scope, tokens
+
+    def error(self, node: Node, message: str, hint: str) -> StijlError:
+        while isinstance(node, Tree):
+            node = node.children[0]
+        return StijlError(message, hint, within(self.place, span_of(node)))
+
+    def value(self, node: Node, inside: str | None) -> Typed:
+        if isinstance(node, Token):
+            return self.name(node, inside) if node.type == "NAME" else self.number(node)
+        first, *rest = node.children
+        if node.data == "narrowed":
+            raise self.error(first, "this is a set, but a value is needed here", "put it in count(...) or share(...)")
+        if node.data == "call":
+            assert isinstance(first, Token)
+            return self.call(first, rest, inside)
+        if node.data in ("denial", "signed"):
+            assert isinstance(first, Token)
+            value = self.value(rest[0], inside)
+            if node.data == "denial":
+                value = value._replace(tree=Operation("not", (quantities.condition(value).tree,)))
+            else:
+                value = quantities.numeric(value) if first == "+" else quantities.negate(value)
+            return value._replace(span=slice(first.start_pos, value.span.stop))
+        values = [self.value(child, inside) for child in node.children[::2]]
+        return _joined(node.data, values, [SIGNS.get(str(sign), str(sign).lower()) for sign in node.children[1::2]])
+
+    def number(self, token: Token) -> Typed:
+        literal = read_length(self.place, span_of(token), self.scope.unit)
+        return Typed(NUMBER, rules.Number(0.0), self.place, span_of(token)).constant(literal, unit_of(token) == "%")
+
+    def name(self, token: Token, inside: str | None) -> Typed:
+        word, here = keyword(token), (self.place, span_of(token))
+        if inside and word in SETS[inside]:
+            kind, side = SETS[inside][word]
+            return Typed(kind, Property(word), *here, side)
+        if token in self.scope.names:
+            if word in MEASURES or word in WORDS:
+                raise self.error(token, f"'{token}' is both a grid point and a word of rules", "rename the grid point")
+            return Typed(LENGTH, rules.PointName(str(token)), *here, Side(self.scope.names[token]))
+        if word in EDGE_NAMES:
+            axis, far = EDGE_NAMES[word]
+            return Typed(LENGTH, Side(axis) if far else rules.Number(0.0), *here, Side(axis))
+        if word in MEASURES:
+            return Typed(MEASURES[word], rules.Measure(word), *here)
+        if word in WORDS:
+            return Typed(WORDS[word], rules.Word(word), *here)
+        raise self.unknown(token, inside)
+
+    def unknown(self, token: Token, inside: str | None) -> Exception:
+        word = keyword(token)
+        if word in SETS:
+            hint = f"measure it, as in count({word}) or count({word} where edge)"
+            return self.error(token, f"'{word}' is a set, but a value is needed here", hint)
+        if (word in OF_LINES or word in OF_CELLS) and inside:
+            why = "lines are always black; " if word == "color" and SETS[inside] is OF_LINES else ""
+            return self.error(token, f"'{inside}' have no '{word}'", f"{why}they have {listed(SETS[inside], 'and')}")
+        if word in FUNCTIONS:
+            return self.error(token, f"'{word}' needs something to measure", f"follow this example: {FUNCTIONS[word]}")
+        if word in OF_LINES or word in OF_CELLS:
+            hint = "use it after 'where', or in min, max or mean; the canvas's own sides are 'right' and 'bottom'"
+            return self.error(token, f"'{word}' is a property of each member of a set", hint)
+        if any(token in line.split() for line in self.scope.unread):
+            return AlreadyReportedError()
+        known = [*(SETS[inside] if inside else ()), *self.scope.names, *MEASURES, *WORDS, *EDGE_NAMES]
+        return self.error(token, f"nothing is named {shown(str(token))}", name_hint(str(token), known))
+
+    def call(self, token: Token, arguments: list[Node], inside: str | None) -> Typed:
+        function, here = keyword(token), (self.place, self.call_span(token))
+        if function not in FUNCTIONS:
+            raise self.error(token, f"there is no function {shown(str(token))}", name_hint(function, [*FUNCTIONS]))
+        example = f"follow this example: {FUNCTIONS[function]}"
+        ranges = function in ("min", "max", "mean")
+        if len(arguments) != 1 + ranges:
+            takes = "a set and a property" if ranges else "one number" if function == "abs" else "one set"
+            raise self.error(token, f"'{function}' takes {takes}", example)
+        if function == "abs":
+            value = quantities.numeric(self.value(arguments[0], inside))
+            return Typed(value.kind, Operation("abs", (value.tree,)), *here, value.side)
+        members = self.members(arguments[0], example)
+        if function == "touches":
+            if inside is None:
+                hint = "follow this example: count(red where touches(blue)) > 0"
+                raise self.error(token, "'touches' is said of each member of a set, after 'where'", hint)
+            return Typed(CONDITION, rules.Touches(members), *here)
+        if not ranges:
+            return Typed(COUNT if function == "count" else SHARE, Aggregate(function, members), *here)
+        value = quantities.numeric(self.value(arguments[1], members.name))
+        return Typed(value.kind, Aggregate(function, members, value.tree), *here, _side_over(members, value))
+
+    def call_span(self, name: Token) -> slice:
+        depth = 0
+        for token in self.tokens:
+            if span_of(token).start > span_of(name).start and not (depth := depth + (token == "(") - (token == ")")):
+                break
+        return slice(name.start_pos, token.end_pos)
+
+    def members(self, node: Node, example: str) -> Members:
+        name, where = node.children if isinstance(node, Tree) and node.data == "narrowed" else (node, None)
+        if not isinstance(name, Token) or name.type != "NAME":
+            raise self.error(node, "a set is needed here, such as 'lines', 'cells' or 'red'", example)
+        if (word := keyword(name)) not in SETS:
+            raise self.error(name, f"there is no set {shown(str(name))}", name_hint(word, [*SETS]))
+        return Members(word, None if where is None else quantities.condition(self.value(where, word)).tree)
+
+
+def _joined(level: str, values: list[Typed], signs: list[str]) -> Typed:
+    """Values with operators of one level between them."""
+    if level in ("sum", "product"):
+        total, apply = values[0], quantities.add if level == "sum" else quantities.multiply
+        for sign, value in zip(signs, values[1:], strict=True):
+            total = apply(total, sign, value)
+        return total
+    if level == "comparison":
+        operator, trees = "and", [quantities.compare(*step) for step in zip(values, signs, values[1:], strict=False)]
+    else:
+        operator, trees = signs[0], [quantities.condition(value).tree for value in values]
+    return values[0].through(values[-1], CONDITION, Operation(operator, tuple(trees)) if len(trees) > 1 else trees[0])
+
+
+def _side_over(members: Members, value: Typed) -> Expression | None:
+    """What percentages of a `min`, `max` or `mean` are of. A set of lines has one side only if it has one direction."""
+    if not isinstance(value.side, Property):
+        return value.side
+    if members.name not in ("vertical", "horizontal"):
+        return None
+    return Side(X if (members.name == "vertical") == (value.side.name == "side_across") else Y)

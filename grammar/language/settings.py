@@ -1,0 +1,80 @@
+"""The statements that compositions and sketches share, and that place nothing: the canvas, and a work's `Info`."""
+
+from typing import Any
+
+from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.language.blocks import Block
+from stijl.grammar.language.literals import keyword, read_number, read_shade, read_text, unit_of
+from stijl.grammar.language.mistakes import Mistakes, shown, within
+from stijl.grammar.language.statements import Setting
+from stijl.grammar.words import COLORS
+
+SKETCH_ONLY = frozenset(("style", "line-width", "only", "require", "prefer"))
+TEXT_FIELDS = ("id", "state", "parent", "change")
+
+
+class Settings:
+    """`fields` are those of `Info`, and `given` has each statement that may stand only once, by its keyword."""
+
+    def __init__(self, block: Block, mistakes: Mistakes) -> None:
+        self.fields: dict[str, Any] = {"title": block.title, "meta": {}, "palette": {}, "unit": ""}
+        self.given: dict[str, tuple[Setting, Place]] = {}
+        for setting, place in block.settings:
+            with mistakes:
+                if setting.keyword in SKETCH_ONLY and block.kind != "sketch":
+                    raise needs_sketch(f"'{setting.keyword}'", place)
+                self._read(setting, place)
+
+    def _read(self, setting: Setting, place: Place) -> None:
+        word = setting.keyword
+        if word == "meta":
+            key, value = setting.words
+            self._enter("meta", read_text(place.text[key]), read_text(place.text[value]), place)
+        elif word == "palette":
+            self._read_palette(setting, place)
+        elif word not in ("require", "prefer"):
+            if word in self.given:
+                message = f"'{word}' was already given on line {self.given[word][1].line}"
+                raise StijlError(message, "remove one of the two", place)
+            self.given[word] = setting, place
+            if word in TEXT_FIELDS:
+                self.fields[word] = read_text(place.text[setting.words[0]])
+            elif word == "year":
+                self._read_years(setting, place)
+            elif word == "canvas":
+                self._read_unit(setting, place)
+
+    def _enter(self, table: str, key: str, value: object, place: Place) -> None:
+        if key in self.fields[table]:
+            raise StijlError(f"{table} {shown(key)} is given twice", "remove one of the two", place)
+        self.fields[table][key] = value
+
+    def _read_palette(self, setting: Setting, place: Place) -> None:
+        for name, shade in zip(setting.words[::2], setting.words[1::2], strict=True):
+            word, known = keyword(place.text[name]), (*COLORS, "lines")
+            if word not in known:
+                raise StijlError(f"a palette has no {shown(word)}", nearest_hint(word, known), within(place, name))
+            self._enter("palette", word, read_shade(place.text[shade]), within(place, name))
+
+    def _read_years(self, setting: Setting, place: Place) -> None:
+        spans = [span for span in setting.words if not place.text[span].isalpha()]
+        years = [None if place.text[span] == "?" else int(read_number(place, span)) for span in spans]
+        begun, finished = years[0], years[1] if len(years) > 1 else None
+        backwards = len(spans) < len(setting.words)
+        if begun is not None and finished is not None and finished < begun and not backwards:
+            hint = "give both years in full, the earlier first, as in 1935..1942"
+            raise StijlError("this work is finished before it is begun", hint, within(place, spans[1]))
+        self.fields.update(year=begun, finished=finished)
+
+    def _read_unit(self, setting: Setting, place: Place) -> None:
+        lengths = [span for value in setting.values for span in (value.low, value.high, value.step) if span]
+        for span in (*lengths, *setting.words):
+            if (unit := unit_of(place.text[span])) == "%":
+                hint = "give it as a number, as in 'canvas 420 x 594'"
+                raise StijlError("a side of the canvas cannot be a percentage", hint, within(place, span))
+            self.fields["unit"] = unit or self.fields["unit"]
+
+
+def needs_sketch(what: str, place: Place) -> StijlError:
+    hint = "a composition leaves nothing open and has no rules; to have either, change 'composition' to 'sketch'"
+    return StijlError(f"{what} can stand only in a sketch", hint, place)

@@ -1,0 +1,210 @@
+"""What a line of text says, as statements.
+
+A statement holds spans of its line and none of the line's digits. So lines that differ only in their digits share one
+parse, and a file of a million works costs the parser no more than a few hundred lines.
+"""
+
+import functools
+from typing import Any, NamedTuple
+
+import lark
+from lark import Token
+
+from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.language.literals import keyword
+from stijl.grammar.language.parsers import build_parser, run_parser, span_of
+from stijl.grammar.words import DIRECTIONS
+
+
+class Value(NamedTuple):
+    """A length, a range or `?`, perhaps counted from a named grid point; or that name alone."""
+
+    span: slice
+    low: slice | None = None
+    high: slice | None = None
+    step: slice | None = None
+    name: slice | None = None
+    sign: int = 1
+
+
+class End(NamedTuple):
+    at: Value
+    gap: Value | None
+    fill: slice | None
+
+
+class Extent(NamedTuple):
+    start: End
+    end: End
+    backwards: bool
+
+
+class Stretch(NamedTuple):
+    """One of a line's comma-separated parts."""
+
+    width: Value | None = None
+    extent: Extent | None = None
+    segments: slice | None = None
+
+
+class Setting(NamedTuple):
+    """A statement that places nothing: its keyword, and the spans of its words or its values."""
+
+    keyword: str
+    words: tuple[slice, ...] = ()
+    values: tuple[Value, ...] = ()
+
+
+class Point(NamedTuple):
+    """A grid point, with the stretches of line on it, if any."""
+
+    axis: int
+    name: slice | None
+    at: Value
+    stretches: tuple[Stretch, ...]
+
+
+class Rectangle(NamedTuple):
+    colors: tuple[str, ...]
+    shade: slice | None
+    clear: bool
+    sides: tuple[Value, Value, Value, Value]  # left, right, top, bottom
+    backwards: bool
+
+
+Statement = Setting | Point | Rectangle
+
+
+class Word(NamedTuple):
+    kind: str  # the terminal's name in the grammar
+    span: slice
+
+
+class Parsed(NamedTuple):
+    """A line's statements, each with its column; and all its words, a comment included."""
+
+    statements: tuple[tuple[Statement, int], ...]
+    words: tuple[Word, ...]
+
+
+_ZEROED = bytes.maketrans(b"123456789", b"000000000")
+_REMEMBERED_LENGTH = 2_000
+
+
+def parse_line(text: str, file: str, number: int) -> Parsed:
+    if len(text) <= _REMEMBERED_LENGTH:
+        try:
+            return _parse_shape(text.encode("utf-8", "surrogatepass").translate(_ZEROED))
+        except StijlError:
+            pass  # the error is to quote the real line
+    return _parse(Place(file, number, 1, text))
+
+
+@functools.lru_cache(maxsize=16_384)
+def _parse_shape(shape: bytes) -> Parsed:
+    return _parse(Place("", text=shape.decode("utf-8", "surrogatepass")))
+
+
+def _parse(place: Place) -> Parsed:
+    try:
+        statements, tokens = run_parser(_parser(), place)
+    except _RepeatedError as repeat:
+        word, column = repeat.args
+        hint = "put a comma between stretches, as in 'width 11 from top to q, width 14 from q to bottom'"
+        raise StijlError(f"this stretch of line has '{word}' twice", hint, place._replace(column=column)) from None
+    return Parsed(statements, tuple(Word(token.type.lstrip("_"), span_of(token)) for token in tokens))
+
+
+@functools.cache
+def _parser() -> lark.Lark:
+    return build_parser("statements", _Statements())
+
+
+class _RepeatedError(Exception):
+    pass
+
+
+def _span(token: Token | None) -> slice | None:
+    return None if token is None else span_of(token)
+
+
+def _setting(first: Token, *words: Token | None, values: tuple[Value, ...] = ()) -> tuple[Statement, int]:
+    spans = tuple(span_of(word) for word in words if word is not None)
+    name = "line-width" if first.type == "LINE_WIDTH" else keyword(first)
+    return Setting(name, spans, values), span_of(first).start + 1
+
+
+@lark.v_args(inline=True)
+class _Statements(lark.Transformer[Token, Any]):
+    """A method for each rule of `statements.lark`."""
+
+    def start(self, content: Any, comment: Token | None = None) -> Any:
+        return content
+
+    def content(self, *statements: tuple[Statement, int]) -> Any:
+        return statements
+
+    def header(self, *words: Token) -> Any:
+        return _setting(*words)
+
+    open = close = version = fact = meta = years = palette = only = require = prefer = header
+
+    def canvas(self, first: Token, width: Value, height: Value, unit: Token | None) -> Any:
+        return _setting(first, unit, values=(width, height))
+
+    def line_width(self, first: Token, width: Value) -> Any:
+        return _setting(first, values=(width,))
+
+    def point(self, axis: Token, name: Token, at: Value) -> Any:
+        return Point("xy".index(keyword(axis)), span_of(name), at, ()), span_of(axis).start + 1
+
+    def line(self, first: Token, name: Token | None, at: Value, stretches: tuple[Stretch, ...] = (Stretch(),)) -> Any:
+        return Point(DIRECTIONS.index(keyword(first)), _span(name), at, stretches), span_of(first).start + 1
+
+    def stretches(self, *stretches: Stretch) -> Any:
+        """A stretch with no width takes the one before it or, failing that, the first that is given."""
+        width, filled = next((stretch.width for stretch in stretches if stretch.width), None), []
+        for stretch in stretches:
+            width = stretch.width or width
+            filled.append(stretch._replace(width=width))
+        return tuple(filled)
+
+    def stretch(self, *clauses: tuple[str, slice, Any]) -> Any:
+        given: dict[str, Any] = {}
+        for word, span, clause in clauses:
+            if given.setdefault(word, clause) is not clause:
+                raise _RepeatedError(word, span.start + 1)
+        return Stretch(given.get("width"), given.get("from"), given.get("segments"))
+
+    def width(self, first: Token, width: Value) -> Any:
+        return "width", span_of(first), width
+
+    def extent(self, start: End, end: End, backwards: Token | None) -> Any:
+        return "from", start.at.span, Extent(start, end, backwards is not None)
+
+    def segments(self, first: Token, unknown: Token) -> Any:
+        return "segments", span_of(first), span_of(first)
+
+    def end(self, at: Value, gap: Value | None, fill: Token | None) -> Any:
+        return End(at, gap, _span(fill))
+
+    def coloring(self, *words: Token) -> Any:
+        return words
+
+    def rectangle(self, words: tuple[Token, ...], *rest: Any) -> Any:
+        left, right, top, bottom, backwards = rest
+        colors = tuple(dict.fromkeys(keyword(word) for word in words if word.type == "COLOR"))
+        shade = next((span_of(word) for word in words if word.type == "SHADE"), None)
+        rectangle = Rectangle(colors, shade, words[-1].type == "CLEAR", (left, right, top, bottom), bool(backwards))
+        return rectangle, span_of(words[0]).start + 1
+
+    def offset(self, name: Token, sign: Token | None, size: Value | None) -> Any:
+        span = span_of(name)
+        if size is None:
+            return Value(span, name=span)
+        return size._replace(span=slice(span.start, size.span.stop), name=span, sign=1 if sign == "+" else -1)
+
+    def size(self, low: Token, high: Token | None = None, step: Token | None = None) -> Any:
+        if low.type == "UNKNOWN":
+            return Value(span_of(low))
+        return Value(slice(low.start_pos, (step or high or low).end_pos), span_of(low), _span(high), _span(step))
