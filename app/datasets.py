@@ -4,7 +4,9 @@ Each function reads from the folder that STIJL_DATA names. Without that variable
 `download()` fills. Nothing is ever downloaded unasked.
 """
 
+import logging
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl import copies
-from stijl.grammar.batch import Batch, Composition
+from stijl.grammar.batch import NOT_GENERATED, Batch, Composition
 from stijl.grammar.errors import StijlError
 from stijl.grammar.formats import box_table, mat
-from stijl.grammar.geometry import Ints
+from stijl.grammar.geometry import Ints, work_at
 from stijl.grammar.kernel import cache_root
 
+MAX_COMPARED = 1500  # paintings, since each is compared with every other
 DOWNLOAD_COMMAND = 'python -c "import stijl; stijl.datasets.download()"'
 HOST = "https://raw.githubusercontent.com"
 PAPER_COMMIT = "Flash-Night/Mondrian-Classical-Machine-Learning/8ea842b28a43ba90ee5312e4495a00e963cda63a"
@@ -105,17 +108,34 @@ def state_pairs() -> list[tuple[Composition, Composition]]:
 def groups(works: Batch) -> Ints:
     """A number for each work, which copies and states of one painting share: keep each on one side of a split.
 
-    Copies are told by their geometry, states by the paper's names, and derived works by their `parent`.
+    Copies are told by their geometry, states by the paper's names, and derived works by their `parent`. Generated
+    works are no copies of each other, however alike, unless they are the same.
     """
+    from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    linked = copies.distances(works, works) < copies.SAME
-    firsts: dict[tuple[str, str], int] = {}
-    for row, info in enumerate(work.info for work in works):
-        for key in (("id", info.id), ("id", info.parent), ("name", info.meta.get("mat_name", ""))):
+    links = np.concatenate([_near_copies(works), np.array([*_relatives(works)], np.int64).reshape(-1, 2)])
+    graph = coo_array((np.ones(len(links), bool), tuple(links.T)), shape=(len(works), len(works)))
+    return np.asarray(connected_components(graph, directed=False)[1], np.int64)
+
+
+def _near_copies(works: Batch) -> Ints:
+    has_index = np.array(["index" in info.meta for info in works.infos], bool)[works.info_rows]
+    rows = np.flatnonzero((works.numbers == NOT_GENERATED) & ~has_index)
+    if len(rows) > MAX_COMPARED:
+        logging.getLogger("stijl").warning("Among over %d paintings, only exact copies are grouped.", MAX_COMPARED)
+        rows = rows[:0]
+    return rows[np.argwhere(copies.distances(works[rows], works[rows]) < copies.SAME)]
+
+
+def _relatives(works: Batch) -> Iterator[tuple[int, int]]:
+    firsts: dict[tuple[str, object], int] = {}
+    for row, id in enumerate(works.ids):
+        info, (canvas, points, pieces, paints) = works.infos[works.info_rows[row]], work_at(works.geometry, row)
+        geometry = hash((canvas, *(array.tobytes() for array in (*points, pieces, paints))))
+        for key in (("id", id), ("id", info.parent), ("name", info.meta.get("mat_name")), ("geometry", geometry)):
             if key[1]:
-                linked[row, firsts.setdefault(key, row)] = True
-    return np.asarray(connected_components(linked, directed=False)[1], np.int64)
+                yield row, firsts.setdefault(key, row)
 
 
 def download(host: str = HOST) -> Path:

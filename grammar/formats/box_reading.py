@@ -44,7 +44,8 @@ def read_paintings(file: BinaryIO, name: str) -> Iterator[Paintings]:
     for block, following in itertools.pairwise(itertools.chain([b"".join(opening[line:])], blocks, [None])):
         assert block is not None
         lines = block.count(b"\n")
-        fresh = _with_arrow(block, header, line, lines) if len(block) >= ARROW_FROM else None
+        is_plain = len(block) >= ARROW_FROM and not header.decimal_comma
+        fresh = _with_arrow(block, header, line, lines) if is_plain else None
         ids, owners, rows = _joined(held, fresh or _one_by_one(block, header, name, line))
         line += lines
         if not earliest.isdisjoint(ids):

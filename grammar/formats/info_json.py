@@ -37,7 +37,7 @@ def info_from(record: object, place: Place | None = None) -> Info:
         if max(abs(plain.get("year", 0)), abs(plain.get("finished", 0))) > MAX_YEAR:
             raise StijlError("a year has at most four digits")
         palette, meta = (_of_kind(record.get(key) or {}, dict, key) for key in ("palette", "meta"))
-        meta = meta | {key: value for key, value in record.items() if key not in KEYS}
+        meta = meta | {key: value for key, value in record.items() if key not in KEYS and value is not None}
         return Info(
             **plain,
             palette=palette_of({name: _of_kind(shade, str, name) for name, shade in palette.items()}),
@@ -63,6 +63,8 @@ def _grid_point(name: str, record: object) -> GridPoint:
 
 
 def _of_kind(value: Any, kind: type, key: str) -> Any:
+    if kind is int and type(value) is float and value.is_integer():  # as pandas writes a column with holes
+        return int(value)
     if type(value) is not kind:
         raise StijlError(f"'{key[:40]}' must be {KINDS[kind]}")
     return value

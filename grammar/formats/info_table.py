@@ -19,6 +19,7 @@ TAG = "-info"  # works.csv has works-info.csv beside it
 OF_A_WORK = ("painting_id", "width", "height", "index")  # the other columns are the same throughout a generated run
 OF_AN_INFO = ("year", "finished", "title", "state", "unit", "parent", "change", "palette", "meta")
 HEADER = f"{','.join((*OF_A_WORK, *OF_AN_INFO))}\n".encode()
+UNKNOWN = {"", "-", "?", "na", "n/a", "nan", "n.d.", "unknown"}  # as a year or a size
 YEARS = re.compile(r"(?:ca?\.? ?)?(-?\d{1,4})(?:[.,]0+)?(?: ?(?:-|–|/|\.\.) ?(\d{4}|\d{2}))?", re.IGNORECASE)
 
 
@@ -61,7 +62,7 @@ def info_of(record: Record, id: str, is_generated: bool = False) -> Info:
     known = (*OF_AN_INFO, *(column for column in OF_A_WORK if column != "index" or is_generated))
     extra = {column: record.text(column) for column, cell in record.cells.items() if cell and column not in known}
     year, finished = _years(record, "year")
-    unit = record.text("unit").lower() if "unit" in record.cells else "mm" if _size(record) else ""
+    unit = record.text("unit").lower() if "unit" in record.cells else "mm" if "width" in record.cells else ""
     if unit and unit not in MILLIMETRES:
         raise record.error(f"'{unit[:40]}' is no unit", nearest_hint(unit, MILLIMETRES))
     try:
@@ -83,14 +84,14 @@ def info_of(record: Record, id: str, is_generated: bool = False) -> Info:
 
 
 def _size(record: Record) -> tuple[float, float] | None:
-    if not (record.cells.get("width") and record.cells.get("height")):
+    if record.text("width").lower() in UNKNOWN or record.text("height").lower() in UNKNOWN:
         return None
     size = record.number("width"), record.number("height")
     return size if min(size) > 0 else None
 
 
 def _years(record: Record, column: str) -> tuple[int | None, int | None]:
-    if not (cell := record.text(column)):
+    if (cell := record.text(column)).lower() in UNKNOWN:
         return None, None
     if not (match := YEARS.fullmatch(cell)):
         raise record.error(f"the {column} '{cell[:40]}' is not a year", "write 1935, or 1935-1942, or nothing")

@@ -106,7 +106,7 @@ def _record(text: bytes, place: Place) -> Record:
     if type(record) is not dict:
         raise StijlError("this is not a JSON object", f"write one work on each line, as {EXAMPLE}")
     if (version := record.get("stijl", VERSION)) != VERSION:
-        raise StijlError(f"this work has format version {str(version)[:20]}, and not {VERSION}", "upgrade Stijl")
+        raise StijlError(f"this work has format version {version!r:.20}", f"this Stijl reads version {VERSION}")
     return record
 
 

@@ -14,8 +14,12 @@ HEADER_WITHIN = 50  # lines
 MAX_LINE = 1 << 20  # letters
 ALIASES = {"id": "painting_id", "colour": "color"}
 
-NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
-THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
+# 1 250, 1,250.5 or 1.250,5, but not 1,250 or 1.250.
+THOUSANDS = re.compile(
+    r"(?![+-]?\d+[.,]\d+$)[+-]?[1-9]\d{0,2}(?P<mark>[.,\s])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?"
+)
 # Spreadsheets run such text as a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 NEEDS_QUOTES = re.compile(r'[,"\r\n]')
@@ -33,10 +37,12 @@ class Record(NamedTuple):
 
     def number(self, column: str) -> float:
         cell = self.text(column).replace("−", "-")
-        if THOUSANDS.fullmatch(cell) and not self.decimal_comma:
-            meanings = f"{cell.replace(',', '')} or {cell.replace(',', '.')}"
+        if (match := MAYBE_THOUSANDS.fullmatch(cell)) and (match["mark"] == ",") != self.decimal_comma:
+            decimal = cell.replace(match["mark"], "," if self.decimal_comma else ".")
+            meanings = f"{cell.replace(match['mark'], '')} or {decimal}"
             raise self.error(f"the {column} '{cell}' could mean {meanings}", "write it in one of those two ways")
-        if not NUMBER.fullmatch(cell) or not math.isfinite(value := float(cell.replace(",", "."))):
+        plain = cell.replace(grouped["mark"], "") if (grouped := THOUSANDS.fullmatch(cell)) else cell
+        if not NUMBER.fullmatch(plain) or not math.isfinite(value := float(plain.replace(",", "."))):
             message = f"the {column} '{cell[:40]}' is not a number" if cell else f"the {column} is missing"
             raise self.error(message, "write a plain number, such as 1250 or 12.5")
         return value
@@ -49,6 +55,10 @@ class Header(NamedTuple):
     columns: list[str]  # "" for a column with no name
     separator: str
     line: int
+
+    @property
+    def decimal_comma(self) -> bool:
+        return self.separator == ";"
 
 
 def read_table(file: BinaryIO, name: str, required: Sequence[str]) -> Iterator[Record]:
@@ -101,6 +111,9 @@ def records(lines: Iterable[str], header: Header, name: str, after: int | None =
         for line in lines:
             taken.append(line)
             yield line
+        if taken:  # the reader wants more of a row
+            place = Place(name, number + 1, text=taken[0].rstrip())
+            raise StijlError("a quotation mark in this row is never closed", "close it, or remove it", place)
 
     for row in _rows(watched(), header.separator, name, number):
         place = Place(name, number + 1, text=taken[0].rstrip())
@@ -112,7 +125,7 @@ def records(lines: Iterable[str], header: Header, name: str, after: int | None =
             raise StijlError("this row has more cells than the header", hint, place)
         if any(cells) and not (column_name(cells[0]) == header.columns[0] and _repeats(cells, header)):
             named = {column: cell for column, cell in zip(header.columns, cells, strict=False) if column}
-            yield Record(named, place, decimal_comma=header.separator == ";")
+            yield Record(named, place, header.decimal_comma)
 
 
 def _repeats(cells: list[str], header: Header) -> bool:

@@ -62,6 +62,8 @@ def put_decimal(out: Bytes, at: int, value: int, decimals: int) -> int:
     if value < 0:
         at = put_letter(out, at, MINUS)
     rest, ten = np.uint64(abs(value)), np.uint64(10)  # unsigned division is the faster
+    while decimals >= 3 and rest % np.uint64(1000) == 0:
+        rest, decimals = rest // np.uint64(1000), decimals - 3
     while decimals > 0 and rest % ten == 0:
         rest, decimals = rest // ten, decimals - 1
     digits = decimals + 1

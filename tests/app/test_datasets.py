@@ -105,3 +105,8 @@ def test_a_mirrored_copy_and_a_derived_work_join_their_original():
 
     works = [work(20, id="a"), work(80, id="b"), work(50, id="c"), work(35, id="d", parent="c")]
     assert datasets.groups(Batch.join(works)).tolist() == [0, 0, 1, 1]
+
+
+def test_generated_works_are_grouped_only_if_they_are_the_same():
+    geometry = Batch.join(Composition.build((100, 100), [Piece(0, at, 0, 100, 2)]) for at in (20, 21, 20)).geometry
+    assert datasets.groups(Batch.sharing(geometry, Info("run"), np.arange(3))).tolist() == [0, 1, 0]

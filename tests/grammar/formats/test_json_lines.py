@@ -35,9 +35,22 @@ def read(text):
 
 def test_a_work_is_one_plain_object(both_ways):
     assert json.loads(json_lines.encode(WORK.batch)) == {
-        "stijl": 1, "id": "a", "title": 'Één\n"x"', "year": 1935, "finished": 1942, "state": "earlier",
-        "unit": "mm", "parent": "b", "change": "turned", "palette": {"red": "#ff5a1f"}, "meta": {"k": "v"},
-        "names": {"p": {"x": 100}}, "width": 400, "height": 300, "xs": [0, 100, 400], "ys": [0, 77, 300],
+        "stijl": 1,
+        "id": "a",
+        "title": 'Één\n"x"',
+        "year": 1935,
+        "finished": 1942,
+        "state": "earlier",
+        "unit": "mm",
+        "parent": "b",
+        "change": "turned",
+        "palette": {"red": "#ff5a1f"},
+        "meta": {"k": "v"},
+        "names": {"p": {"x": 100}},
+        "width": 400,
+        "height": 300,
+        "xs": [0, 100, 400],
+        "ys": [0, 77, 300],
         "lines": [
             {
                 "direction": "vertical",

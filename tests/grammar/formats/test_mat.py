@@ -10,10 +10,16 @@ from stijl.grammar.formats import mat
 from stijl.grammar.words import HORIZONTAL, RED, VERTICAL, WHITE
 
 REP = {
-    "xmax": 201, "ymax": 256, "v_pts": [1, 51, 201], "h_pts": [1, 101, 256],
-    "v_ext": [[1, 3]] * 3, "v_thick": [0, 4, 0],
-    "h_ext": [[1, 3, 0, 0], [2, 3, 2, 3], [1, 3, 0, 0]], "h_thick": [[0, 0], [6, 6], [0, 0]],
-    "rect": [[1, 2, 1, 3], [2, 3, 1, 2], [2, 3, 2, 3]], "rect_colors": [2, 1, 1],
+    "xmax": 201,
+    "ymax": 256,
+    "v_pts": [1, 51, 201],
+    "h_pts": [1, 101, 256],
+    "v_ext": [[1, 3]] * 3,
+    "v_thick": [0, 4, 0],
+    "h_ext": [[1, 3, 0, 0], [2, 3, 2, 3], [1, 3, 0, 0]],
+    "h_thick": [[0, 0], [6, 6], [0, 0]],
+    "rect": [[1, 2, 1, 3], [2, 3, 1, 2], [2, 3, 2, 3]],
+    "rect_colors": [2, 1, 1],
 }
 
 
