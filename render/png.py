@@ -64,6 +64,7 @@ def _sizes(batch: Batch, drawing: Drawing) -> tuple[Floats, Floats]:
 
 def _file(rows: Table, row_at: Ints, palette: Pixels, notes: list[tuple[bytes, bytes]]) -> bytes:
     height, width = len(row_at), rows.shape[1]
+    packed: Table
     if len(palette) > 256:
         depth, kind, packed = 8, TRUE_COLOR, palette[rows].reshape(len(rows), -1)
     elif len(palette) > 16:

@@ -19,7 +19,6 @@ from stijl.render.palettes import INKS, shades_of
 from stijl.render.raster import with_bleed
 from stijl.render.source import NAMESPACE
 
-OPENING = '<svg xmlns="http://www.w3.org/2000/svg" width="%g%s" height="%g%s" viewBox="%g %g %g %g">\n'
 OUTLINE, OUTLINE_SIDES = "M%g %gH%gV%gH%gz", [LEFT, TOP, RIGHT, BOTTOM, LEFT]
 LAYER = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" inkscape:groupmode="layer"'
 HAIRLINE = 0.025  # mm; laser cutters take a stroke this thin for a cut
@@ -44,7 +43,7 @@ def page_file(page: Page, drawing: Drawing) -> bytes:
     shapes = _shapes(works, ink(works.geometry, works.effort, bridged=True), drawing)
     placings = np.hstack([page.corners, page.sizes / works.geometry.canvas]).tolist()
     parts = [
-        OPENING % (width, "", height, "", 0, 0, width, height),
+        _opening(width, height, "", 0, width, height),
         _metadata(write(works)),
         f'<rect width="{width}" height="{height}" fill="#{page.ground:06x}"/>\n',
         *(
@@ -67,7 +66,12 @@ def _openings(batch: Batch, drawing: Drawing, millimetres: Floats, bleeds: Float
     scales = np.where(np.isnan(true_scales), (drawing.size or DEFAULT_SIZE) / whole.max(axis=1), true_scales)
     rows = np.column_stack([whole * scales[:, None], 0 - bleeds, whole]).tolist()
     for row, (width, height, origin, across, down) in zip(batch.info_rows.tolist(), rows, strict=True):
-        yield OPENING % (width, units[row], height, units[row], origin, origin, across, down)
+        yield _opening(width, height, units[row], origin, across, down)
+
+
+def _opening(width: float, height: float, unit: str, origin: float, across: float, down: float) -> str:
+    size, view = f'width="{width:g}{unit}" height="{height:g}{unit}"', f"{origin:g} {origin:g} {across:g} {down:g}"
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{view}">\n'
 
 
 def _text(text: str) -> str:

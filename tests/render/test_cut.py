@@ -32,7 +32,7 @@ def assert_covered_once(work, bleed=0):
 
 def test_a_layer_for_each_colour_and_the_lines_in_one_shape():
     found = layers(poster())
-    counts = {"white": 3, "gray": 1, "red": 1, "yellow": 1, "blue": 2, "black": 1, "lines": 1}
+    counts = {"white": 4, "gray": 1, "red": 1, "yellow": 1, "blue": 2, "black": 1, "lines": 1}
     assert {name: len(shapes) for name, shapes in found.items()} == counts
     assert found["lines"][0].geom_type == "Polygon"
     assert found["red"][0].area == 114 * 192 + 12 * 20 and len(found["red"][0].exterior.coords) == 7
