@@ -48,6 +48,7 @@ def test_shapes_cover_every_real_painting_once(data):
         assert_covered_once(work)
 
 
-def test_shapes_look_like_the_picture(tmp_path):
+def test_shapes_look_like_the_picture(tmp_path, program):
+    program("rsvg-convert")
     theirs = rasterised(stijl.draw(poster(), "svg", cut=True), "svg", 420, 594)
     assert_alike(theirs, pixels(stijl.draw(poster(), size=594)), tmp_path, slack=1)
