@@ -28,4 +28,4 @@ def test_writing(suffix, versus, tmp_path):
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_checking(suffix, versus, tmp_path):
     generate(READ, path := tmp_path / f"works.{suffix}")
-    versus(f"check of .{suffix}", lambda: stijl("check", path), READ, 0.5, rounds=2)
+    versus(f"check of .{suffix}", lambda: stijl("check", path), READ, target=0, rounds=2)

@@ -9,13 +9,14 @@ from stijl.grammar.kernel import inline_kernel, kernel, runner
 from stijl.grammar.words import FILL_AFTER, FILL_BEFORE, FILL_BOTH, MAX_GAP, X, Y
 
 REACH = 0.025  # of the longer side: the widest hole or overlap that is noise
+SLIGHT = 0.01  # the weight of a distance that mostly settles ties
 NOTHING = -1
 
 
 def parts_of(boxes: Boxes, canvas: Floats, effort: float) -> Placed:
     """A piece for each line's row and a paint for each cell's, in order."""
-    piece_offsets = offsets_of(boxes.rows["feature"] < RECT)[boxes.offsets]
-    paint_offsets = offsets_of(boxes.rows["feature"] == RECT)[boxes.offsets]
+    kinds = boxes.rows["feature"] < RECT, boxes.rows["feature"] == RECT
+    piece_offsets, paint_offsets = (offsets_of(kind.astype(np.int64))[boxes.offsets] for kind in kinds)
     pieces, paints = np.zeros(piece_offsets[-1], PLACED_PIECE), np.zeros(paint_offsets[-1], PLACED_PAINT)
     no_points = np.empty(0), np.zeros_like(piece_offsets)
     placed = Placed(canvas, *no_points, *no_points, pieces, piece_offsets, paints, paint_offsets)
@@ -137,7 +138,7 @@ def line_of_gap(gap: Row, lines: Table, reach: float) -> tuple[int, int]:
         apart = max(0.0, -overlap(along, (tips[end], tips[end])))
         aside = max(0.0, faces[LOW] - across[LOW]) + max(0.0, across[HIGH] - faces[HIGH])
         inside = min(abs(faces[LOW] - across[LOW]), abs(faces[HIGH] - across[HIGH]))
-        misfit = apart + aside + inside + abs(along[1 - end] - tips[end]) / 100
+        misfit = apart + aside + inside + SLIGHT * abs(along[1 - end] - tips[end])
         if max(apart, aside) <= reach and misfit < least:
             best, least = (number, end), misfit
     return best
@@ -164,7 +165,7 @@ def neighbor(gap: Row, rows: Table, line: Row, face: int) -> int:
         across = span_of(cell, axis)
         if cell["feature"] == RECT and (middle(across) < middle(faces)) == (face == LOW):
             aside = max(0.0, -overlap((outer, outer), span_of(cell, 1 - axis)))
-            apart = abs(across[1 - face] - middle(faces)) + 100 * aside
+            apart = aside + SLIGHT * abs(across[1 - face] - middle(faces))
             if apart < least:
                 found, least = number, apart
     return found

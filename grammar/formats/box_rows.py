@@ -64,7 +64,7 @@ def in_units(geometry: Geometry, decimals: Ints) -> Geometry:
 
 
 def _rescaled(geometry: Geometry, decimals: Ints, convert: Callable[[Floats, Floats], Floats]) -> Geometry:
-    scales, pieces = 10.0**decimals, geometry.pieces.copy()
+    scales, pieces = (10.0**decimals).astype(np.float64), geometry.pieces.copy()
     piece_scales = scales[owners(geometry.piece_offsets)]
     for field in ("width", "start_gap", "end_gap"):
         pieces[field] = convert(pieces[field], piece_scales)

@@ -65,7 +65,7 @@ def moves(file: BinaryIO, name: str, path: Path | None = None) -> Iterator[Move]
     """All that reading the table moves."""
     for batch, works in _read(file, name, path):
         ids = batch.ids
-        yield from (Move(ids[work], *shift) for work, *shift in sorted(works.shifts))
+        yield from (Move(ids[shift.work], *shift[1:]) for shift in sorted(works.shifts))
 
 
 def is_box_table(path: Path) -> bool:

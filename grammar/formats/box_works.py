@@ -24,8 +24,7 @@ from stijl.grammar.formats.snapping import snap
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Table, offsets_of, owners
 from stijl.grammar.words import EDGES, NO_SHADE, WHITE, X, Y
 
-ROWS_OF_A_WORK = 125  # in effort; a usual work has a fifth as many, but all these kernels take long to load
-MAX_MEASURED = 2000  # rows of a painting that is not exact
+MAX_MEASURED = 1000  # rows of a painting that is not exact
 SIDES = (("x0", "x1"), ("y0", "y1"))
 
 
@@ -49,7 +48,7 @@ class Works(NamedTuple):
 
 def works_of(boxes: Boxes, listed: Floats) -> Works:
     """Here `x1` and `y1` are a row's width and height, in canvas units. `listed` is each canvas, or NaN if unknown."""
-    effort, owner, rows = len(boxes.rows) / ROWS_OF_A_WORK, owners(boxes.offsets), boxes.rows.copy()
+    effort, owner, rows = _effort(boxes), owners(boxes.offsets), boxes.rows.copy()
     decimals = decimals_for(np.maximum(*(_greatest(rows[low] + rows[high], boxes) for low, high in SIDES)))
     scales = 10.0**decimals
     for low, high in SIDES:
@@ -73,6 +72,12 @@ def works_of(boxes: Boxes, listed: Floats) -> Works:
     lines = rows["line"].astype(np.int64)
     piece_lines, paint_lines = lines[rows["feature"] < RECT], lines[rows["feature"] == RECT][kept]
     return Works(in_units(assemble(placed, effort), decimals), piece_lines, paint_lines, shifts)
+
+
+def _effort(boxes: Boxes) -> float:
+    """Low enough that a few hundred usual works are interpreted, since all these kernels take long to load."""
+    counts = np.diff(boxes.offsets)
+    return max(len(boxes.rows) / 125, float(counts @ counts) / 10_000)
 
 
 def _greatest(values: Floats, boxes: Boxes) -> Floats:
