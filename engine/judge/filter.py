@@ -42,9 +42,7 @@ def score_from(against_foils: Floats, against_own: Floats) -> Floats:
 class Filter:
     """Safe to call from several threads. A work's values never depend on what else is in its batch."""
 
-    def __init__(self, judge: Mapping[str, Any] | None) -> None:
-        if judge is None:
-            raise StijlError("this style has no judge, so it cannot filter or score", "use a style such as 'mondrian'")
+    def __init__(self, judge: Mapping[str, Any]) -> None:
         with reading(judge) as columns:
             self.against_own = Ratio.read(judge["against_own"], columns)
             self.against_foils = Ratio.read(judge["against_foils"], columns)

@@ -8,6 +8,7 @@ from stijl.grammar.kernel import inline_kernel, kernel
 from stijl.grammar.words import HORIZONTAL, VERTICAL, X, Y
 
 Canvas = tuple[float, float]
+ALIGNED = 0.008  # of a side; the eye takes lines this near to be on one grid point
 
 
 @inline_kernel
@@ -104,7 +105,7 @@ def bands(canvas: Canvas, strokes: Table, axis: int, row: Row) -> tuple[float, f
             continue
         if before == 0.0:
             first = place
-        elif place == before:
+        elif place - before < ALIGNED:
             row["resumed"] += 1
         else:
             row["nearest_lines"] = min(row["nearest_lines"], place - before)

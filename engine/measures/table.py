@@ -7,7 +7,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.rules import Aggregate, Expression, Measure, Members, Number, Operation, Property, Side
 from stijl.grammar.words import COLORS, X, Y
 
-LISTED_ORDERS = 4  # the last also counts all that are higher
+LISTED_ORDERS = 7  # the last also counts all that are higher
 
 
 def _count(name: str, where: Expression | None = None) -> Aggregate:

@@ -1,0 +1,76 @@
+"""Works and styles for the tests of measures and of the judge."""
+
+import functools
+from dataclasses import replace
+
+import numpy as np
+
+import stijl
+from stijl.engine.judge.fitting import faux_works, fit_judge
+from stijl.grammar.batch import Batch
+from stijl.grammar.info import Info
+
+FIGURE_3 = """
+composition "Figure 3" {
+  id fig3
+  year 1939
+  canvas 511 x 599
+  vertical   a at 35  width 11 from top to q
+  vertical   b at 111 width 15
+  vertical   c at 381 width 14
+  vertical   d at 491 width 12
+  horizontal p at 101 width 16
+  horizontal q at 216 width 14
+  horizontal r at 551 width 11 from b to right
+  red    from left to b, top to q
+  yellow from d to right, top to q
+  blue   from c to right, r to bottom
+}
+"""
+
+EVEN_GRID = """
+composition "Even grid" {
+  canvas 600 x 600
+  vertical a at 150
+  vertical b at 300
+  vertical c at 450
+  horizontal p at 150
+  horizontal q at 300
+  horizontal r at 450
+  red from a to b, p to q
+  red from b to c, q to r
+  blue from b to c, p to q
+  yellow from a to b, q to r
+  black from left to a, top to p
+}
+"""
+
+
+def paper_works(count, seed):
+    return faux_works(stijl.load_style("paper").sampler(), count, seed)
+
+
+def cell_counts(works):
+    return stijl.describe(works, "count(cells)", only=True)["count(cells)"]
+
+
+def landscape(works):
+    return works.geometry.canvas[:, 0] > works.geometry.canvas[:, 1]
+
+
+@functools.cache
+def invented_painter():
+    """Works of the paper's model by a painter with a known habit and career.
+
+    Only one canvas in ten is wider than tall, and works have more cells as the years go by.
+    """
+    works = paper_works(200, seed=5)
+    works = Batch.join([works[~landscape(works)][:72], works[landscape(works)][:8]])
+    years = 1900 + np.argsort(np.argsort(cell_counts(works), kind="stable")) // 4
+    return Batch.of(works.geometry, [Info(f"w{i}", year=int(year)) for i, year in enumerate(years)])
+
+
+@functools.cache
+def invented_style():
+    paper, works = stijl.load_style("paper"), invented_painter()
+    return replace(paper, name="invented", judge=fit_judge(works, paper.sampler(), np.arange(len(works))))
