@@ -111,7 +111,7 @@ def box_works(geometry: Geometry, grid: Grid, cell_map: CellMap, cells: Table, o
         out.offsets[i + 1] = count
 
 
-@kernel
+@inline_kernel
 def add_box(rows: Table, count: int, feature: int, spans: tuple[Span, Span], ink: Ink) -> int:
     row, (across, down) = rows[count], spans
     row["x0"], row["x1"] = across[LOW], max(across[LOW], across[HIGH])
@@ -131,7 +131,7 @@ def ink_at(work: Work, grid: Grid, x: int, y: int) -> Ink:
     return int(grid.colors[x, y]), NO_SHADE if paint == UNPAINTED else int(work.paints[paint]["shade"])
 
 
-@kernel
+@inline_kernel
 def add_cell(rows: Table, count: int, work: Work, grid: Grid, sides: Sides) -> int:
     """One box or, for a cell of several shades, one for each of its unit squares."""
     left, top, right, bottom = sides
@@ -139,16 +139,22 @@ def add_cell(rows: Table, count: int, work: Work, grid: Grid, sides: Sides) -> i
     for x in range(left, right):
         for y in range(top, bottom):
             even &= ink_at(work, grid, x, y) == ink
-    wide, tall = (right - left, bottom - top) if even else (1, 1)
-    for y in range(top, bottom, tall):
-        for x in range(left, right, wide):
-            across = visible_span(work, grid, X, (x, x + wide), (y, y + tall))
-            down = visible_span(work, grid, Y, (y, y + tall), (x, x + wide))
-            count = add_box(rows, count, RECT, (across, down), ink_at(work, grid, x, y))
+    if even:
+        return add_box(rows, count, RECT, visible_part(work, grid, sides), ink)
+    for y in range(top, bottom):
+        for x in range(left, right):
+            count = add_box(rows, count, RECT, visible_part(work, grid, (x, y, x + 1, y + 1)), ink_at(work, grid, x, y))
     return count
 
 
-@kernel
+@inline_kernel
+def visible_part(work: Work, grid: Grid, sides: Sides) -> tuple[Span, Span]:
+    left, top, right, bottom = sides
+    columns, rows = (left, right), (top, bottom)
+    return visible_span(work, grid, X, columns, rows), visible_span(work, grid, Y, rows, columns)
+
+
+@inline_kernel
 def visible_span(work: Work, grid: Grid, axis: int, between: tuple[int, int], steps: tuple[int, int]) -> Span:
     """From the last that shows of a cell on one side to the last on the other. If lines hide it all, its full span."""
     first, last = between

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stijl.grammar.geometry import Ints, offsets_of
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 
 Bytes = NDArray[np.uint8]
 
 HEX_DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)
-POWERS = 10 ** np.arange(19, dtype=np.int64)
+MAX_DECIMALS = 18
+POWERS = 10 ** np.arange(MAX_DECIMALS + 1, dtype=np.int64)
+TEN, TENTH = np.uint64(10), np.uint64(POWERS[MAX_DECIMALS - 1])  # unsigned, since that division is the quicker
 ZERO, POINT, MINUS, HASH, COMMA, NEWLINE = b"0.-#,\n"
 LONGEST_NUMBER = 26  # bytes
 
@@ -48,7 +50,7 @@ def put_text(out: Bytes, at: int, texts: Texts, i: int) -> int:
     return put_letters(out, at, texts.letters[texts.offsets[i] : texts.offsets[i + 1]])
 
 
-@kernel
+@inline_kernel
 def put_shade(out: Bytes, at: int, shade: int) -> int:
     at = put_letter(out, at, HASH)
     for place in range(6):
@@ -56,24 +58,27 @@ def put_shade(out: Bytes, at: int, shade: int) -> int:
     return at
 
 
-@kernel
+@inline_kernel
 def put_decimal(out: Bytes, at: int, value: int, decimals: int) -> int:
-    """Write value / 10 ** decimals, with no zeros at the end of its fraction."""
+    """Write value / 10 ** decimals, with no zeros at the end of its fraction. The value has at most 15 digits."""
     if value < 0:
         at = put_letter(out, at, MINUS)
-    rest, ten = np.uint64(abs(value)), np.uint64(10)  # unsigned division is the faster
-    while decimals >= 3 and rest % np.uint64(1000) == 0:
-        rest, decimals = rest // np.uint64(1000), decimals - 3
-    while decimals > 0 and rest % ten == 0:
-        rest, decimals = rest // ten, decimals - 1
-    digits = decimals + 1
-    while digits < len(POWERS) and rest >= np.uint64(POWERS[digits]):
+    whole = int(abs(value) / POWERS[decimals])  # exact at this size, and quicker than dividing integers
+    at = put_whole(out, at, whole)
+    fraction = np.uint64((abs(value) - whole * POWERS[decimals]) * POWERS[MAX_DECIMALS - decimals])
+    if fraction:
+        at = put_letter(out, at, POINT)
+    while fraction:
+        digit = fraction // TENTH
+        at, fraction = put_letter(out, at, ZERO + int(digit)), (fraction - digit * TENTH) * TEN
+    return at
+
+
+@inline_kernel
+def put_whole(out: Bytes, at: int, value: int) -> int:
+    digits, rest = 1, np.uint64(value)
+    while value >= POWERS[digits]:
         digits += 1
-    room = out[at : at + digits + (decimals > 0)]
-    for place in range(len(room)):
-        if place == decimals and decimals > 0:
-            room[len(room) - 1 - place] = POINT
-        else:
-            room[len(room) - 1 - place] = np.uint64(ZERO) + rest % ten
-            rest //= ten
-    return at + len(room)
+    for place in range(at + digits - 1, at - 1, -1):
+        out[place], rest = np.uint64(ZERO) + rest % TEN, rest // TEN
+    return at + digits
