@@ -25,7 +25,7 @@ class Parameters(NamedTuple):
 
     def stored(self) -> dict[str, Any]:
         named = {field: dict(zip(names, getattr(self, field), strict=True)) for field, names in _NAMES.items()}
-        return {**self._asdict(), **named}
+        return {"unit": "mm", **self._asdict(), **named}
 
 
 _NAMES = {"spacing": DIRECTIONS, "segments": FATES, "colors": COLORS, "median_widths": DIRECTIONS}
