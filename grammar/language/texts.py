@@ -1,5 +1,6 @@
 """Columns of text, with a row for each statement of many works, made without a Python step for each row."""
 
+import itertools
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -62,4 +63,4 @@ def choice(texts: Iterable[str], rows: NDArray[Any]) -> Strings:
 def by_work(columns: list[Strings], offsets: Ints) -> list[str]:
     """Each work's rows, joined."""
     cells, ends = np.stack(columns, axis=1).ravel().tolist(), (offsets * len(columns)).tolist()
-    return ["".join(cells[start:stop]) for start, stop in zip(ends, ends[1:], strict=False)]
+    return ["".join(cells[start:stop]) for start, stop in itertools.pairwise(ends)]

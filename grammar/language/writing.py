@@ -1,8 +1,7 @@
 """Writes works as `.stijl` text that reads back unchanged, laid out as the formatter would."""
 
 import logging
-from collections.abc import Iterable, Mapping
-from typing import IO
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -17,28 +16,28 @@ from stijl.grammar.language.naming import Points
 from stijl.grammar.language.texts import Strings, by_work, choice, padded, spelled, widest
 from stijl.grammar.words import COLORS, DIRECTIONS, FILL_BOTH, NO_SHADE, X, Y
 
-VERSION_LINE = f"stijl {VERSION}\n"
+HEADER = f"stijl {VERSION}\n"
 BLOCK = 4096  # works
 STRETCHES_IN_A_STATEMENT = 4
 
 
 def write(batch: Batch) -> str:
-    """One file's text."""
-    ids = Ids()
-    return "".join([VERSION_LINE, *(text for block in batch.blocks(BLOCK) for text in _compositions(block, ids))])
+    """One file's text. A repeated id gets a number after it, since ids are unique in a file."""
+    return HEADER + "".join(_texts(batch, Ids()))
 
 
 def write_each(batch: Batch) -> list[str]:
     """A whole file's text for each work."""
-    return [VERSION_LINE + text for block in batch.blocks(BLOCK) for text in _compositions(block, None)]
+    return [HEADER + text for text in _texts(batch, None)]
 
 
-def write_stream(batches: Iterable[Batch], file: IO[bytes]) -> None:
-    ids = Ids()
-    file.write(VERSION_LINE.encode())
-    for batch in batches:
-        for block in batch.blocks(BLOCK):
-            file.write("".join(_compositions(block, ids)).encode())
+def encode(batch: Batch) -> bytes:
+    """A part of a file, which starts with `HEADER`. The caller keeps the ids unique."""
+    return "".join(_texts(batch, None)).encode()
+
+
+def _texts(batch: Batch, ids: Ids | None) -> list[str]:
+    return [text for block in batch.blocks(BLOCK) for text in _compositions(block, ids)]
 
 
 def _compositions(batch: Batch, ids: Ids | None) -> list[str]:
@@ -155,21 +154,19 @@ def _extents(pieces: Table, work: Ints, points: Points) -> list[Table]:
 def _colors(batch: Batch, points: Points) -> list[str]:
     paints, offsets = batch.geometry.paints, batch.geometry.paint_offsets
     work, shaded = owners(offsets), paints["shade"] != NO_SHADE
-    shades = _same("", len(paints))
-    shades[shaded] = [f" {shade_text(shade)}" for shade in paints["shade"][shaded].tolist()]
-    lengths = np.array([len(color) for color in COLORS])[paints["color"]] + len(" #rrggbb") * shaded
+    shades = choice(("", " " * len("#rrggbb ")), widest(shaded.astype(np.int64), work))
+    shades[shaded] = [f"{shade_text(shade)} " for shade in paints["shade"][shaded].tolist()]
+    sizes = np.array([len(name) for name in COLORS])
+    heads = [f"{INDENT}{name:{size}} " for size in range(sizes.max() + 1) for name in COLORS]
+    color = choice(heads, widest(sizes[paints["color"]], work) * len(COLORS) + paints["color"])
     left, right, top, bottom = (
         points.names.texts.take(points.number(work, axis, paints[side]))
         for axis, side in ((X, "left"), (X, "right"), (Y, "top"), (Y, "bottom"))
     )
     bottom[(paints["left"] > paints["right"]) | (paints["top"] > paints["bottom"])] += " backwards"
     endings = _notes([info.comments.paints if info.comments else {} for info in batch.infos], batch, offsets) + "\n"
-    to, comma = _same(" to ", len(paints)), _same(", ", len(paints))
-    color, gap = (
-        choice([INDENT + name for name in COLORS], paints["color"]),
-        padded(widest(lengths, work) - lengths, " from "),
-    )
-    return by_work([color, shades, gap, left, to, right, comma, top, to, bottom, endings], offsets)
+    start, to, comma = (_same(text, len(paints)) for text in ("from ", " to ", ", "))
+    return by_work([color, shades, start, left, to, right, comma, top, to, bottom, endings], offsets)
 
 
 def _notes(comments: list[Mapping[int, str]], batch: Batch, offsets: Ints) -> Strings:

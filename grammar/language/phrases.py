@@ -1,0 +1,64 @@
+"""Single statements, put into words for an edit or a variation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from stijl.grammar.batch import Paint, Piece
+from stijl.grammar.info import GridPoint
+from stijl.grammar.language.literals import number_text, shade_text
+from stijl.grammar.language.names import fill_word
+from stijl.grammar.words import COLORS, DIRECTIONS, EDGES, FILL_BOTH, NO_SHADE, X, Y
+
+Spellings = dict[tuple[int, float], str]  # by axis and number
+
+
+@dataclass
+class Phrases:
+    """`positions` and `lengths` have the texts to prefer, such as `25%`. An empty text for a width leaves it out."""
+
+    canvas: tuple[float, float]
+    names: Mapping[str, GridPoint]
+    positions: Spellings = field(default_factory=dict)
+    lengths: Spellings = field(default_factory=dict)
+
+    def position(self, axis: int, at: float) -> str:
+        if text := self.positions.get((axis, at)):
+            return text
+        if at in (0, self.canvas[axis]):
+            return EDGES[axis][at != 0]
+        return next((name for name, point in self.names.items() if point == (axis, at)), number_text(at))
+
+    def length(self, axis: int, length: float) -> str:
+        return self.lengths.get((axis, length)) or number_text(length)
+
+    def line(self, axis: int, name: str, at: str, pieces: Sequence[Piece]) -> str:
+        """A grid point with these pieces on it, or with none."""
+        stretches, width = [], None
+        if len({piece.width for piece in pieces}) == 1 and self.lengths.get((axis, pieces[0].width)) == "":
+            width = pieces[0].width
+        for piece in sorted(pieces):
+            spans = len(pieces) == 1 and piece == Piece(axis, piece.at, 0, self.canvas[1 - axis], piece.width)
+            words = [f"width {self.length(axis, piece.width)}"] if piece.width != width else []
+            stretches.append(" ".join(words if spans else [*words, self._extent(piece)]))
+            width = piece.width
+        words = [DIRECTIONS[axis] if pieces else "xy"[axis], name, "at", at, ", ".join(stretches)]
+        return " ".join(filter(None, words))
+
+    def _extent(self, piece: Piece) -> str:
+        along, ends = 1 - piece.axis, []
+        for at, gap, fill in (
+            (piece.start, piece.start_gap, piece.start_fill),
+            (piece.end, piece.end_gap, piece.end_fill),
+        ):
+            rest = f" gap {self.length(along, gap)}{fill_word(piece.axis, fill)}" if gap or fill != FILL_BOTH else ""
+            ends.append(self.position(along, at) + rest)
+        return f"from {ends[0]} to {ends[1]}{' backwards' * (piece.start > piece.end)}"
+
+    def color(self, paint: Paint) -> str:
+        shade = "" if paint.shade == NO_SHADE else f" {shade_text(paint.shade)}"
+        return f"{COLORS[paint.color]}{shade} {self.sides(paint)}"
+
+    def sides(self, paint: Paint) -> str:
+        across = f"{self.position(X, paint.left)} to {self.position(X, paint.right)}"
+        down = f"{self.position(Y, paint.top)} to {self.position(Y, paint.bottom)}"
+        return f"from {across}, {down}{' backwards' * (paint.left > paint.right or paint.top > paint.bottom)}"

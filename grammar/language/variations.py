@@ -1,0 +1,126 @@
+"""Turns a composition into the text of a sketch that keeps some of it."""
+
+import itertools
+from collections.abc import Callable, Iterator
+
+from stijl.grammar.batch import Composition, Paint
+from stijl.grammar.geometry import Table
+from stijl.grammar.info import GridPoint, Info
+from stijl.grammar.language.expressions import MEASURES, WORDS
+from stijl.grammar.language.formatting import format_lines
+from stijl.grammar.language.headings import facts, opening
+from stijl.grammar.language.literals import keyword, number_text, word_text
+from stijl.grammar.language.naming import Points
+from stijl.grammar.language.phrases import Phrases
+from stijl.grammar.language.writing import HEADER
+from stijl.grammar.structure import structure
+from stijl.grammar.words import WHITE, X, Y
+
+RULE_WORDS = {*MEASURES, *WORDS, "and", "or", "not", "where"}
+
+
+def keep_lines(work: Composition) -> str:
+    """Every line stays, and each cell takes any colour."""
+    phrases, derived = _phrases(work), structure(work.batch)
+    cells = _rectangles(derived.cells)
+    has_seams = len(structure(Composition.build(work.canvas, work.pieces).batch).cells) != len(cells)
+    if not has_seams:
+        cells = [Paint(WHITE, 0.0, 0.0, *work.canvas)]
+    points = _sides(cells) | _ends(work)
+    body = ["only", "", *_lines(work, phrases, points, _fixed), "", *(f"any {phrases.sides(cell)}" for cell in cells)]
+    return _sketch(work, "keep lines", body)
+
+
+def keep_colors(work: Composition) -> str:
+    """Every part of the canvas keeps its colour, and the style draws the lines."""
+    colored = [area for area in _rectangles(structure(work.batch).areas) if area.color != WHITE]
+    paints = [*colored, *_uncovered(work.canvas, colored)]
+    bare, phrases = Composition.build(work.canvas), _phrases(work)
+    return _sketch(
+        work, "keep colors", ["", *_lines(bare, phrases, _sides(paints), _fixed), "", *map(phrases.color, paints)]
+    )
+
+
+def keep_structure(work: Composition, within: float) -> str:
+    """Each grid point moves by at most this fraction of its side, and passes no other."""
+    phrases, pieces = _phrases(work), work.pieces
+    points = sorted(
+        point for point in _sides(work.paints) | _ends(work) if 0 < point.position < work.canvas[point.axis]
+    )
+    reach = {}
+    for axis, at in points:
+        side = work.canvas[axis]
+        margin = max([piece.width / 2 for piece in pieces if piece[:2] == (axis, at)] + [0.0]) + side / 1000
+        low, high = max(at - within * side, margin), min(at + within * side, side - margin)
+        reach[GridPoint(axis, at)] = min(at, float(f"{low:.6g}")), max(at, float(f"{high:.6g}"))
+    rules = [
+        f"require {phrases.position(*first)} < {phrases.position(*second)}"
+        for first, second in itertools.pairwise(points)
+        if first.axis == second.axis and reach[first][1] >= reach[second][0]
+    ]
+    lines = _lines(work, phrases, set(points), lambda point: "..".join(map(number_text, reach[point])))
+    body = ["only", "", *lines, "", *map(phrases.color, work.paints), "", *rules]
+    return _sketch(work, f"keep structure within {within * 100:g}%", body)
+
+
+def _fixed(point: GridPoint) -> str:
+    return number_text(point.position)
+
+
+def _phrases(work: Composition) -> Phrases:
+    usable = {name: point for name, point in work.info.names.items() if keyword(name) not in RULE_WORDS}
+    points = Points(work.with_info(names=usable).batch)
+    named = zip(points.names.texts, map(GridPoint, points.axis.tolist(), points.at.tolist()), strict=True)
+    return Phrases(work.canvas, dict(named))
+
+
+def _lines(
+    work: Composition, phrases: Phrases, points: set[GridPoint], at: Callable[[GridPoint], str]
+) -> Iterator[str]:
+    """A statement for each of these grid points, and for each of the work's lines."""
+    pieces = work.pieces
+    for point in sorted(points | {GridPoint(piece.axis, piece.at) for piece in pieces}):
+        on_it, name = [piece for piece in pieces if piece[:2] == point], phrases.position(*point)
+        if 0 < point.position < work.canvas[point.axis]:
+            yield phrases.line(point.axis, name, at(point), on_it)
+        elif on_it:
+            yield phrases.line(point.axis, "", name, on_it)
+
+
+def _rectangles(rows: Table) -> list[Paint]:
+    return [Paint(*row) for row in rows[["color", "x0", "y0", "x1", "y1", "shade"]].tolist()]
+
+
+def _sides(paints: list[Paint]) -> set[GridPoint]:
+    return {GridPoint(*side) for paint in paints for side in zip((X, Y, X, Y), paint[1:5], strict=True)}
+
+
+def _ends(work: Composition) -> set[GridPoint]:
+    """The grid points that lines stand on or end at."""
+    return {
+        GridPoint(*point) for p in work.pieces for point in ((p.axis, p.at), (1 - p.axis, p.start), (1 - p.axis, p.end))
+    }
+
+
+def _uncovered(canvas: tuple[float, float], paints: list[Paint]) -> list[Paint]:
+    """White rectangles over what these leave bare, with no grid points but theirs."""
+    whites: list[Paint] = []
+    for top, bottom in itertools.pairwise(sorted({0.0, canvas[Y], *(y for p in paints for y in (p.top, p.bottom))})):
+        covered = sorted(x for p in paints if p.top <= top < p.bottom for x in (p.left, p.right))
+        sides = [0.0, *covered, canvas[X]]
+        for left, right in zip(sides[::2], sides[1::2], strict=True):
+            above = [white for white in whites if (white.left, white.right, white.bottom) == (left, right, top)]
+            if above:
+                whites[whites.index(above[0])] = above[0]._replace(bottom=bottom)
+            elif left < right:
+                whites.append(Paint(WHITE, left, top, right, bottom))
+    return whites
+
+
+def _sketch(work: Composition, change: str, body: list[str]) -> str:
+    info = work.info
+    known = facts(Info(parent=info.id, change=change, palette=info.palette)).values()
+    canvas = "canvas {} x {} {}".format(*map(number_text, work.canvas), info.unit)
+    name = f"id {word_text(f'{info.id}-variation')}" if info.id else ""
+    lines = [HEADER.strip(), "", opening("sketch", info.title), name, *known, canvas, *body, "}"]
+    return "".join(f"{line}\n" for _, line in format_lines(lines))
