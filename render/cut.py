@@ -5,9 +5,11 @@ import math
 import numpy as np
 import shapely
 
+from stijl.grammar.errors import LimitError
 from stijl.grammar.geometry import Floats, Table
 from stijl.grammar.words import X, Y
 
+MAX_RECTANGLES = 100_000  # in the grid that all the sides of boxes make
 DIGITS = 7  # sides that agree so far are one, which keeps rounding errors from leaving slivers
 
 Shape = list[Floats]  # the corners of its outline, then those of each hole
@@ -17,6 +19,9 @@ def cut_shapes(boxes: Floats, colors: Table) -> dict[int, list[Shape]]:
     """The shapes of each colour, from one work's ink."""
     boxes = boxes.round(DIGITS - math.ceil(math.log10(boxes.max())))
     (xs, columns), (ys, rows) = (np.unique(boxes[:, axis::2], return_inverse=True) for axis in (X, Y))
+    if (rectangles := (len(xs) - 1) * (len(ys) - 1)) > MAX_RECTANGLES:
+        message = f"a work's lines and colours divide it into {rectangles:,} rectangles"
+        raise LimitError(f"{message}; the limit for cutting is {MAX_RECTANGLES:,}")
     showing = np.zeros((len(ys) - 1, len(xs) - 1), np.int8)
     for (left, right), (top, bottom), color in zip(columns, rows, colors, strict=True):
         showing[top:bottom, left:right] = color

@@ -6,6 +6,8 @@ import pytest
 import shapely
 
 import stijl
+from stijl.grammar.batch import Composition, Piece
+from stijl.grammar.errors import LimitError
 
 from support.pictures import assert_alike, pixels, poster, rasterised
 
@@ -52,3 +54,9 @@ def test_shapes_look_like_the_picture(tmp_path, program):
     program("rsvg-convert")
     theirs = rasterised(stijl.draw(poster(), "svg", cut=True), "svg", 420, 594)
     assert_alike(theirs, pixels(stijl.draw(poster(), size=594)), tmp_path, slack=1)
+
+
+def test_too_fine_a_mesh_is_refused():
+    mesh = Composition.build((2000, 2000), [Piece(axis, at, 0, 2000, 2) for axis in (0, 1) for at in range(5, 2000, 5)])
+    with pytest.raises(LimitError, match="limit for cutting is 100,000"):
+        stijl.draw(mesh, "svg", cut=True)
