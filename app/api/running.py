@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from stijl.api.generating import Settings, _whole_number, prepare
+from stijl.api.generating import Settings, prepare, whole_number
 from stijl.api.rules import SketchLike
 from stijl.engine.search.run import NUMBERS, Run
 from stijl.files import writers
@@ -68,8 +68,8 @@ def generate_to(
     says otherwise, and the same call carries on an unfinished one. `unique` drops each work that equals an earlier
     one. `scheduler` is the address of a Dask scheduler, whose workers then do the work.
     """
-    start = _whole_number("start", start, 0, NUMBERS - 1)
-    numbers = range(start, start + _whole_number("n", n, 0, NUMBERS - start))
+    start = whole_number("start", start, 0, NUMBERS - 1)
+    numbers = range(start, start + whole_number("n", n, 0, NUMBERS - start))
     folder = _folder_in(out)
     if folder is None and shard_size is not None:
         raise StijlError("shards go to a folder", "end the output's name with a slash, as in -o works/")
@@ -108,7 +108,7 @@ def _files_read(sketch: SketchLike | None, settings: Settings) -> list[PathLike]
 
 def _workers(jobs: int | None, scheduler: str | None) -> contextlib.AbstractContextManager[Workers]:
     if scheduler is None:
-        return contextlib.nullcontext(Cores(None if jobs is None else _whole_number("jobs", jobs, 1, 1024)))
+        return contextlib.nullcontext(Cores(None if jobs is None else whole_number("jobs", jobs, 1, 1024)))
     from stijl.runs.cluster import connected
 
     return connected(scheduler)
@@ -138,5 +138,5 @@ def _write_folder(
     if writer.shard_size is None:
         hint = f"use --format tar for shards of pictures, or write a file each: '{folder / '{id}'}{suffix}'"
         raise StijlError(f"shards cannot be '{suffix}' files", hint)
-    size = writer.shard_size if size is None else _whole_number("the shard size", size, 1, 10**8)
+    size = writer.shard_size if size is None else whole_number("the shard size", size, 1, 10**8)
     return write_shards(Sharding(run, numbers, size, writer, unique), folder, workers)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from stijl.engine.style import Style
 
 ALL = "all"
+IDENTITIES = ("id", "title", "year", "parent", "change")  # columns of `describe` that each format has anyway
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,14 @@ class Extras:
         return {"measures": [ALL] * self.standard + [*self.measures], "scores": self.scores}
 
     def columns(self, batch: Batch) -> dict[str, Any]:
-        return {}
+        if not self:
+            return {}
+        from stijl.api.describing import describe
+        from stijl.engine.style import DEFAULT_STYLE
+
+        measures = [*self.measures, *["score"] * self.scores]
+        columns = describe(batch, measures, self.style or DEFAULT_STYLE, only=not self.standard)
+        return {name: column for name, column in columns.items() if name not in IDENTITIES}
 
 
 def extras_of(measures: bool | Iterable[str], scores: bool, style: Style | None = None) -> Extras:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -62,6 +63,7 @@ def _write_csv(blocks: Iterable[Columns], file: BinaryIO) -> None:
 
 def _inert(value: Any) -> Any:
     """A spreadsheet would take some texts for formulas."""
+    value = "; ".join(map(str, value)) if isinstance(value, list) else value
     return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
@@ -88,10 +90,11 @@ def _write_parquet(blocks: Iterable[Columns], file: BinaryIO) -> None:
 
     tables = (pa.table({name: pa.array(c, from_pandas=True) for name, c in columns.items()}) for columns in blocks)
     first = next(tables, pa.table({}))
-    with pq.ParquetWriter(file, first.schema) as writer:
-        writer.write_table(first)
-        for table in tables:
-            writer.write_table(table.cast(first.schema))
+    texts = {pa.null(): pa.string(), pa.list_(pa.null()): pa.list_(pa.string())}  # where the first block shows no type
+    schema = pa.schema({field.name: texts.get(field.type, field.type) for field in first.schema})
+    with pq.ParquetWriter(file, schema) as writer:
+        for table in itertools.chain([first], tables):
+            writer.write_table(table.cast(schema))
 
 
 WRITERS: dict[str, Callable[[Iterable[Columns], BinaryIO], None]] = {

@@ -84,9 +84,21 @@ class Language(Writer):
     is_text = holds_gil = True
 
     def encode(self, batch: Batch) -> bytes:
-        from stijl.grammar.language.writing import write
+        from stijl.grammar.language.writing import encode
 
-        return write(batch).encode()
+        return encode(batch)
+
+    def write(self, parts: Iterable[bytes], open_file: Opener) -> None:
+        from stijl.grammar.language.writing import HEADER
+
+        parts = iter(parts)
+        first = next(parts, b"")  # so that an early error leaves standard output empty
+        super().write(itertools.chain([HEADER, first], parts), open_file)
+
+    def encode_each(self, batch: Batch) -> list[dict[str, bytes]]:
+        from stijl.grammar.language.writing import write_each
+
+        return [{"": text.encode()} for text in write_each(batch)]
 
 
 class JsonLines(Writer):

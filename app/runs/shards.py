@@ -73,7 +73,7 @@ class Sharding:
     @property
     def command(self) -> Command:
         options = {"start": self.numbers.start, "n": len(self.numbers), "shard-size": self.size, "unique": self.unique}
-        return {**self.run.record, **options, **self.writer.record}
+        return {**self.run.record, **self.writer.record, **options}
 
 
 def write_shards(sharding: Sharding, folder: Path, workers: Workers) -> Outcome:

@@ -52,13 +52,16 @@ def read(file: BinaryIO, name: str) -> Iterator[Batch]:
     """Also reads a file that another program has filtered, sorted or given further columns."""
     place, first_row = Place(name), 0
     try:
+        source = file if file.seekable() else io.BytesIO(file.read())
+        metadata = pq.read_metadata(source)
+        _require_works(metadata, place)
         stored = pq.ParquetFile(
-            file if file.seekable() else io.BytesIO(file.read()),
-            read_dictionary=_WORDS,
+            source,
+            metadata=metadata,
+            read_dictionary=[column.path for column in metadata.schema if column.path in _WORDS],
             page_checksum_verification=True,
             pre_buffer=False,
         )
-        _require_works(stored, place)
         for group in range(stored.num_row_groups):
             for rows in stored.iter_batches(BLOCK, [group], SCHEMA.names, use_threads=False):
                 yield batch_of(rows, place, first_row)
@@ -68,13 +71,13 @@ def read(file: BinaryIO, name: str) -> Iterator[Batch]:
         raise StijlError("this is not a whole Parquet file of works", cause, place) from None
 
 
-def _require_works(stored: pq.ParquetFile, place: Place) -> None:
+def _require_works(metadata: pq.FileMetaData, place: Place) -> None:
     try:
-        about = json.loads((stored.metadata.metadata or {}).get(KEY, b"{}"))
+        about = json.loads((metadata.metadata or {}).get(KEY, b"{}"))
     except (ValueError, RecursionError):
         raise StijlError("this file's Stijl metadata is damaged", place=place) from None
     match about:
         case {"version": int(version)} if version > VERSION:
             raise StijlError(f"this file has format version {version}, which is newer", "upgrade Stijl", place)
-    if missing := [name for name in SCHEMA.names if name not in stored.schema_arrow.names]:
+    if missing := [name for name in SCHEMA.names if name not in metadata.schema.to_arrow_schema().names]:
         raise StijlError(f"this table holds no works: it lacks the columns {', '.join(missing)}", place=place)

@@ -1,0 +1,48 @@
+import contextlib
+import os
+import pty
+import re
+import subprocess
+
+import stijl
+
+from support.scale import FEW_WORKS, running
+
+
+def test_the_reported_seed_makes_the_same_works_again(cli):
+    result = cli("generate", "-n", 3, "--style", "paper")
+    [seed] = re.fullmatch(
+        r"3 works in .* s: style paper, seed (\d+), acceptance 100% by rejection.\n", result.stderr
+    ).groups()
+    assert stijl.parse(result.stdout) == stijl.generate(n=3, style="paper", seed=int(seed))
+
+
+def test_an_exhausted_budget_leaves_a_valid_shorter_file(tmp_path, cli):
+    rare = ["--style", "paper", "--seed", 1, "--require", "aspect > 1 and count(blue) >= 4", "--method", "reject"]
+    result = cli("generate", *rare, "-n", 100_000, "--budget", 1, "-o", "short.parquet")
+    found = stijl.load(tmp_path / "short.parquet")
+    assert result.returncode == 1
+    assert f"found {len(found):,} of 100,000" in result.stderr
+
+
+def test_the_sketch_is_not_overwritten(tmp_path, cli):
+    (tmp_path / "few.stijl").write_text(FEW_WORKS)
+    assert cli("generate", "few.stijl", "-o", "few.stijl").returncode == 2
+    assert (tmp_path / "few.stijl").read_text() == FEW_WORKS
+
+
+def test_a_terminal_shows_progress_and_a_closed_pipe_ends_the_run_quietly():
+    screen, terminal = pty.openpty()
+    options = {"stdout": subprocess.PIPE, "stderr": terminal, "env": {**os.environ, "TERM": "xterm"}}
+    with running("stijl", "generate", "--style", "paper", "-n", 10**9, **options) as process:
+        os.close(terminal)
+        shown = b""
+        while b"of 1,000,000,000" not in shown:
+            shown += os.read(screen, 4096)
+        assert process.stdout.readline()
+        process.stdout.close()
+        with contextlib.suppress(OSError):  # raised once the last process lets go of the terminal
+            while text := os.read(screen, 4096):
+                shown += text
+    os.close(screen)
+    assert b"rror" not in shown
