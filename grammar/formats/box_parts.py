@@ -57,14 +57,13 @@ def middle(span: Span) -> float:
 
 @kernel
 def place_line(piece: Row, line: Row, rows: Table, canvas: Span) -> None:
-    """A line that touches an edge lies along it, unless a cell is hidden between that and its middle."""
+    """A line that touches an edge lies along it, unless its middle is the side of a hidden cell, and is no seam."""
     axis = int(line["feature"])
     (low, high), along = span_of(line, axis), span_of(line, 1 - axis)
     at = middle((low, high))
-    if low == 0 and not has_cell_side(rows, axis, HIGH, at, along):
-        at = 0.0
-    elif high == canvas[axis] and not has_cell_side(rows, axis, LOW, at, along):
-        at = canvas[axis]
+    touches_edge = low == 0 or high == canvas[axis]
+    if touches_edge and has_cell_side(rows, axis, LOW, at, along) == has_cell_side(rows, axis, HIGH, at, along):
+        at = 0.0 if low == 0 else canvas[axis]
     piece["axis"], piece["at"], piece["width"] = axis, at, high - low
     piece["start"], piece["end"] = along
 

@@ -85,9 +85,9 @@ def _supports(slab: Slab, which: int, others: list[Slab], reach: float) -> Itera
         low, high = other.span
         distance = max(0.0, low - position, position - high) if other.is_post else abs(other.span[1 - which] - position)
         if distance <= reach and _abreast(slab.across, other.across, reach) and _lies_beyond(slab, other, outward):
-            near.append((distance, not other.is_post, other))
+            near.append((distance, other.feature != EDGE, not other.is_post, other))  # ties go to edges, then lines
     taken: list[Span] = []
-    for _, _, other in sorted(near):
+    for *_, other in sorted(near):
         if slab.feature != RECT and other.is_post and _has_passed(slab, which, other, others, reach):
             continue
         stretch = max(slab.across[LOW], other.across[LOW]), min(slab.across[HIGH], other.across[HIGH])
