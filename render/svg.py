@@ -47,8 +47,8 @@ def page_file(page: Page, drawing: Drawing) -> bytes:
         _metadata(write(works)),
         f'<rect width="{width}" height="{height}" fill="#{page.ground:06x}"/>\n',
         *(
-            '<g transform="translate({:g} {:g}) scale({:g} {:g})">\n{}</g>\n'.format(*placing, shape)
-            for placing, shape in zip(placings, shapes, strict=True)
+            f'<g transform="translate({x:g} {y:g}) scale({across:g} {down:g})">\n{shape}</g>\n'
+            for (x, y, across, down), shape in zip(placings, shapes, strict=True)
         ),
         f'<g font-family="{FONTS}">\n',
         *map(_mark, page.marks),
