@@ -39,8 +39,18 @@ def train(
     if out is not None and not out.lower().endswith(".json"):
         raise StijlError(f"a model is saved as JSON, not as '{out}'", "end the name in .json")
     with inputs:
-        options = {"encode": encode, "moduli": _whole_numbers(moduli), "folds": folds, "repeats": repeats, "seed": seed}
-        trained = stijl.train(inputs.load(), label, features or "measures", model, out=out, **options)  # type: ignore[arg-type]
+        trained = stijl.train(
+            inputs.load(),
+            label,
+            features or "measures",
+            model,
+            encode=encode,
+            moduli=_whole_numbers(moduli),
+            folds=folds,
+            repeats=repeats,
+            seed=seed,
+            out=out,
+        )
         head = {"label": trained.label, "classes": trained.classes, "model": trained.kind, "features": trained.features}
         print(json.dumps({**head, **trained.validation}) if as_json else "\n".join(_account(trained)))
 
@@ -54,7 +64,8 @@ def _whole_numbers(text: str | None) -> list[int] | None:
 
 def _account(model: "Model") -> Iterator[str]:
     results = model.validation
-    features = f"{len(model.features)} features{', encoded as 2 inputs' if model.encoding else ''}"
+    count = len(model.features)
+    features = f"{count} feature{'s' * (count > 1)}{', encoded as 2 inputs' if model.encoding else ''}"
     yield f"{model.label}: {results['works']:,} works, {len(model.classes)} classes, {features}"
     yield f"\nAccuracy on held-out works ({results['repeats']} × {results['folds']} folds)"
     rows = {**results["models"], "best": results} if len(results["models"]) > 1 else results["models"]

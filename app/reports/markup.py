@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Sequence
+from importlib import resources
 
 
 class Html(str):
@@ -14,6 +15,20 @@ def tag(name: str, *children: object, **attributes: object) -> Html:
     pairs = "".join(f' {key.rstrip("_").replace("_", "-")}="{html.escape(text)}"' for key, text in texts.items())
     inner = "".join(child if isinstance(child, Html) else html.escape(str(child)) for child in children)
     return Html(f"<{name}{pairs}>" if name in ("img", "meta") else f"<{name}{pairs}>{inner}</{name}>")
+
+
+def page(title: str, byline: Html, *content: Html) -> str:
+    """A whole document, with its style sheet inside."""
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        Html('<meta name="viewport" content="width=device-width, initial-scale=1">'),
+        tag("title", title),
+        tag("style", Html(resources.files(__package__).joinpath("report.css").read_text("utf-8"))),
+    )
+    blocks = (tag("i", class_=color) for color in ("red", "yellow", "blue"))
+    body = tag("body", tag("header", tag("div", tag("h1", title), byline), *blocks), *content)
+    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
 
 
 def paragraph(*children: object) -> Html:

@@ -56,7 +56,7 @@ def show(numbers: Numbers, study: Study) -> Iterator[Html]:
     selected, sizes = numbers["selected"], ", ".join(f"{count} of {name}" for name, count in numbers["works"].items())
     yield paragraph(
         "Colagrossi, Sciarrone and Seccaroni (2003) turn a work into 42 counts: its lines of order 1 to 7, and its"
-        " areas of five colours and those orders. They pack the counts into two inputs by the Chinese remainder theorem,"
+        " areas of five colours and those orders. They pack these into two inputs by the Chinese remainder theorem,"
         " and train networks to name the period. Only the start of their abstract is known to us, so there is no"
         " figure to set beside ours. The moduli, the networks' sizes, the probabilistic network and the forest are"
         " our own."

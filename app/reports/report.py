@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib import resources
 from typing import Protocol
 
 import stijl
 from stijl.files.progress import progress
 from stijl.reports import color_weights, decision_trees, generative_model, periods, systems
-from stijl.reports.markup import Html, paragraph, tag
+from stijl.reports.markup import Html, page, paragraph, tag
 from stijl.reports.study import Numbers, Study
 
 FORMAT, VERSION = "stijl-reproduction", 1
@@ -71,13 +70,6 @@ def make_report(study: Study) -> Report:
 
 
 def _page(numbers: Numbers, study: Study) -> str:
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        Html('<meta name="viewport" content="width=device-width, initial-scale=1">'),
-        tag("title", TITLE),
-        tag("style", Html(resources.files(__package__).joinpath("report.css").read_text("utf-8"))),
-    )
     command = f"stijl reproduce --seed {study.seed} --repeats {study.repeats}"
     made = paragraph(f"Made by Stijl {stijl.__version__} with ", tag("code", command), ". Nothing is tuned to match.")
     contents = (
@@ -88,11 +80,5 @@ def _page(numbers: Numbers, study: Study) -> str:
         tag("section", tag("h2", section.TITLE), *section.show(numbers[key], study), id=key)
         for key, section in SECTIONS.items()
     )
-    body = tag(
-        "body",
-        tag("header", tag("div", tag("h1", TITLE), made), *(tag("i", class_=c) for c in ("red", "yellow", "blue"))),
-        tag("nav", tag("ul", *contents)),
-        tag("main", *sections),
-        tag("footer", tag("h2", "Sources"), *map(paragraph, SOURCES)),
-    )
-    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
+    sources = tag("footer", tag("h2", "Sources"), *map(paragraph, SOURCES))
+    return page(TITLE, made, tag("nav", tag("ul", *contents)), tag("main", *sections), sources)

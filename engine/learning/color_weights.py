@@ -60,7 +60,7 @@ def learn_weights(torques: Floats) -> Floats:
         np.r_[np.zeros(len(WEIGHED)), np.ones(2 * len(rows))],
         A_eq=sparse.block_array([[rows, -slack, slack], [np.ones((1, len(WEIGHED))), None, None]]),
         b_eq=np.r_[np.zeros(len(rows)), 1.0],
-        bounds=[(0, None if used else 0) for used in rows.any(axis=0)] + [(0, None)] * (2 * len(rows)),
+        bounds=[(0, None if color.any() else 0) for color in rows.T] + [(0, None)] * (2 * len(rows)),
     )
     return np.asarray(solution.x[: len(WEIGHED)])
 

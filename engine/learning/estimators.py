@@ -23,12 +23,12 @@ PRUNING_SHARE = 0.2
 def new_estimator(kind: str, seed: int) -> Any:
     """An untrained classifier for standardised inputs."""
     return {
-        "tree": lambda: PrunedTree(random_state=seed),
-        "forest": lambda: ExtraTreesClassifier(100, max_leaf_nodes=256, random_state=seed),
-        "mlp": lambda: MLPClassifier((16,), "tanh", solver="lbfgs", alpha=1.0, max_iter=100, random_state=seed),
-        "rbf": lambda: RadialBasisNetwork(random_state=seed),
-        "pnn": lambda: ProbabilisticNetwork(random_state=seed),
-    }[kind]()
+        "tree": PrunedTree(random_state=seed),
+        "forest": ExtraTreesClassifier(100, max_leaf_nodes=256, random_state=seed),
+        "mlp": MLPClassifier((16,), "tanh", solver="lbfgs", alpha=1.0, max_iter=100, random_state=seed),
+        "rbf": RadialBasisNetwork(random_state=seed),
+        "pnn": ProbabilisticNetwork(random_state=seed),
+    }[kind]
 
 
 def predictor_of(estimator: Any) -> Predictor:

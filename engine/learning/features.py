@@ -68,7 +68,7 @@ def _expression(name: str) -> Expression:
     if name in STANDARD:
         return STANDARD[name]
     try:
-        return parse_measure(name)
+        return parse_measure(name, file="--features")
     except StijlError:
         if name.isidentifier():
             raise StijlError(
@@ -77,12 +77,16 @@ def _expression(name: str) -> Expression:
         raise
 
 
+def _refuse_score(batch: Batch) -> Floats:
+    raise StijlError("'score' cannot be a feature: it depends on a style, which a model does not carry")
+
+
 def feature_matrix(batch: Batch, names: Sequence[str]) -> Floats:
     """[work, feature], with NaN where a work has no value."""
     matrix = np.empty((len(batch), len(names)))
     wants_paper = any(name in MEANINGS and name not in STANDARD for name in names)
     for start in range(0, len(batch), BLOCK):
-        evaluator = Evaluator(batch[start : start + BLOCK])
+        evaluator = Evaluator(batch[start : start + BLOCK], _refuse_score)
         ready = paper_features(evaluator) if wants_paper else {}
         for column, name in enumerate(names):
             matrix[start : start + BLOCK, column] = ready[name] if name in ready else evaluator.value(_expression(name))

@@ -27,8 +27,10 @@ def fit(batch: Batch) -> dict[str, Any]:
     geometry = batch.geometry
     nv, nh = np.diff(geometry.x_offsets) - 2, np.diff(geometry.y_offsets) - 2
     colors = np.bincount(structure(batch).cells["color"], minlength=len(COLORS))
+    bandwidth, aspect_quantiles = fit_aspects(geometry.canvas[:, X] / geometry.canvas[:, Y])
     parameters = Parameters(
-        *fit_aspects(geometry.canvas[:, X] / geometry.canvas[:, Y]),
+        bandwidth,
+        aspect_quantiles,
         float(nh.mean()),
         float(np.abs(nv - (nh - 2)).mean()),
         [fit_spacing(geometry, axis) for axis in (X, Y)],
@@ -114,7 +116,7 @@ def _count_fates(geometry: Geometry, grid: Grid, counts: Ints) -> None:
 
 def fit_segments(counts: Ints) -> list[float]:
     """The parameters of a Dirichlet-compound multinomial. A fate that no segment has gets 0."""
-    seen = counts.any(axis=0)
+    seen = counts.sum(axis=0) > 0
     seen[PRESENT] = True
     counts, totals = counts[:, seen], counts.sum(axis=1)
 

@@ -52,7 +52,7 @@ def read_parameters(stored: Mapping[str, Any]) -> Parameters:
 def _read(stored: Mapping[str, Any], field: str) -> Any:
     is_list = field in _NAMES or field == "aspect_quantiles"
     try:
-        value = [stored[field][name] for name in _NAMES[field]] if field in _NAMES else stored[field]
+        value: Any = [stored[field][name] for name in _NAMES[field]] if field in _NAMES else stored[field]
         numbers = [float(number) for number in (value if is_list else [value])]
     except (KeyError, TypeError, ValueError, OverflowError):
         raise _damaged(field) from None

@@ -34,7 +34,7 @@ class PaperSampler:
 
     def __init__(self, parameters: Mapping[str, Any], sketch: Sketch) -> None:
         if sketch.has_pins or sketch.only:
-            places = [pin.place for pin in (*sketch.lines, *sketch.colors, *sketch.points[len(EDGE_PINS) :])]
+            places = [point.place for point in sketch.points[len(EDGE_PINS) :]] + [pin.place for pin in sketch.colors]
             raise StijlError(
                 "the paper's model takes a sketch's canvas, line-width and rules, but cannot keep its lines or colours",
                 "use a style of the ordered model, such as --style mondrian",

@@ -43,7 +43,7 @@ def tables_for(parameters: Parameters) -> Tables:
 
 
 def _exp(logarithms: Floats) -> Floats:
-    return np.exp(logarithms.clip(-200, 200))
+    return np.asarray(np.exp(logarithms.clip(-200, 200)))
 
 
 def gamma_quantiles(shape: float) -> Floats:

@@ -45,8 +45,8 @@ class Frames(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    lines: Table  # [junction]: its pattern, of lines alone
-    bounds: Table  # [junction]: its pattern, of lines and seams
+    lines: Ints  # [junction]: its pattern, of lines alone
+    bounds: Ints  # [junction]: its pattern, of lines and seams
     kept: Ints  # [axis * SIDE + grid point]: its segments that are not deleted
     queue: Ints  # segments or junctions that await their turn
     seams: Ints
@@ -55,9 +55,9 @@ class Scratch(NamedTuple):
 
 
 def new_scratch() -> Scratch:
-    patterns = (np.zeros(SIDE * SIDE, np.int64) for _ in range(2))
-    lists = (np.zeros(size, np.int64) for size in (2 * SIDE, 2 * SIDE * SIDE, 2 * SIDE * SIDE))
-    return Scratch(*patterns, *lists, np.zeros(SIDE), np.zeros(2 * SIDE))
+    lines, bounds = np.zeros((2, SIDE * SIDE), np.int64)
+    queue, seams = np.zeros((2, 2 * SIDE * SIDE), np.int64)
+    return Scratch(lines, bounds, np.zeros(2 * SIDE, np.int64), queue, seams, np.zeros(SIDE), np.zeros(2 * SIDE))
 
 
 @kernel
