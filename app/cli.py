@@ -1,5 +1,6 @@
 """The `stijl` program: gathers the commands, and turns errors into messages and exit statuses."""
 
+import contextlib
 import dataclasses
 import functools
 import importlib
@@ -9,7 +10,7 @@ import os
 import pkgutil
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 import typer
@@ -21,6 +22,17 @@ from stijl.grammar.errors import StijlError
 COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__) if not module.name.startswith("_")]
 
 
+@contextlib.contextmanager
+def quiet_on_closed_pipe() -> Iterator[None]:
+    """End as `cat` does under `| head`. Typer would exit with 1, which here means that a work is illegal."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise typer.Exit(141) from None
+
+
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Spread each dataclass parameter of a command into options, so that commands can share a group of them."""
     parameters = inspect.signature(command).parameters
@@ -30,7 +42,8 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def spread(**options: Any) -> None:
         grouped = {name: groups[name](**{field: options.pop(field) for field in members[name]}) for name in groups}
-        command(**options, **grouped)
+        with quiet_on_closed_pipe():
+            command(**options, **grouped)
 
     flat = [p for name in parameters for p in members.get(name, {name: parameters[name]}).values()]
     spread.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
