@@ -43,7 +43,8 @@ class Mistakes:
         return kind is AlreadyReportedError
 
     def note(self, error: StijlError) -> None:
-        self.errors.append(error)
+        if all(error.place != other.place for other in self.errors):
+            self.errors.append(error)
         if len(self.errors) >= MAX_ERRORS:
             self.raise_any()
 

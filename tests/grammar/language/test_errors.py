@@ -1,0 +1,172 @@
+import io
+import pickle
+import random
+import re
+
+import pytest
+
+import stijl
+from stijl.grammar.errors import LimitError, StijlError
+from stijl.grammar.language.reading import parse, parse_rule, read
+
+from support.language import EXAMPLE, SKETCH, composition, sketch
+
+
+def rule(text):
+    return sketch(f"require {text}")
+
+
+# Each text has a ⌖ where the caret belongs, and is followed by words that its error must hold.
+MALFORMED = [
+    ("", "no composition or sketch"),
+    ("# nothing\n", "no composition or sketch"),
+    ("PK\x03\x04\0\0", "not UTF-8 text"),
+    ("⌖painting_id,x\nb1,2", "no statement starts with 'painting_id'"),
+    ("⌖vertical at 3", "outside any block"),
+    ("⌖stijl 2\nnew things", "upgrade Stijl"),
+    ("⌖composition {\ncanvas 1 x 1", "ends inside this composition"),
+    ("⌖composition {\n}", "has no canvas"),
+    ("⌖composition\ncanvas 1 x 1\n}", "has no '{'"),
+    ('composition ⌖"Open {\ncanvas 1 x 1\n}', "close the quotes"),
+    ("composition {\ncanvas ⌖0 x 1\n}", "above 0"),
+    ("composition {\ncanvas 5 x ⌖50%\n}", "cannot be a percentage"),
+    ("composition {\ncanvas 5 x 5 ⌖px\n}", "leave the unit out"),
+    (composition() + "\n⌖}", "belongs to no composition"),
+    (composition() + "\n⌖sketch {\n}", "already has a composition"),
+    (composition("id a") + "\n" + composition("⌖id a"), "has the id 'a'"),
+    (composition("⌖canvas 1 x 1"), "already given on line 2"),
+    (composition("⌖verticle at 3"), "did you mean 'vertical'?"),
+    (composition("⌖verticala at 3"), "with a space after it"),
+    (composition("vertical a ⌖35"), "expected 'at'"),
+    (composition("vertical a at⌖"), "but the line ends"),
+    (composition("vertical at 3 ⌖widht 2"), "did you mean 'width'?"),
+    (composition("vertical at 35⌖,5"), "decimal point"),
+    (composition("vertical at 3⌖; vertical at 5"), "a line of its own"),
+    (composition("vertical at 3 width 1 ⌖width 2"), "'width' twice"),
+    (composition("vertical at ⌖1e999"), "too large"),
+    (composition("vertical at ⌖3 cm"), "canvas has no unit"),
+    (composition("vertical at ⌖?"), "only in a sketch"),
+    (composition("⌖require aspect > 1"), "only in a sketch"),
+    (composition("vertical at 3 from top to ⌖botom"), "did you mean 'bottom'?"),
+    (composition("y Q at 1", "vertical at 3 from top to ⌖q"), "did you mean 'Q'?"),
+    (composition("vertical at 3 from ⌖left to 9"), "a y grid point is needed"),
+    (composition("vertical at 3 from top gap 1 fill ⌖above to 9"), "left, right or both"),
+    (composition("vertical ⌖left at 3"), "canvas edge"),
+    (composition("x a at 1", "x ⌖a at 2"), "already names another grid point, on line 3"),
+    (composition("x a at ⌖b + 1", "x b at a", "vertical at b"), "a -> b -> a"),
+    (composition("red ⌖#cc23 from 0 to 1, 0 to 1"), "six hexadecimal digits"),
+    (composition("palette ⌖bleu #000000"), "did you mean 'blue'?"),
+    (composition("year 1935..⌖42"), "both years in full"),
+    (sketch("vertical at ⌖40..20"), "runs backwards"),
+    (sketch("vertical at ⌖25..40%"), "25%..40%"),
+    (sketch("vertical at 25%⌖-40%"), "two dots"),
+    (sketch("vertical at 1..9 step ⌖0"), "step must be above 0"),
+    (sketch("line-width ⌖-3"), "above 0"),
+    (sketch("red|blue ⌖#cc2314 from 0 to 1, 0 to 1"), "one colour"),
+    (sketch("prefer ⌖0: aspect > 1"), "above 0"),
+    (sketch("prefer ⌖aspect > 1"), "prefer 3:"),
+    (rule("count(red) > ⌖30%"), "use share(...)"),
+    (rule("share(red) > ⌖30"), "did you mean 30%?"),
+    (rule("count(lines where ⌖color == red) > 0"), "lines are always black"),
+    (rule("count(cells where ⌖double) > 0"), "'cells' have no 'double'"),
+    (rule("count(cells where ⌖red) > 0"), "color == red"),
+    (rule("⌖red > 2"), "count(red)"),
+    (rule("⌖lines > 2"), "is a set"),
+    (rule("⌖count(red)"), "count(red) > 0"),
+    (rule("⌖width > 2"), "after 'where'"),
+    (rule("⌖touches(red)"), "after 'where'"),
+    (rule("count(red) > ⌖share(blue)"), "cannot be compared"),
+    (rule("system == ⌖red"), "cannot be compared"),
+    (rule("system == ⌖centrall"), "did you mean 'central'?"),
+    (rule("max(lines, width) > ⌖3%"), "both axes"),
+    (rule("count(cells where width * height > ⌖3%) > 0"), "use 'share'"),
+    (rule("⌖max(lines) > 3"), "a set and a property"),
+    (rule("⌖cuont(red) > 3"), "did you mean 'count'?"),
+    (rule("count(⌖line) > 3"), "did you mean 'lines'?"),
+    (rule("aspect / ⌖0 > 1"), "divides by zero"),
+    (rule("(aspect > 1⌖"), "close each '('"),
+    (rule("aspect > 1 ⌖&& aspect < 2"), "write 'and'"),
+    (rule("__import__(⌖'os')"), "expected a name"),
+]
+
+
+@pytest.mark.parametrize(("marked", "words"), MALFORMED)
+def test_an_error_points_and_explains(marked, words):
+    with pytest.raises(StijlError) as caught:
+        parse(marked.replace("⌖", ""), "bad.stijl")
+    report = caught.value.report()
+    assert words in report
+    assert report.count("error: bad.stijl") == 1
+    assert not re.search(r"\b_?(?!UTF)[A-Z]{3,}\b|\$END", report)
+    if "⌖" in marked:
+        lines = marked[: marked.index("⌖")].split("\n")
+        assert caught.value.place[1:3] == (len(lines), len(lines[-1]) + 1)
+
+
+def test_several_errors_come_at_once_and_none_follows_from_another():
+    text = composition("vertical a at", "red from a to nowhere, 0 to 1", "horizontal at 3 from nowhere to 9", "blu")
+    with pytest.raises(StijlError) as caught:
+        parse(text)
+    assert [error.place.line for error in pickle.loads(pickle.dumps(caught.value)).errors] == [3, 5, 6]
+
+
+PAST_A_LIMIT = {
+    "brackets": rule("(" * 10_000 + "aspect > 1" + ")" * 10_000),
+    "denials": rule("not " * 900 + "aspect > 1"),
+    "terms": rule(" + ".join(["aspect"] * 10_000) + " > 1"),
+    "fewer terms": rule(" + ".join(["aspect"] * 900) + " > 1"),
+    "doubling chains": rule("0 < " + "count(red where 0 < " * 20 + "x" + " < 9)" * 20 + " < 9"),
+    "statements": sketch(*(f"vertical at {i}" for i in range(10_000))),
+    "line": composition("meta long " + "a" * 1_000_001),
+    "stretches": composition("vertical at 3 " + "from 1 to 2, " * 10_000),
+    "digits": composition("year " + "9" * 5000),
+    "grid points": composition(*(f"vertical at {i}" for i in range(600))),
+}
+
+
+@pytest.mark.parametrize("name", PAST_A_LIMIT)
+def test_a_limit_is_stated(name):
+    with pytest.raises(LimitError, match=r"the limit is \d") as caught:
+        parse(PAST_A_LIMIT[name])
+    assert caught.value.place.line
+    assert len(str(caught.value)) < 600
+
+
+@pytest.mark.parametrize(("content", "words"), [(EXAMPLE.encode("utf-16"), "UTF-8"), (SKETCH.encode(), "is a sketch")])
+def test_a_stream_of_another_kind(content, words):
+    with pytest.raises(StijlError, match=words):
+        list(read(io.BytesIO(content), "other.stijl"))
+
+
+@pytest.mark.parametrize("text", ["", "count(", "a > 1", "aspect > 1 }"])
+def test_a_bad_rule_names_its_option(text):
+    with pytest.raises(StijlError, match=r"^--require:\d"):
+        parse_rule(text)
+
+
+def mutated(chance):
+    words = re.findall(r"\w+|\W", chance.choice([EXAMPLE, SKETCH]))
+    spare = re.findall(
+        r"\w+|\W", EXAMPLE + SKETCH + "\\'“”…−İıſ²٣\x0c\x1c\x85\u200b\ud800 1e999 0 id meta any backwards"
+    )
+    for _ in range(chance.randint(1, 3)):
+        at = chance.randrange(len(words))
+        words[at : at + chance.randint(0, 2)] = chance.choices(spare, k=chance.randint(0, 2))
+    return "".join(words)
+
+
+def test_mutated_text_is_refused_or_survives_formatting():
+    chance, refused = random.Random(1), 0
+    for _ in range(600):
+        try:
+            before = parse(text := mutated(chance))
+        except StijlError:
+            refused += 1
+            continue
+        formatted = stijl.format_source(text)
+        assert stijl.format_source(formatted) == formatted
+        if isinstance(before, stijl.Batch):
+            assert parse(formatted) == before
+        else:
+            assert [rule.condition for rule in parse(formatted).rules] == [rule.condition for rule in before.rules]
+    assert 100 < refused < 590

@@ -1,0 +1,74 @@
+"""Texts and arbitrary works, legal or not, for the tests of the language."""
+
+from hypothesis import strategies as st
+
+from stijl.grammar.batch import Composition, Paint, Piece
+from stijl.grammar.info import GridPoint, Info
+from stijl.grammar.words import COLORS
+
+EXAMPLE = """\
+# A test card
+composition "Card" {
+  year 1939
+  canvas 500 x 600
+
+  vertical   a at 10% width 11 from top to q  # the short one
+  vertical   b at 111 width 15
+  vertical   c at 381
+  horizontal q at 216 width 14
+  horizontal r at 551 width 11 from b to right
+
+  red  from left to b, top to q  # two cells
+  blue from c to right, r to bottom
+}
+"""
+
+SKETCH = """\
+sketch "Red corner" {
+  style classic
+  canvas 600 x 400..800 step 100 mm
+  vertical   a at 25%..40%
+  horizontal p at ?
+  horizontal q at p + 20..40 width 1 cm from ? to right gap 5 fill above
+  red|blue clear from left to a, top to p
+
+  require count(lines where width > 2% and not edge) <= 7 or -a < abs(p - q) / 2
+  prefer  3: count(yellow where touches(primary)) == 1
+}
+"""
+
+_positions = st.sampled_from([0.0, 100.0, 20.0, 35.5, 1 / 3, 80.0, -4.0, 1e-7, 130.0])
+_sizes = st.sampled_from([0.0, 0.0, 2.0, 0.1 + 0.2, -1.0])
+_axes, _fills, _shades = st.integers(0, 1), st.sampled_from([0, 0, 0, 1, 2]), st.integers(0, 0xFFFFFF)
+_texts = st.text(st.characters(exclude_categories=()) | st.sampled_from("\"\\#{}' \n“u"), max_size=6)
+_years = st.none() | st.integers(-5, 2100)
+_points = st.builds(GridPoint, _axes, _positions)
+
+_infos = st.builds(
+    Info,
+    **dict.fromkeys(("id", "title", "state", "parent", "change"), _texts),
+    year=_years,
+    finished=_years,
+    unit=st.sampled_from(["", "mm", "in"]),
+    palette=st.dictionaries(st.sampled_from([*COLORS, "lines"]), _shades, max_size=2),
+    meta=st.dictionaries(_texts | st.just("index"), _texts, max_size=2),
+    names=st.dictionaries(st.sampled_from(["x1", "y2", "x1_", "x", "to", "at", "LEFT", "é", "a b"]), _points),
+    source=st.none(),
+    comments=st.none(),
+)
+works = st.builds(
+    Composition.build,
+    st.sampled_from([(100.0, 80.0), (130.0, 35.5)]),
+    st.lists(st.builds(Piece, _axes, *[_positions] * 3, *[_sizes] * 3, _fills, _fills), max_size=12),
+    st.lists(st.builds(Paint, st.integers(0, 5), *[_positions] * 4, st.just(-1) | _shades), max_size=4),
+    _infos,
+    st.lists(_points, max_size=3),
+)
+
+
+def composition(*statements):
+    return "\n".join(["composition {", "canvas 100 x 200", *statements, "}"])
+
+
+def sketch(*statements):
+    return "\n".join(["sketch {", "canvas 100 x 200", *statements, "}"])
