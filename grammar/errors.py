@@ -1,7 +1,7 @@
 """The errors that users meet. Each says what is wrong, where, and what to do."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -54,9 +54,10 @@ class IllegalError(StijlError):
 
 
 class ImpossibleError(StijlError):
-    """A sketch is proven to have no legal completion."""
+    """A sketch is proven to have no legal completion. `lines` are the source lines that conflict."""
 
     status = 1
+    lines: Sequence[Place] = ()
 
 
 class BudgetError(StijlError):

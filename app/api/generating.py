@@ -9,6 +9,7 @@ import numpy as np
 
 import stijl
 from stijl.api.rules import UNIFORM, SketchLike, StyleLike, sketch_with, style_of
+from stijl.engine.relaxation.conflicts import Relaxation
 from stijl.engine.search.conditions import MarginCondition
 from stijl.engine.search.run import BUDGET, NUMBERS, Run
 from stijl.engine.style import DEFAULT_STYLE
@@ -102,6 +103,7 @@ def prepare(
             raise StijlError(f"the least score must be from 0 to below 1, not {min_score:g}")
         added.append(f"score >= {min_score:.6f}")
     sketch = sketch_with(sketch, added)
+    Relaxation(sketch).require_possible()
     style = style_of(sketch, style)
     seed = secrets.randbelow(10**9) if seed is None else whole_number("the seed", seed, 0, 2**63 - 1)
     if filter and not style.judge:

@@ -10,7 +10,7 @@ from stijl.engine.search.target import Attempts, Found, Target
 from stijl.engine.tape import Tapes, fresh_tapes, uniform
 from stijl.grammar.batch import Batch
 
-COIN_SLOT = np.uint64(1 << 40)  # far past any that a sampler reads
+COIN_SLOT = np.array([1 << 40], np.uint64)  # far past any that a sampler reads
 SMALLEST_ROUND = 2048  # attempts; with fewer, Python's share of a round shows
 LARGEST_BLOCK = 8192  # works
 BLOCK_ATTEMPTS = 65_536

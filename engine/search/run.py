@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from stijl.engine.relaxation.conflicts import Relaxation
 from stijl.engine.sampler import Sampler
 from stijl.engine.search.conditions import Condition, MarginCondition, RuleCondition
 from stijl.engine.search.plan import Plan, pass_rates, plan
@@ -82,7 +83,7 @@ class Run:
         target = self._target()
         if not (target.required or target.preferred or self.sketch.has_pins or self.sketch.line_width):
             return Plan(target, Rejection(0.25 if self.filtered else 1.0))
-        return plan(target, None, self.reference)
+        return plan(target, Relaxation(self.sketch).narrowing(), self.reference)
 
     def _target(self) -> Target:
         rules = [(RuleCondition(rule), rule.factor) for rule in self.sketch.rules]

@@ -1,0 +1,123 @@
+"""Proving a sketch impossible, with a smallest set of lines to blame; or else narrowing its counts."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from stijl.engine.relaxation.bounds import GaveUp, conflict, solutions
+from stijl.engine.relaxation.claims import Claim, claims_of, measures_of
+from stijl.engine.relaxation.facts import Fact, count, fact, facts_about
+from stijl.engine.relaxation.pinned import lasting_fault, pinned_facts
+from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Narrowing
+from stijl.grammar.errors import ImpossibleError, LimitError, Place
+from stijl.grammar.sketch import EDGE_PINS, Sketch
+from stijl.grammar.words import COLORS, DIRECTIONS, WHITE
+
+MOST_SUBSETS = 150  # tried in search of a conflict smaller than the first
+MOST_SOLUTIONS = 16  # whose counts narrowing pools
+MAX_CELLS = (MAX_LINES + 1) ** 2
+LIMITS = [
+    *(fact(count(name), "<=", MAX_LINES, f"{MAX_LINES} {name} lines") for name in DIRECTIONS),
+    *(fact(count(name), "<=", MAX_AREAS, f"{MAX_AREAS} {name} areas") for name in COLORS if name != COLORS[WHITE]),
+    *(fact(count(name), "<=", MAX_CELLS, f"{MAX_CELLS} {name}") for name in ("cells", "seams")),
+]
+
+Item = TypeVar("Item")
+
+
+def statements_of(sketch: Sketch) -> list[Place]:
+    """The source lines that constrain a sketch's works."""
+    pins = [pin.place for pin in (*sketch.points[len(EDGE_PINS) :], *sketch.lines, *sketch.colors)]
+    settings = [sketch.places[name] for name in ("canvas", "only") if name in sketch.places]
+    first_on_line = {place.line: place for place in reversed([*settings, *pins])}
+    return [*first_on_line.values(), *(rule.place for rule in sketch.rules if rule.factor is None)]
+
+
+def impossible(lines: Sequence[Place], reasons: Sequence[str] = ()) -> ImpossibleError:
+    heading = "These lines conflict" if len(lines) > 1 else "This line conflicts" if lines else "It conflicts"
+    listing = [*_listed(lines), *(f"  with {reason}" for reason in reasons)]
+    error = ImpossibleError("\n".join([f"the sketch is impossible. {heading}:", *listing]), "loosen or remove one")
+    error.lines = list(lines)
+    return error
+
+
+def smallest(items: Sequence[Item], conflicts: Callable[[Sequence[Item]], bool]) -> list[Item]:
+    """A conflicting subset that needs every member; and the smallest of all, unless there are too many to try."""
+    needed = _shrunk([], list(items), conflicts)
+    for size in range(1, len(needed)):
+        if math.comb(len(items), size) <= MOST_SUBSETS:
+            for subset in filter(conflicts, itertools.combinations(items, size)):
+                return list(subset)
+    return needed
+
+
+def _shrunk(kept: list[Item], items: list[Item], conflicts: Callable[[Sequence[Item]], bool]) -> list[Item]:
+    """QuickXplain (Junker, 2004): the items that, with those kept, are needed for the conflict."""
+    if conflicts(kept):
+        return []
+    if len(items) == 1:
+        return items
+    first, second = items[: len(items) // 2], items[len(items) // 2 :]
+    from_second = _shrunk(kept + first, second, conflicts)
+    return _shrunk(kept + from_second, first, conflicts) + from_second
+
+
+def _listed(lines: Sequence[Place]) -> list[str]:
+    ordered = sorted(lines, key=lambda place: (place.file.startswith("-"), place.line))
+    return [f"  {place._replace(column=0)}: {place.text.strip()}" for place in ordered]
+
+
+def _flat(facts: Iterable[Fact]) -> list[Claim]:
+    return [claim for fact in facts for claim in fact.claims]
+
+
+class Relaxation:
+    def __init__(self, sketch: Sketch) -> None:
+        self.sketch, self.statements = sketch, statements_of(sketch)
+        self.rules = {rule.place: claims_of(rule.condition) for rule in sketch.rules if rule.factor is None}
+        self.facts = facts_about(measures_of(self._claims(self.statements)))
+
+    def require_possible(self) -> None:
+        """Raise `ImpossibleError` if a conflict is proven, or `LimitError` if only works past the limits would do."""
+        if self.sketch.has_pins and (fault := lasting_fault(self.sketch)):
+            raise impossible(fault[0], [fault[1]])
+        limits = [] if self.sketch.only else LIMITS
+        if not conflict(self._claims(self.statements, [*self.facts, *limits])):
+            return
+        if conflict(self._claims(self.statements, self.facts)):
+            raise impossible(*self._blame(self.facts, []))
+        lines, passed = self._blame(limits, self.facts)
+        asked = [f"this asks for more than the limit of {' and '.join(passed)} in a generated work:", *_listed(lines)]
+        raise LimitError("\n".join(asked), "ask for fewer")
+
+    def narrowing(self) -> Narrowing | None:
+        """The counts that may be possible; None where the rules exclude none."""
+        lines, areas = np.zeros((MAX_LINES + 1,) * 2, np.bool_), np.zeros((len(COLORS), MAX_AREAS + 1), np.bool_)
+        vertical, horizontal = map(count, DIRECTIONS)
+        claims = self._claims(list(self.rules), self.facts)
+        try:
+            found = list(itertools.islice(solutions(claims), MOST_SOLUTIONS + 1))
+        except GaveUp:
+            return None
+        if len(found) > MOST_SOLUTIONS:
+            return None
+        for bounds in found:
+            for v, h in np.argwhere(~lines).tolist():
+                lines[v, h] = bounds.allows({vertical: v, horizontal: h})
+            for color, number in np.argwhere(~areas).tolist():
+                areas[color, number] = color == WHITE or bounds.allows({count(COLORS[color]): number})
+        return None if lines[1:].all() and areas.all() else Narrowing(lines, areas)
+
+    def _claims(self, statements: Sequence[Place], facts: Iterable[Fact] = ()) -> list[Claim]:
+        pinned = pinned_facts(self.sketch, {place.line for place in statements if place not in self.rules})
+        return [*(claim for place in statements for claim in self.rules.get(place, ())), *_flat([*pinned, *facts])]
+
+    def _blame(self, suspects: list[Fact], background: list[Fact]) -> tuple[list[Place], list[str]]:
+        lines = smallest(self.statements, lambda kept: conflict(self._claims(kept, suspects + background)))
+        plain = [*background, *(fact for fact in suspects if not fact.words)]
+        worded = [fact for fact in suspects if fact.words]
+        needed = _shrunk([], worded, lambda kept: conflict(self._claims(lines, [*plain, *kept])))
+        return lines, [fact.words for fact in needed]

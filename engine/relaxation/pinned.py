@@ -1,0 +1,152 @@
+"""What a sketch's pins say of its measures, and which of its pins break the grammar whatever is added."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stijl.engine.relaxation.facts import Fact, count, fact, share
+from stijl.grammar.batch import Composition, Paint, Piece
+from stijl.grammar.errors import Place
+from stijl.grammar.legality import NOTHING, Fault, find_faults
+from stijl.grammar.rules import Measure, PointName, Side
+from stijl.grammar.sketch import EDGE_PINS, ColorPin, Length, Range, Sketch
+from stijl.grammar.violations import WORDING
+from stijl.grammar.words import COLORS, DIRECTIONS, WHITE
+
+HAIRLINE = 1e-6  # of the side; stands for a width that is open
+NOMINAL_SIDE = 1000.0
+LASTING = {
+    Fault.OVERLAP: "parallel lines do not cover each other",
+    Fault.TWO_COLORS: "no cell has two colours",
+    Fault.LINE_OUTSIDE: "everything lies on the canvas",
+    Fault.PAINT_OUTSIDE: "everything lies on the canvas",
+    Fault.LINE_WITHOUT_SIZE: "everything has a positive size",
+    Fault.PAINT_WITHOUT_SIZE: "everything has a positive size",
+    Fault.WIDE_GAP: "a gap is at most 6% of the side",
+}
+
+
+class Reach(NamedTuple):
+    """The least and the greatest fraction of its side at which something can lie."""
+
+    low: float
+    high: float
+
+
+def fractions(sketch: Sketch, axis: int, values: Range | None) -> Reach:
+    if values is None:
+        return Reach(0.0, 1.0)
+    side = sketch.canvas[axis]
+    if side is None and (values.low.units or values.high.units):
+        return Reach(-math.inf, math.inf)
+    sides = (side.low.units, side.high.units) if side else (1.0,)
+    ends = [end.units / length + end.fraction for end in (values.low, values.high) for length in sides]
+    return Reach(min(ends), max(ends))
+
+
+def reaches(sketch: Sketch) -> list[Reach]:
+    found: list[Reach] = []
+    for point in sketch.points:
+        base, offset = Reach(0, 0) if point.base is None else found[point.base], fractions(sketch, point.axis, point.at)
+        found.append(Reach(base.low + offset.low, base.high + offset.high))
+    return found
+
+
+def pinned_facts(sketch: Sketch, kept: set[int]) -> Iterator[Fact]:
+    """What follows from the statements on the kept source lines."""
+    reach = reaches(sketch)
+    if "canvas" in sketch.places and sketch.places["canvas"].line in kept:
+        yield from _canvas_facts(sketch)
+    for point in sketch.points[len(EDGE_PINS) :]:
+        if point.name and point.place.line in kept:
+            yield fact(PointName(point.name), ">=", 0)
+            yield fact(PointName(point.name), "<=", Side(point.axis))
+            for end, operator in zip(point.at[:2], (">=", "<="), strict=True) if point.at else ():
+                yield from _offset_fact(sketch, point.name, point.axis, point.base, end, operator)
+    for axis, direction in enumerate(DIRECTIONS):
+        places = [
+            reach[ln.point] for ln in sketch.lines if ln.place.line in kept and sketch.points[ln.point].axis == axis
+        ]
+        yield fact(count(direction), ">=", _most_apart(places))
+    for color, name in enumerate(COLORS):
+        pins = [pin for pin in sketch.colors if pin.place.line in kept and pin.colors == (color,)]
+        yield fact(count(name), ">=", min(len(pins), 1))
+        yield fact(share(name), ">=", max((_least_share(pin, reach) for pin in pins), default=0))
+    if sketch.only and sketch.places["only"].line in kept:
+        yield from _closed_facts(sketch)
+
+
+def _canvas_facts(sketch: Sketch) -> Iterator[Fact]:
+    for axis, side in enumerate(sketch.canvas):
+        if side:
+            yield fact(Side(axis), ">=", side.low.units)
+            yield fact(Side(axis), "<=", side.high.units)
+    width, height = sketch.canvas
+    if width and height:
+        yield fact(Measure("aspect"), ">=", width.low.units / height.high.units)
+        yield fact(Measure("aspect"), "<=", width.high.units / height.low.units)
+
+
+def _offset_fact(sketch: Sketch, name: str, axis: int, base: int | None, end: Length, operator: str) -> Iterator[Fact]:
+    if base is None:
+        yield fact({PointName(name): 1, Side(axis): -end.fraction}, operator, end.units)
+    elif base >= len(EDGE_PINS) and sketch.points[base].name:
+        terms = {PointName(name): 1, PointName(sketch.points[base].name): -1, Side(axis): -end.fraction}
+        yield fact({**terms}, operator, end.units)
+
+
+def _closed_facts(sketch: Sketch) -> Iterator[Fact]:
+    for axis, direction in enumerate(DIRECTIONS):
+        lines = [line for line in sketch.lines if sketch.points[line.point].axis == axis]
+        if not any(line.any_segments for line in lines):
+            yield fact(count(direction), "<=", len(lines))
+    for color, name in enumerate(COLORS):
+        if color != WHITE and not any(color in pin.colors for pin in sketch.colors):
+            yield fact(count(name), "==", 0)
+
+
+def _most_apart(places: list[Reach]) -> int:
+    """The most of these that are sure to be different grid points."""
+    found, taken_to = 0, -math.inf
+    for low, high in sorted(places, key=lambda place: place.high):
+        if low > taken_to + HAIRLINE or not found:
+            found, taken_to = found + 1, high
+    return found
+
+
+def _least_share(pin: ColorPin, reach: list[Reach]) -> float:
+    pairs = ((reach[pin.left], reach[pin.right]), (reach[pin.top], reach[pin.bottom]))
+    return math.prod(max(0.0, a.low - b.high, b.low - a.high) for a, b in pairs)
+
+
+def lasting_fault(sketch: Sketch) -> tuple[list[Place], str] | None:
+    """Pins, wholly fixed, whose fault no added line or colour can mend; and the rule that they break."""
+    at = [round(low * NOMINAL_SIDE, 6) if low == high else None for low, high in reaches(sketch)]
+    pieces: dict[Piece, Place] = {}
+    for line in sketch.lines:
+        axis = sketch.points[line.point].axis
+        ends = [None if end.point is None else at[end.point] for end in (line.start, line.end)]
+        if (position := at[line.point]) is not None and None not in ends and not line.any_segments:
+            (start, start_gap), (end, end_gap) = sorted(
+                (point or 0.0, _least(sketch, 1 - axis, pin.gap)) for point, pin in zip(ends, line[1:3], strict=True)
+            )
+            width = max(_least(sketch, axis, line.width), HAIRLINE) if line.width else HAIRLINE
+            pieces.setdefault(Piece(axis, position, start, end, width, start_gap, end_gap), line.place)
+    paints: dict[Paint, Place] = {}
+    for pin in sketch.colors:
+        across, down = ([at[point] for point in pair] for pair in ((pin.left, pin.right), (pin.top, pin.bottom)))
+        if len(pin.colors) == 1 and None not in (*across, *down):
+            (left, right), (top, bottom) = (sorted(side or 0.0 for side in pair) for pair in (across, down))
+            paints.setdefault(Paint(pin.colors[0], left, top, right, bottom), pin.place)
+    for row in find_faults(Composition.build((NOMINAL_SIDE, NOMINAL_SIDE), pieces, paints).batch):
+        if (fault := Fault(row["fault"])) in LASTING:
+            places, part = (
+                ([*pieces.values()], row["piece"]) if row["piece"] != NOTHING else ([*paints.values()], row["paint"])
+            )
+            blamed = [places[number] for number in (row["other"], part) if number != NOTHING]
+            return blamed, f"the grammar's {WORDING[fault][0]} rule: {LASTING[fault]}"
+    return None
+
+
+def _least(sketch: Sketch, axis: int, values: Range | None) -> float:
+    return max(fractions(sketch, axis, values).low, 0.0) * NOMINAL_SIDE if values else 0.0
