@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.optimize import brentq
-from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.ensemble import RandomForestRegressor
 
 from stijl.engine.judge.forest import Forest, Levels, forest_of
 from stijl.engine.judge.ratios import SEED
@@ -34,7 +34,8 @@ def proportions(real: Levels, years: Floats, faux: Levels, log_ratios: Floats) -
     """
     roots = np.sqrt(real)
     targets = years if np.isfinite(years).all() and np.ptp(years) else roots / (roots.std(axis=0) + 1)
-    sorter = ExtraTreesRegressor(TREES, max_leaf_nodes=MOST_KINDS, min_samples_leaf=LEAST_OF_A_KIND, random_state=SEED)
+    sorter = RandomForestRegressor(TREES, max_features=0.3, bootstrap=False, random_state=SEED)
+    sorter.set_params(max_leaf_nodes=MOST_KINDS, min_samples_leaf=LEAST_OF_A_KIND)
     forest = forest_of(sorter.fit(real, targets).estimators_, scale=0.0)
     corrections, kinds = forest.value, forest.leaves(faux)
     wanted = np.bincount(forest.leaves(real).ravel(), minlength=len(corrections)) / len(real)

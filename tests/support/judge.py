@@ -54,18 +54,18 @@ def cell_counts(works):
     return stijl.describe(works, "count(cells)", only=True)["count(cells)"]
 
 
-def landscape(works):
-    return works.geometry.canvas[:, 0] > works.geometry.canvas[:, 1]
+def tall(works):
+    return works.geometry.canvas[:, 0] < 0.92 * works.geometry.canvas[:, 1]
 
 
 @functools.cache
 def invented_painter():
     """Works of the paper's model by a painter with a known habit and career.
 
-    Only one canvas in ten is wider than tall, and works have more cells as the years go by.
+    Every canvas is tall, and works have more cells as the years go by.
     """
-    works = paper_works(200, seed=5)
-    works = Batch.join([works[~landscape(works)][:72], works[landscape(works)][:8]])
+    works = paper_works(400, seed=5)
+    works = works[tall(works)][:80]
     years = 1900 + np.argsort(np.argsort(cell_counts(works), kind="stable")) // 4
     return Batch.of(works.geometry, [Info(f"w{i}", year=int(year)) for i, year in enumerate(years)])
 

@@ -7,13 +7,13 @@ from sklearn.ensemble import ExtraTreesRegressor
 from stijl.engine.judge.forest import forest_of, levels, read_forest, store_forest
 from stijl.engine.judge.ratios import boosted, booster, even_weights
 
-from support.judge import landscape, paper_works
+from support.judge import paper_works, tall
 
 
 @pytest.fixture(scope="module")
 def examples():
     works = paper_works(400, seed=1)
-    return levels(works), landscape(works) ^ (np.arange(400) % 5 == 0), levels(paper_works(60, seed=2))
+    return levels(works), tall(works) ^ (np.arange(400) % 5 == 0), levels(paper_works(60, seed=2))
 
 
 def through_json(forest, features):

@@ -19,13 +19,13 @@ from stijl.grammar.info import Info
 from stijl.grammar.kernel import forced
 from stijl.grammar.legality import is_legal
 
-from support.judge import cell_counts, invented_painter, invented_style, landscape, paper_works
+from support.judge import cell_counts, invented_painter, invented_style, paper_works, tall
 
 
 def test_the_filter_moves_works_towards_the_painter_and_passes_a_fair_share():
     judge, works = Filter(json.loads(json.dumps(invented_style().judge))), paper_works(3000, seed=9)
     accepted = chances(judge.log_ratio(works), judge.log_ceiling)
-    assert np.average(landscape(works), weights=accepted) < landscape(works).mean() - 0.08
+    assert np.average(tall(works), weights=accepted) > tall(works).mean() + 0.3
     assert accepted.mean() > ACCEPTANCE - 0.03
 
 
