@@ -94,15 +94,15 @@ def syntax_error(place: Place, rest: slice, read: Sequence[Token], accepted: Set
         slip = "a shade is '#' and six hexadecimal digits, as in #d22b1e"
     if ended and "RIGHT" in kinds:
         slip = "close each '(' with a ')'"
-    if read and read[-1].type == "NAME" and read[-1] not in KEYWORDS and "_AT" in accepted:
-        slip = slip or _nearest(read[-1], ["at"], cutoff=0.66)
+    if "AT" in kinds and re.fullmatch(r"(?i)at\d+", read[-1]):
+        slip = "put a space after 'at'"
     near = _nearest(found, [word for word in KEYWORDS if word.upper() in kinds])
     return StijlError(message, slip or near or f"follow this example: {_example(read)}", place)
 
 
-def _nearest(word: str, known: list[str], cutoff: float = 0.6) -> str:
+def _nearest(word: str, known: list[str]) -> str:
     glued = [start for start in known if len(start) > 1 and word.lower().startswith(start) and word.lower() != start]
-    close = difflib.get_close_matches(word[:40].lower(), known, 1, cutoff) or glued
+    close = difflib.get_close_matches(word[:40].lower(), known, 1) or glued
     return f"did you mean '{close[0]}'{', with a space after it' if close[0] in glued else ''}?" if close else ""
 
 

@@ -43,14 +43,14 @@ def run_parser(
                     "split it into several",
                     place._replace(column=span_of(token).start + 1),
                 )
-        return run.feed_eof(), tokens
+        return run.feed_eof(), tokens  # type: ignore[no-untyped-call]
     except lark.UnexpectedInput as error:
         from stijl.grammar.language.expectations import syntax_error
 
         if tokens and getattr(error, "token", None) is tokens[-1]:
             tokens.pop()
         done = span_of(tokens[-1]).stop if tokens else start
-        raise syntax_error(place, slice(done, stop), tokens, run.accepts()) from None
+        raise syntax_error(place, slice(done, stop), tokens, run.accepts()) from None  # type: ignore[no-untyped-call]
 
 
 def span_of(token: lark.Token) -> slice:

@@ -12,7 +12,7 @@ from stijl.grammar.language.headings import facts, opening
 from stijl.grammar.language.literals import keyword, number_text, word_text
 from stijl.grammar.language.naming import Points
 from stijl.grammar.language.phrases import Phrases
-from stijl.grammar.language.writing import HEADER
+from stijl.grammar.language.writing import VERSION_LINE
 from stijl.grammar.structure import structure
 from stijl.grammar.words import WHITE, X, Y
 
@@ -122,5 +122,5 @@ def _sketch(work: Composition, change: str, body: list[str]) -> str:
     known = facts(Info(parent=info.id, change=change, palette=info.palette)).values()
     canvas = "canvas {} x {} {}".format(*map(number_text, work.canvas), info.unit)
     name = f"id {word_text(f'{info.id}-variation')}" if info.id else ""
-    lines = [HEADER.strip(), "", opening("sketch", info.title), name, *known, canvas, *body, "}"]
+    lines = [VERSION_LINE.strip(), "", opening("sketch", info.title), name, *known, canvas, *body, "}"]
     return "".join(f"{line}\n" for _, line in format_lines(lines))

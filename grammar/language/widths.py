@@ -1,6 +1,6 @@
 """The width of a line that states none."""
 
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,4 +11,5 @@ Lengths = TypeVar("Lengths", float, Floats)
 
 def default_width(canvas_width: Lengths, canvas_height: Lengths) -> Lengths:
     """A fiftieth of the canvas's shorter side, for one canvas or for arrays of them."""
-    return cast(Lengths, np.minimum(canvas_width, canvas_height) / 50)
+    width: Lengths = np.minimum(canvas_width, canvas_height) / 50
+    return width

@@ -16,19 +16,20 @@ from stijl.grammar.language.naming import Points
 from stijl.grammar.language.texts import Strings, by_work, choice, padded, spelled, widest
 from stijl.grammar.words import COLORS, DIRECTIONS, FILL_BOTH, NO_SHADE, X, Y
 
-HEADER = f"stijl {VERSION}\n"
+VERSION_LINE = f"stijl {VERSION}\n"
+HEADER = VERSION_LINE.encode()
 BLOCK = 4096  # works
 STRETCHES_IN_A_STATEMENT = 4
 
 
 def write(batch: Batch) -> str:
     """One file's text. A repeated id gets a number after it, since ids are unique in a file."""
-    return HEADER + "".join(_texts(batch, Ids()))
+    return VERSION_LINE + "".join(_texts(batch, Ids()))
 
 
 def write_each(batch: Batch) -> list[str]:
     """A whole file's text for each work."""
-    return [HEADER + text for text in _texts(batch, None)]
+    return [VERSION_LINE + text for text in _texts(batch, None)]
 
 
 def encode(batch: Batch) -> bytes:
