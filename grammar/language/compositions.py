@@ -1,11 +1,12 @@
 """Gives a `composition` block its meaning: every position becomes a number."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from stijl.grammar.batch import Paint, Piece
+from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.errors import LimitError, Place, StijlError
-from stijl.grammar.geometry import MAX_GRID_POINTS, require_within_limits
-from stijl.grammar.info import GridPoint, Source
+from stijl.grammar.geometry import Geometry
+from stijl.grammar.info import GridPoint, Info, Source
 from stijl.grammar.language.blocks import Block
 from stijl.grammar.language.limits import MAX_NUMBER
 from stijl.grammar.language.literals import read_length, read_shade, tidy
@@ -16,13 +17,26 @@ from stijl.grammar.language.statements import End, Point, Rectangle, Stretch, Va
 from stijl.grammar.language.widths import default_width
 from stijl.grammar.words import COLORS, EDGES, FILL_BOTH, NO_SHADE, X, Y
 
+_NO_INFO = Info()
+
+
+class Places(Sequence[Place]):
+    """Places kept as plain tuples, which the garbage collector passes over. It otherwise doubles a big file's time."""
+
+    def __init__(self, places: Iterable[Place]) -> None:
+        self._rows = tuple(map(tuple, places))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, which: Any) -> Any:
+        return list(self)[which] if isinstance(which, slice) else Place._make(self._rows[which])
+
 
 class Parts(NamedTuple):
     """A composition as it was read. `fields` are those of its `Info`, with no id unless it states one."""
 
-    canvas: tuple[float, float]
-    pieces: list[Piece]
-    paints: list[Paint]
+    geometry: Geometry
     fields: dict[str, Any]
     id_place: Place
 
@@ -107,12 +121,13 @@ def read_composition(block: Block, mistakes: Mistakes) -> Parts:
         with mistakes:
             paints.append(ruler.paint(rectangle, place))
 
-    source = Source(block.place, piece_places, [place for _, place in block.rectangles])
+    try:
+        geometry = Composition.build(ruler.canvas, pieces, paints, _NO_INFO, named.values()).batch.geometry
+    except LimitError as error:
+        raise LimitError(error.message, error.hint, block.place) from None
+    source = Source(block.place, Places(piece_places), Places(place for _, place in block.rectangles))
     id_place = settings.given["id"][1] if "id" in settings.given else block.place
-    parts = Parts(ruler.canvas, pieces, paints, {**settings.fields, "names": named, "source": source}, id_place)
-    if 2 * (len(pieces) + len(paints) + 1) + len(named) > MAX_GRID_POINTS:
-        _require_room(parts, block.place)
-    return parts
+    return Parts(geometry, {**settings.fields, "names": named, "source": source}, id_place)
 
 
 def _position_of(point: Point, place: Place, ruler: Ruler, named: dict[str, GridPoint]) -> float:
@@ -139,16 +154,3 @@ def _read_canvas(block: Block, settings: Settings, names: Names) -> tuple[float,
         if side <= 0:
             raise StijlError("a side of the canvas must be above 0", "give its true size", within(place, value.span))
     return sides
-
-
-def _require_room(parts: Parts, place: Place) -> None:
-    points = {(axis, at) for axis in (X, Y) for at in (0.0, parts.canvas[axis])} | {*parts.fields["names"].values()}
-    for piece in parts.pieces:
-        points |= {(piece.axis, piece.at), (1 - piece.axis, piece.start), (1 - piece.axis, piece.end)}
-    for paint in parts.paints:
-        points |= {(X, paint.left), (X, paint.right), (Y, paint.top), (Y, paint.bottom)}
-    ys = sum(axis for axis, _ in points)
-    try:
-        require_within_limits(max(ys, len(points) - ys), max(len(parts.pieces), len(parts.paints)))
-    except LimitError as error:
-        raise LimitError(error.message, error.hint, place) from None

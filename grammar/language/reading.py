@@ -4,8 +4,9 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from typing import IO
 
-from stijl.grammar.batch import Batch, Composition
+from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.geometry import joined
 from stijl.grammar.info import Info
 from stijl.grammar.language.blocks import Block, not_text, read_blocks, split_lines
 from stijl.grammar.language.compositions import Parts, read_composition
@@ -90,7 +91,7 @@ def _read(lines: Iterable[str], file: str, text: str) -> Iterator[Batch | Sketch
                 sketch = read_sketch(block, text, mistakes)
             else:
                 waiting.append(_claimed(read_composition(block, mistakes), ids))
-        if block.last_line - flushed_at >= BATCH_LINES:
+        if waiting and block.last_line - flushed_at >= BATCH_LINES:
             mistakes.raise_any()
             yield _batch_of(waiting, ids)
             waiting, flushed_at = [], block.last_line
@@ -109,7 +110,4 @@ def _batch_of(works: list[Parts], ids: Ids) -> Batch:
     for work in works:
         if "id" not in work.fields:
             work.fields["id"] = ids.claim_like(id_from_title(work.fields["title"]))
-    return Batch.join(
-        Composition.build(canvas, pieces, paints, Info(**fields), fields["names"].values())
-        for canvas, pieces, paints, fields, _ in works
-    )
+    return Batch.of(joined([work.geometry for work in works]), [Info(**work.fields) for work in works])

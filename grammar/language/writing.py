@@ -1,19 +1,19 @@
 """Writes works as `.stijl` text that reads back unchanged, laid out as the formatter would."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from stijl.grammar.batch import NOT_GENERATED, Batch
-from stijl.grammar.geometry import Bools, Ints, Table, offsets_of, owners
+from stijl.grammar.geometry import MAX_GRID_POINTS, Bools, Ints, Table, offsets_of, owners
 from stijl.grammar.language.headings import INDENT, comment, facts, opening, remarks
 from stijl.grammar.language.ids import Ids
 from stijl.grammar.language.limits import VERSION
 from stijl.grammar.language.literals import shade_text, word_text
 from stijl.grammar.language.names import fill_word
 from stijl.grammar.language.naming import Points
-from stijl.grammar.language.texts import Strings, by_work, choice, padded, spelled, widest
+from stijl.grammar.language.texts import Column, Strings, by_work, choice, padded, spelled, widest
 from stijl.grammar.words import COLORS, DIRECTIONS, FILL_BOTH, NO_SHADE, X, Y
 
 VERSION_LINE = f"stijl {VERSION}\n"
@@ -43,7 +43,7 @@ def _texts(batch: Batch, ids: Ids | None) -> list[str]:
 
 def _compositions(batch: Batch, ids: Ids | None) -> list[str]:
     points = Points(batch)
-    parts = zip(_headings(batch, points, ids), _lines(batch, points), _colors(batch, points), strict=True)
+    parts = zip(_headings(batch, points, ids), _LineRows(batch, points).texts(), _colors(batch, points), strict=True)
     end = "\n"
     return [f"{heading}{lines and end}{lines}{colors and end}{colors}}}\n" for heading, lines, colors in parts]
 
@@ -71,68 +71,82 @@ def _headings(batch: Batch, points: Points, ids: Ids | None) -> list[str]:
     return headings
 
 
-def _lines(batch: Batch, points: Points) -> list[str]:
-    """A row for each piece, and for each grid point and name that no piece declares."""
-    geometry = batch.geometry
-    pieces, piece_work = geometry.pieces, owners(geometry.piece_offsets)
-    piece_point = points.number(piece_work, pieces["axis"], pieces["at"])
-    is_bare = ~points.is_edge
-    is_bare[piece_point] = False
-    point = np.concatenate([piece_point, np.flatnonzero(is_bare), points.alias_points])
-    starts = np.concatenate([pieces["start"], np.full(len(point) - len(pieces), 999)])
-    order = np.argsort(point * 1000 + starts, kind="stable")
-    point, work, is_piece = point[order], points.work[point[order]], order < len(pieces)
-    is_alias = order >= len(order) - len(points.aliases)
+class _LineRows:
+    """A row for each piece, and for each grid point and further name that no piece declares, in the order written."""
 
-    def spread(values: Strings | Ints | Bools, blank: object) -> Table:
+    def __init__(self, batch: Batch, points: Points) -> None:
+        self.points, self.works = points, len(batch)
+        self.pieces, offsets = batch.geometry.pieces, batch.geometry.piece_offsets
+        self.piece_work = owners(offsets)
+        piece_point = points.number(self.piece_work, self.pieces["axis"], self.pieces["at"])
+        is_bare = ~points.is_edge
+        is_bare[piece_point] = False
+        point = np.concatenate([piece_point, np.flatnonzero(is_bare), points.alias_points])
+        starts = np.concatenate([self.pieces["start"], np.full(len(point) - len(self.pieces), MAX_GRID_POINTS)])
+        self.order = np.argsort(point * (MAX_GRID_POINTS + 1) + starts, kind="stable")
+        self.point, self.is_piece = point[self.order], self.order < len(self.pieces)
+        self.work = points.work[self.point]
+        comments = [info.comments.pieces if info.comments else {} for info in batch.infos]
+        self.notes = self._spread(_notes(comments, batch, offsets), "")
+        self.follows = self._follows()
+        self.is_followed = np.roll(self.follows, -1)
+
+    def texts(self) -> list[str]:
+        *extent, spans = _extents(self.pieces, self.piece_work, self.points)
+        has_extent = self.is_piece & (~self._spread(spans, True) | self.follows | self.is_followed)
+        extent = [self._spread(column, "") for column in extent]
+        for column in extent:
+            column[~has_extent] = ""
+        endings = choice(("\n", ", "), self.is_followed)
+        endings[self.notes != ""] = self.notes[self.notes != ""] + "\n"
+        keyword, name, before_at, at = self._declarations()
+        columns = [keyword, name, before_at, at.texts, *self._widths(at, has_extent), *extent, endings]
+        for column in (keyword, name, before_at, at.texts):
+            column[self.follows] = ""
+        return by_work(columns, offsets_of(np.bincount(self.work, minlength=self.works)))
+
+    def _spread(self, values: Table, blank: object) -> Table:
         """From a value for each piece to one for each row."""
-        return np.concatenate([values, np.full(len(order) - len(values), blank, values.dtype)]).take(order)
+        return np.concatenate([values, np.full(len(self.order) - len(values), blank, values.dtype)]).take(self.order)
 
-    notes = spread(
-        _notes([i.comments.pieces if i.comments else {} for i in batch.infos], batch, geometry.piece_offsets), ""
-    )
-    follows = np.zeros(len(order) + 1, np.bool_)  # the row carries on the statement before it
-    follows[1:-1] = (point[1:] == point[:-1]) & is_piece[1:] & (notes[1:] == "") & (notes[:-1] == "")
-    follows[:-1] &= (np.arange(len(point)) - np.searchsorted(point, point)) % STRETCHES_IN_A_STATEMENT > 0
-    follows, is_followed = follows[:-1], follows[1:]
+    def _follows(self) -> Bools:
+        """Whether a row carries on the statement before it. A piece with a comment stands alone."""
+        place_on_point = np.arange(len(self.point)) - np.searchsorted(self.point, self.point)
+        is_plain = self.is_piece & (self.notes == "")
+        follows: Bools = (place_on_point % STRETCHES_IN_A_STATEMENT > 0) & is_plain & np.roll(is_plain, 1)
+        return follows
 
-    name, at = points.names.take(point), points.positions.take(point)
-    by_name = points.is_edge[point] | is_alias
-    at.texts[by_name], at.lengths[by_name] = name.texts[by_name], name.lengths[by_name]
-    name.texts[by_name], name.lengths[by_name] = "", 0
-    aliases = [points.aliases[row] for row in order[is_alias] - (len(order) - len(points.aliases))]
-    name.texts[is_alias], name.lengths[is_alias] = aliases, [len(alias) for alias in aliases]
-    width = spelled(pieces["width"])
-    width_texts, width_lengths = spread(width.texts, ""), spread(width.lengths, 0) * ~follows
-    *extent, spans = _extents(pieces, piece_work, points)
-    extent = [spread(column, "") for column in extent]
-    stated = is_piece & (~spread(spans, True) | follows | is_followed)
-    for column in extent:
-        column[~stated] = ""
+    def _declarations(self) -> tuple[Strings, Strings, Strings, Column]:
+        """The keyword, the name, `at` and the position. An edge, or a point with a name already, is given by name."""
+        name, at = self.points.names.take(self.point), self.points.positions.take(self.point)
+        alias = self.order - (len(self.order) - len(self.points.aliases))
+        by_name = self.points.is_edge[self.point] | (alias >= 0)
+        at.texts[by_name], at.lengths[by_name] = name.texts[by_name], name.lengths[by_name]
+        name.texts[by_name], name.lengths[by_name] = "", 0
+        name.texts[alias >= 0], name.lengths[alias >= 0] = Column.of(self.points.aliases).take(alias[alias >= 0])
+        keyword = _keywords((*"xy", *DIRECTIONS), self.points.axis[self.point] + 2 * self.is_piece, self.work)
+        room = widest(name.lengths, self.work)
+        return keyword, name.texts, padded(room - name.lengths + (room > 0), "at "), at
 
-    words = (*"xy", *DIRECTIONS)
-    word = points.axis[point] + 2 * is_piece
-    sizes = np.array([len(text) for text in words])
-    heads = [f"{INDENT}{text:{size}} " for size in range(sizes.max() + 1) for text in words]
-    name_room = widest(name.lengths, work)
-    columns = [
-        choice(heads, widest(sizes[word], work) * len(words) + word),
-        name.texts,
-        padded(name_room - name.lengths + (name_room > 0), "at "),
-        at.texts,
-        padded(widest(at.lengths, work) - at.lengths, " width "),
-        width_texts,
-        padded(widest(width_lengths, work) - width_lengths, " from "),
-    ]
-    columns[4][~is_piece], columns[6][~stated] = "", ""
-    widens = follows & (width_texts != np.roll(width_texts, 1))
-    for column in columns[:5]:
-        column[follows] = ""
-    columns[4][widens], columns[6][follows] = "width ", choice(("from ", " from "), widens[follows])
-    width_texts[follows & ~widens] = ""
-    endings = choice(("\n", ", "), is_followed)
-    endings[notes != ""] = notes[notes != ""] + "\n"
-    return by_work([*columns, *extent, endings], offsets_of(np.bincount(work, minlength=len(batch))))
+    def _widths(self, at: Column, has_extent: Bools) -> tuple[Strings, Strings, Strings]:
+        """`width`, the width and `from`. A row that carries on a statement gives its width only if that changes."""
+        width, follows = spelled(self.pieces["width"]), self.follows
+        texts, lengths = self._spread(width.texts, ""), self._spread(width.lengths, 0) * ~follows
+        before = padded(widest(at.lengths, self.work) - at.lengths, " width ")
+        after = padded(widest(lengths, self.work) - lengths, " from ")
+        before[~self.is_piece], after[~has_extent] = "", ""
+        changes = texts != np.roll(texts, 1)
+        before[follows] = choice(("", "width "), changes[follows])
+        after[follows] = choice(("from ", " from "), changes[follows])
+        texts[follows & ~changes] = ""
+        return before, texts, after
+
+
+def _keywords(words: Sequence[str], chosen: Ints, work: Ints) -> Strings:
+    """Each row's first word, indented, and padded to the longest in its work."""
+    sizes = np.array([len(word) for word in words])
+    padded_words = [f"{INDENT}{word:{size}} " for size in range(sizes.max() + 1) for word in words]
+    return choice(padded_words, widest(sizes[chosen], work) * len(words) + chosen)
 
 
 def _extents(pieces: Table, work: Ints, points: Points) -> list[Table]:
@@ -157,9 +171,7 @@ def _colors(batch: Batch, points: Points) -> list[str]:
     work, shaded = owners(offsets), paints["shade"] != NO_SHADE
     shades = choice(("", " " * len("#rrggbb ")), widest(shaded.astype(np.int64), work))
     shades[shaded] = [f"{shade_text(shade)} " for shade in paints["shade"][shaded].tolist()]
-    sizes = np.array([len(name) for name in COLORS])
-    heads = [f"{INDENT}{name:{size}} " for size in range(sizes.max() + 1) for name in COLORS]
-    color = choice(heads, widest(sizes[paints["color"]], work) * len(COLORS) + paints["color"])
+    color = _keywords(COLORS, paints["color"], work)
     left, right, top, bottom = (
         points.names.texts.take(points.number(work, axis, paints[side]))
         for axis, side in ((X, "left"), (X, "right"), (Y, "top"), (Y, "bottom"))
