@@ -49,7 +49,8 @@ def compute(study: Study) -> Numbers:
             run = (contests, SETTINGS[name], pruning, study.seed)
             ours = mean_and_spread([*repeated(*run)])
             cell = {"against": against, "features": name, "pruning": pruning, "works": len(paintings), "paper": paper}
-            cell |= {**ours, "grouped": mean_and_spread([*repeated(*run, paintings)])}
+            all_differ = len(set(paintings)) == len(paintings)
+            cell |= {**ours, "grouped": ours if all_differ else mean_and_spread([*repeated(*run, paintings)])}
             if abs(ours["accuracy"] - paper) > FAR:
                 cell["without_chief_features"] = _without_chief_features(*run)
             cells.append(cell)
@@ -137,7 +138,7 @@ def show(numbers: Numbers, study: Study) -> Iterator[Html]:
         _example_tree(study, pruning=False, depth=SHOWN_DEPTH),
         f"The first {SHOWN_DEPTH} levels of an unpruned tree, grown on the finished and faux works shown above.",
         CLASSES[0],
-        lambda fork: f"Is {fork.feature} ≤ {fork.threshold:.3g}?",
+        lambda fork: f"Is {fork.feature} ≤\N{NO-BREAK SPACE}{fork.threshold:.3g}?",
     )
     yield paragraph("Grown on 80% of those works and pruned on the rest, a tree comes down to these rules:")
     yield tag("ol", *(tag("li", rule) for rule in numbers["rules"]))

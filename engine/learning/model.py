@@ -15,6 +15,7 @@ from stijl.engine.learning.features import feature_matrix, feature_names
 from stijl.engine.learning.predictors import Predictor, Trees, from_plain, to_plain
 from stijl.engine.learning.remainders import INPUTS, Encoding
 from stijl.engine.learning.tree_rules import nested, rules_in_words
+from stijl.engine.stored import read_stored
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.geometry import Floats
@@ -116,22 +117,15 @@ def load_model(model: Model | str | os.PathLike[str]) -> Model:
     if isinstance(model, Model):
         return model
     place, remake = Place(str(model)), "make a model with 'stijl train'"
-    try:
-        stored = json.loads(Path(model).read_bytes())
-    except OSError as error:
-        raise StijlError(f"cannot read the model: {error.strerror}", place=place) from None
-    except (ValueError, RecursionError):
-        raise StijlError("this is not a model: it is not whole JSON", remake, place) from None
-    match stored:
-        case {"format": "stijl-model", "version": int(version)} if version > VERSION:
-            raise StijlError(f"this model has format version {version}, which is newer", "upgrade Stijl", place)
-        case {"format": "stijl-model", "label": str(), "classes": list(), "features": list(), "validation": dict()}:
+    match stored := read_stored(Path(model), "model", VERSION, remake):
+        case {"label": str(), "classes": list(), "features": list(), "validation": dict()}:
             try:
                 return _checked(_model_of(stored))
             except (LookupError, ValueError, TypeError, OverflowError, StijlError) as error:
-                cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
-                raise StijlError(f"this model is damaged: {cause}", remake, place) from None
-    raise StijlError("this JSON is not a model", remake, place)
+                cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
+        case _:
+            cause = "it lacks its label, classes, features or validation"
+    raise StijlError(f"this model is damaged: {cause}", remake, place)
 
 
 def _model_of(stored: Mapping[str, Any]) -> Model:

@@ -39,7 +39,7 @@ def test_a_saved_model_predicts_as_before(works, kind, tmp_path):
     assert loaded.probabilities(new[:0]).shape == (0, 2)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "every-measure"])
 def test_models_of_format_version_1_open(kind):
     model = load_model(KEPT / f"version-1-{kind}.json")
     assert model.predict(Batch.join([lattice(1), lattice(16)])) == ["sparse", "dense"]
