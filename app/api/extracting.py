@@ -46,7 +46,7 @@ def overlay(picture: PictureSource | Picture, extraction: Extraction) -> bytes:
     from stijl.render.overlay import overlay
 
     pixels, size = picture if isinstance(picture, Picture) else open_picture(picture, "")
-    doubts = [(doubt[2:], doubt.confidence) for doubt in extraction.doubts]
+    doubts = [(doubt.box, doubt.confidence) for doubt in extraction.doubts]
     return overlay(pixels, np.divide(extraction.corners, size), extraction.composition, doubts)
 
 

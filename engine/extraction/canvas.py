@@ -6,10 +6,11 @@ round them that nothing crosses. White on white, the edge itself is only a faint
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from stijl.engine.extraction import raster
-from stijl.engine.extraction.raster import WIDEST_LINE, Box, Mask, Raster, upright
+from stijl.engine.extraction.raster import THIN_LINE, WIDEST_LINE, Box, Mask, Raster, upright
 from stijl.grammar.words import HORIZONTAL, MAX_GAP, VERTICAL
 
 STRONG = 0.2  # of white: a step that paint makes, and the moulding of a white frame does not
@@ -23,6 +24,7 @@ class Marks(NamedTuple):
 
     edges: tuple[Mask, Mask]  # vertical, horizontal
     lines: tuple[Mask, Mask]  # dark, with something lighter on both sides
+    links: Mask  # gray lines, which join the edges on their two sides
     white: float
 
 
@@ -34,6 +36,7 @@ def find_canvas(view: Raster, exact: bool) -> Box:
     if exact:
         return _canvas_of_rendering(view, marks, whole)
     content = _without_frames(_within_outline(_find_content(marks), marks), marks)
+    content = _up_to_the_paint(view, content, marks)
     framed = sum(abs(side - border) > SLACK for side, border in zip(content, whole, strict=True)) >= 3
     left, top, right, bottom = (_margin_kept(*side, marks.white, framed) for side in _from_each_side(view, content))
     return Box(content.left - left, content.top - top, content.right + right, content.bottom + bottom)
@@ -43,7 +46,7 @@ def _find_marks(view: Raster, exact: bool) -> Marks:
     level, side = raster.brightest(view), raster.longer_side(view)
     height, width = level.shape
     white = max(float(np.percentile(level[height // 6 : -height // 6 : 4, width // 6 : -width // 6 : 4], 97)), 60)
-    edges, lines = [], []
+    edges, lines, links = [], [], np.zeros(level.shape, bool)
     for axis in (VERTICAL, HORIZONTAL):
         turned, shortest = upright(level, axis), 3 if exact else SHORTEST * side
         steps = raster.steps_across(upright(view, axis), 1 if exact else 2) > (FAINT if exact else STRONG) * white
@@ -51,7 +54,9 @@ def _find_marks(view: Raster, exact: bool) -> Marks:
         around = raster.closed(turned, WIDEST_LINE * side, 1)
         dark = (turned < around // 2) & (around > 2 * STRONG * white)
         lines.append(upright(raster.opened(dark, 1, shortest), axis))
-    return Marks((edges[0], edges[1]), (lines[0], lines[1]), white)
+        gray = turned < cv2.convertScaleAbs(raster.closed(turned, THIN_LINE * side, 1), alpha=0.82)
+        links |= upright(raster.opened(gray, 3, 2 * shortest), axis)
+    return Marks((edges[0], edges[1]), (lines[0], lines[1]), links, white)
 
 
 def _canvas_of_rendering(view: Raster, marks: Marks, whole: Box) -> Box:
@@ -79,7 +84,7 @@ def _find_content(marks: Marks) -> Box:
     """The box of the marks that hang together and have the most inside them: a frame has nothing."""
     lines = marks.lines[VERTICAL] | marks.lines[HORIZONTAL]
     edges = marks.edges[VERTICAL] | marks.edges[HORIZONTAL]
-    numbers, boxes = raster.components(raster.dilated(edges | lines, 3, 3))
+    numbers, boxes = raster.components(raster.dilated(edges | lines | marks.links, 3, 3))
 
     def weight(number: int) -> float:
         left, top, right, bottom = box = boxes[number]
@@ -125,6 +130,14 @@ def _within_outline(box: Box, marks: Marks) -> Box:
             return box
     if not inside.of(lines[VERTICAL]).any() and not inside.of(lines[HORIZONTAL]).any():
         return box
+    overruns = 0
+    for axis in (VERTICAL, HORIZONTAL):
+        for side in sides[axis]:
+            along = upright(edges[axis], axis)[:, max(side - SLACK, 0) : side + SLACK].any(axis=1)
+            start, end = sides[1 - axis]
+            overruns += (start > 3 * SLACK and along[start - 3 * SLACK]) + along[end + 3 * SLACK :][:1].sum()
+    if overruns > 1:  # the sides of a cell run on past its corners
+        return box
     return Box(*(np.add(ring, box[:2] * 2)).tolist())
 
 
@@ -134,8 +147,8 @@ def _without_frames(box: Box, marks: Marks) -> Box:
         vertical, horizontal = (box.of(edges) for edges in marks.edges)
         rim = 2 * SLACK
         sides = (vertical.T[:rim], horizontal[:rim], vertical.T[-rim:], horizontal[-rim:])
-        columns = np.flatnonzero(horizontal[SLACK + 1 : -SLACK - 1].any(axis=0))
-        rows = np.flatnonzero(vertical[:, SLACK + 1 : -SLACK - 1].any(axis=1))
+        columns = np.flatnonzero(horizontal[rim:-rim].any(axis=0))
+        rows = np.flatnonzero(vertical[:, rim:-rim].any(axis=1))
         if sum(side.any(axis=0).mean() > 0.6 for side in sides) < 3 or not len(columns) or not len(rows):
             break
         depths = np.array([columns[0], rows[0], vertical.shape[1] - 1 - columns[-1], len(vertical) - 1 - rows[-1]])
@@ -143,6 +156,32 @@ def _without_frames(box: Box, marks: Marks) -> Box:
             break
         box = Box(*(box + np.minimum(depths, 2 * np.sort(depths)[1]) * (1, 1, -1, -1)).tolist())
     return box
+
+
+def _up_to_the_paint(view: Raster, box: Box, marks: Marks) -> Box:
+    """Cut off any plain strip beyond the bare side of a coloured or black cell: only the canvas edge is like that."""
+    inset = round(0.03 * raster.longer_side(box.of(view)))
+    vertical, horizontal = (box.of(edges) for edges in marks.edges)
+    columns, rows = horizontal[inset:-inset].any(axis=0), vertical[:, inset:-inset].any(axis=1)
+    cuts = []
+    for (inward, depth), crossed in zip(
+        _from_each_side(view, box), (columns, rows, columns[::-1], rows[::-1]), strict=True
+    ):
+        plain = int(crossed.argmax()) if crossed.any() else 0
+        bare = any(_ends_in_a_plane(inward, depth + plain + step, marks.white) for step in (0, SLACK // 2))
+        is_line = np.median(inward[depth + plain // 2].max(axis=1)) < 0.4 * marks.white
+        cuts.append(plain if bare and not is_line and 1 < plain < 2 * inset else 0)
+    return Box(*(box + np.multiply(cuts, (1, 1, -1, -1))).tolist())
+
+
+def _ends_in_a_plane(inward: Raster, depth: int, white: float) -> bool:
+    """Whether a coloured or a black cell begins at this row, with no line before it."""
+    beyond = np.median(inward[max(depth - SLACK, 0)], axis=0)
+    first = inward[depth + SLACK // 2 : depth + SLACK] - beyond
+    colored = (np.ptp(first, axis=2) > STRONG * white).all(axis=0)
+    widest = WIDEST_LINE * len(inward)
+    black = (inward[depth + SLACK : depth + round(0.7 * widest)].max(axis=2) < beyond.max() / 2).all(axis=0)
+    return bool(colored.mean() > 0.04 or raster.opened(black[None], widest, 1).any())
 
 
 def _from_each_side(view: Raster, box: Box) -> list[tuple[Raster, int]]:
@@ -165,16 +204,17 @@ def _margin_kept(inward: Raster, depth: int, white: float, framed: bool) -> int:
         return depth  # cells go on there
     first = inward[depth : depth + 2 * SLACK].astype(int)
     beyond = np.median(inward[max(depth - SLACK, 0)], axis=0)
-    colored = (np.ptp(first[SLACK // 2 :][:2] - beyond, axis=2) > STRONG * white).all(axis=0).mean() > 0.04
-    if colored or beyond.max() < white / 2:
+    if beyond.max() < white / 2 or _ends_in_a_plane(inward, depth, white):
         return 0
     dark = first.max(axis=2) < beyond.max() / 2
     ends_in_a_line = (dark.sum(axis=0) >= SLACK).mean() > 0.25
     if not ends_in_a_line and (np.abs(first - beyond).max(axis=2) > STRONG * white).any(axis=0).mean() > 0.5:
         return 0  # the outline itself
     reach = depth if ends_in_a_line else round(MAX_GAP * (len(inward) - depth))
-    clear = ~raster.dilated(dark.any(axis=0)[None], 2 * SLACK, 1)[0] | ends_in_a_line
-    start = depth - SLACK // 2 if ends_in_a_line else depth + SLACK
+    clear = ~raster.dilated(dark.any(axis=0)[None], 2 * SLACK, 1)[0]
+    start = depth + SLACK
+    if clear.mean() < 0.25:
+        clear[:], start = True, depth - SLACK // 2
     outward = inward[max(depth - reach, 0) : start][::-1][:, clear].mean(axis=2)
     if len(outward) > 2 and clear.any():
         # A true edge keeps its sign and nearly its place along each part of the side, where grain does neither.

@@ -9,10 +9,11 @@ import numpy as np
 
 from stijl.engine.extraction import raster
 from stijl.engine.extraction.evidence import Doubt
-from stijl.engine.extraction.ink import BLUE_TINT, Sight
+from stijl.engine.extraction.ink import BLUE_TINT
 from stijl.engine.extraction.light import WHITE_LEVEL
 from stijl.engine.extraction.raster import Box, Mask, Raster
 from stijl.engine.extraction.settling import Segments
+from stijl.engine.extraction.sight import Sight
 from stijl.engine.extraction.tracks import Tracks
 from stijl.grammar.batch import Paint, Piece
 from stijl.grammar.boxes import faces
@@ -26,7 +27,7 @@ GRAY_BELOW = 0.9  # of the brightest white
 SURE = 0.75  # a lower confidence is reported
 
 
-class Reading(NamedTuple):
+class Verdict(NamedTuple):
     color: int
     rival: int
     confidence: float
@@ -35,18 +36,20 @@ class Reading(NamedTuple):
 class Coloring(NamedTuple):
     paints: list[Paint]
     doubts: list[Doubt]
+    squares: Raster  # the colour of each unit square, by column and row
     misfit: float  # the share of the canvas that is unlike the cell that it lies in, or of no colour of the grammar
 
 
 def find_colors(tracks: Tracks, segments: Segments, pieces: list[Piece], sight: Sight) -> Coloring:
     xs, ys = ([track.at for track in tracks[axis]] for axis in (VERTICAL, HORIZONTAL))
-    cells = [[(xs[b.left], ys[b.top], xs[b.right], ys[b.bottom]) for b in region] for region in _regions(segments)]
+    regions = list(_regions(segments))
+    cells = [[(xs[b.left], ys[b.top], xs[b.right], ys[b.bottom]) for b in region] for region in regions]
     bare = ~covered_by(pieces, sight)
-    clear = raster.eroded(bare, 2 * sight.slack + 1, 2 * sight.slack + 1)
+    clear = raster.eroded(bare, 2 * int(sight.slack) + 1, 2 * int(sight.slack) + 1)
     samples = [_samples(cell, (clear, bare), sight) for cell in cells]
     shades = [raster.median_color(sample[:, :3]) for sample in samples]
     areas = np.array([sum((right - left) * (bottom - top) for left, top, right, bottom in cell) for cell in cells])
-    areas /= areas.sum()
+    areas = areas / areas.sum()
     pale = [
         shade.mean()
         for shade, area in zip(shades, areas, strict=True)
@@ -55,14 +58,21 @@ def find_colors(tracks: Tracks, segments: Segments, pieces: list[Piece], sight: 
     white = max([*pale, 0.95 * WHITE_LEVEL])
 
     paints, doubts, misfit = [], [], 0.0
-    for cell, sample, shade, area in zip(cells, samples, shades, areas, strict=True):
+    squares = np.empty((len(ys) - 1, len(xs) - 1), int)
+    for region, cell, sample, shade, area in zip(regions, cells, samples, shades, areas, strict=True):
         color, rival, confidence = _read(shade, sample[:, 3].mean() > 0.5, white, sight)
         paints += [Paint(color, *sides, packed(shade)) for sides in cell]
+        for box in region:
+            box.of(squares)[:] = color
         if confidence < SURE and area > 0.001:
-            doubts.append(Doubt(f"a {COLORS[color]} cell may be {COLORS[rival]}", confidence, *cell[0]))
+            doubts.append(
+                Doubt(
+                    f"a {COLORS[color]} cell may be {COLORS[rival]}", confidence, cell[0], paint=len(paints) - len(cell)
+                )
+            )
         foreign = color in (YELLOW, BLUE) and FOREIGN_HUES[0] < _hue(shade) < FOREIGN_HUES[1]
         misfit += area * (1 if foreign else np.mean(np.abs(sample[:, :3] - shade).max(axis=1) > 0.2 * WHITE_LEVEL))
-    return Coloring(paints, doubts, float(misfit))
+    return Coloring(paints, doubts, squares.T, float(misfit))
 
 
 def packed(shade: Raster) -> int:
@@ -74,7 +84,7 @@ def covered_by(pieces: list[Piece], sight: Sight) -> Mask:
     for piece in pieces:
         low, high = faces(piece.at, piece.width, sight.size[piece.axis])
         turned = covered if piece.axis == VERTICAL else covered.T
-        turned[round(piece.start) : round(piece.end), max(round(low), 0) : round(high)] = True
+        turned[int(piece.start + 0.5) : int(piece.end + 0.5), int(low + 0.5) : int(high + 0.5)] = True
     return covered
 
 
@@ -95,10 +105,10 @@ def _regions(segments: Segments) -> Iterator[list[Box]]:
 
 def _samples(cell: list[tuple[float, float, float, float]], masks: tuple[Mask, ...], sight: Sight) -> Raster:
     """Rows of red, green, blue and ink from within a cell, under the first mask that leaves any."""
-    for mask, inset in zip(masks, (sight.slack, 0), strict=True):
+    for mask, inset in zip(masks, (int(sight.slack), 0), strict=True):
         rows = []
         for sides in cell:
-            box = Box(*np.rint(np.add(sides, (inset, inset, -inset, -inset))).clip(0).astype(int).tolist())
+            box = Box(*(np.add(sides, (inset, inset, -inset, -inset)) + 0.5).clip(0).astype(int).tolist())
             down, across = (slice(None, None, length // 40 + 1) for length in box.of(mask).shape)
             seen = np.dstack([box.of(sight.pixels)[down, across], box.of(sight.ink)[down, across]])
             rows.append(seen[box.of(mask)[down, across]])
@@ -115,12 +125,12 @@ def _hue(shade: Raster) -> float:
     return 360 * float(colorsys.rgb_to_hsv(*shade)[0])
 
 
-def _read(shade: Raster, inked: bool, white: float, sight: Sight) -> Reading:
+def _read(shade: Raster, inked: bool, white: float, sight: Sight) -> Verdict:
     """A cell's colour. The confidence falls to a half as its shade comes to the border with another colour."""
 
-    def either(above: int, below: int, margin: float) -> Reading:
+    def either(above: int, below: int, margin: float) -> Verdict:
         confidence = min(0.5 + abs(margin) / 2, 1)
-        return Reading(above, below, confidence) if margin > 0 else Reading(below, above, confidence)
+        return Verdict(above, below, confidence) if margin > 0 else Verdict(below, above, confidence)
 
     hue = _hue(shade)
     if inked or shade.max() < 0.2 * WHITE_LEVEL:

@@ -14,13 +14,13 @@ class Doubt(NamedTuple):
 
     message: str
     confidence: float
-    left: float
-    top: float
-    right: float
-    bottom: float
+    box: tuple[float, float, float, float]  # left, top, right, bottom
+    piece: int | None = None  # its number among the work's pieces, if it is one
+    paint: int | None = None
 
     def __str__(self) -> str:
-        x, y = (self.left + self.right) / 2, (self.top + self.bottom) / 2
+        left, top, right, bottom = self.box
+        x, y = (left + right) / 2, (top + bottom) / 2
         return f"at ({x:.4g}, {y:.4g}), {self.message} (confidence {self.confidence:.2f})"
 
 

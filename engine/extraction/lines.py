@@ -7,14 +7,15 @@ import numpy as np
 
 from stijl.engine.extraction import raster
 from stijl.engine.extraction.evidence import Doubt
-from stijl.engine.extraction.ink import Sight
+from stijl.engine.extraction.gaps import with_gaps
 from stijl.engine.extraction.raster import Raster
 from stijl.engine.extraction.settling import Segments
+from stijl.engine.extraction.sight import Sight
 from stijl.engine.extraction.strokes import WEAK
-from stijl.engine.extraction.tracks import UNSEEN, Track, Tracks, benefit_of_doubt
+from stijl.engine.extraction.tracks import UNSEEN, Track, Tracks
 from stijl.grammar.batch import Piece
 from stijl.grammar.boxes import faces
-from stijl.grammar.words import DIRECTIONS, FILL_AFTER, FILL_BEFORE, FILL_BOTH, HORIZONTAL, VERTICAL
+from stijl.grammar.words import DIRECTIONS, HORIZONTAL, VERTICAL
 
 SAME_WIDTH = 1.35  # in a photograph, a line whose width varies by less than this factor has one width
 
@@ -24,8 +25,8 @@ def find_pieces(tracks: Tracks, segments: Segments, sight: Sight) -> list[Piece]
     for axis in (VERTICAL, HORIZONTAL):
         crossings = [track.at for track in tracks[1 - axis]]
         for track, on in zip(tracks[axis], segments.on[axis], strict=True):
-            if on.any() and track.lines:
-                pieces += [_with_gaps(piece, track, sight) for piece in _pieces_on(track, on, crossings, sight)]
+            if on.any() and (track.widths > 0).any():
+                pieces += [with_gaps(piece, track.gaps, sight) for piece in _pieces_on(track, on, crossings, sight)]
     return pieces
 
 
@@ -54,36 +55,12 @@ def _width_between(track: Track, start: float, end: float) -> float:
 
 
 def _is_same_width(one: float, other: float, sight: Sight) -> bool:
-    return abs(one - other) <= sight.slack or (not sight.exact and max(one, other) < SAME_WIDTH * min(one, other))
+    return one == other if sight.exact else abs(one - other) <= max(sight.slack, (SAME_WIDTH - 1) * min(one, other))
 
 
-def _with_gaps(piece: Piece, track: Track, sight: Sight) -> Piece:
-    length, least = sight.size[1 - piece.axis], 0 if sight.exact else 1.5 * sight.slack
-    start_gap, end_gap = (gap if least < gap < piece.end - piece.start else 0 for gap in track.gaps)
-    if piece.start == 0 and start_gap:
-        piece = piece._replace(start_gap=start_gap, start_fill=_fill(piece, start_gap - 1, sight))
-    if piece.end == length and end_gap:
-        piece = piece._replace(end_gap=end_gap, end_fill=_fill(piece, length - end_gap + 1, sight))
-    return piece
-
-
-def _fill(piece: Piece, tip: float, sight: Sight) -> int:
-    """Which neighbour's colour fills a gap, judged just past the tip, where no line along the edge is in the way."""
-    length, side = sight.size[1 - piece.axis], sight.size[piece.axis]
-    along = int(np.clip(tip + (sight.slack if tip > length / 2 else -sight.slack), 0, length - 1))
-    row = (sight.pixels[along] if piece.axis == VERTICAL else sight.pixels[:, along]).astype(float)
-    (low, high), out = faces(piece.at, piece.width, side), sight.slack + 0.5
-    places = np.clip([low - out, low + piece.width / 4, high - piece.width / 4, high + out], 0, side - 1)
-    before, first, second, after = row[places.astype(int)]
-    if np.abs(before - after).max() < 8 * sight.slack:
-        return FILL_BOTH
-    like_before = [np.abs(half - before).sum() < np.abs(half - after).sum() for half in (first, second)]
-    return FILL_BEFORE if all(like_before) else FILL_BOTH if any(like_before) else FILL_AFTER
-
-
-def doubts_of_lines(tracks: Tracks, segments: Segments, sight: Sight) -> Iterator[Doubt]:
+def doubts_of_lines(tracks: Tracks, segments: Segments, pieces: list[Piece], sight: Sight) -> Iterator[Doubt]:
     """Stretches that the grammar added or took away, and lines that are faint or lie in black."""
-    allowance = benefit_of_doubt(sight)
+    allowance = sight.benefit_of_doubt
     for axis in (VERTICAL, HORIZONTAL):
         crossings, name = np.array([track.at for track in tracks[1 - axis]]), DIRECTIONS[axis]
         for track, on, votes in zip(tracks[axis], segments.on[axis], segments.votes[axis], strict=True):
@@ -102,4 +79,6 @@ def doubts_of_lines(tracks: Tracks, segments: Segments, sight: Sight) -> Iterato
                     confidence = float(np.clip(0.7 - 0.4 * against / allowance, 0.3, 0.7))
                     across, along = faces(track.at, width, sight.size[axis]), crossings[[first, last]].tolist()
                     (left, right), (top, bottom) = (across, along) if axis == VERTICAL else (along, across)
-                    yield Doubt(message, confidence, left, top, right, bottom)
+                    own = (n for n, p in enumerate(pieces) if p[:2] == (axis, track.at) and p.start <= along[0] < p.end)
+                    if (piece := next(own, None)) is not None or not on[first]:
+                        yield Doubt(message, confidence, (left, top, right, bottom), piece)

@@ -81,8 +81,12 @@ def _fit_family(middles: Floats, spans: Floats, weights: Floats) -> tuple[float,
     terms = np.column_stack([np.ones(len(slopes)), middles[steep, 0] - slopes * middles[steep, 1]])
     # Edges that lie close together say nothing of convergence: then there is taken to be none.
     prior, fit = np.diag([1e-9, 3e-4]), np.zeros(2)
-    for stray in STRAY * np.array([16, 8, 4, 2, 1, 0.5, 0.5]):
-        trusted = terms.T * weights / (1 + ((slopes - terms @ fit) / stray) ** 2) ** 2
+    # The camera is aimed at the painting, so the middle of the picture has the first word.
+    central = np.exp(-((middles[steep] / 0.3) ** 2).sum(axis=1))
+    for stray in STRAY * np.array([16, 8, 4, 2, 1, 1, 0.5, 0.5]):
+        trusted = (
+            terms.T * weights * (central if stray > STRAY else 1) / (1 + ((slopes - terms @ fit) / stray) ** 2) ** 2
+        )
         fit = np.linalg.solve(trusted @ terms + prior * trusted[0].sum(), trusted @ slopes)
     return float(fit[0]), float(fit[1])
 

@@ -1,26 +1,28 @@
 """Extraction from end to end: find the canvas, read it, and put what was read in the canvas's units."""
 
+import math
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from stijl.engine.extraction import perspective, raster, scope
+from stijl.engine.extraction import perspective, scope
 from stijl.engine.extraction.canvas import find_canvas
-from stijl.engine.extraction.colors import Coloring, find_colors, packed
+from stijl.engine.extraction.colors import packed
 from stijl.engine.extraction.evidence import Doubt, Extraction
 from stijl.engine.extraction.hints import Hints
-from stijl.engine.extraction.ink import Sight, look_at
+from stijl.engine.extraction.ink import looks_at_photograph
 from stijl.engine.extraction.light import evened
-from stijl.engine.extraction.lines import doubts_of_lines, find_pieces
 from stijl.engine.extraction.pictures import Picture
 from stijl.engine.extraction.raster import Raster
-from stijl.engine.extraction.settling import faults, settle
-from stijl.engine.extraction.strokes import trace
-from stijl.engine.extraction.tracks import benefit_of_doubt, lay_tracks
-from stijl.grammar.batch import Composition, Piece
+from stijl.engine.extraction.reading import Reading, read
+from stijl.engine.extraction.renderings import as_rendering, look_at_rendering
+from stijl.engine.extraction.sight import Sight
+from stijl.grammar.batch import Composition, Paint, Piece
+from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import Floats
-from stijl.grammar.info import Info
+from stijl.grammar.info import Comments
+from stijl.grammar.words import MAX_GAP
 
 SEARCH_SIDE = 700  # pixels on the longer side, for finding a photograph's canvas
 READING_SIDE = 900  # and for reading it
@@ -28,39 +30,45 @@ DEBUG = {}
 
 
 def extract_picture(picture: Picture, hints: Hints, lines_only: bool = False, force: bool = False) -> Extraction:
-    info, corners, canvas, turn = hints.info, hints.corners, hints.canvas, hints.turn
     pixels = _as_tracing(picture.pixels) if lines_only else picture.pixels
     reduction = np.divide(picture.size, pixels.shape[1::-1])
-    exact = raster.is_rendering(pixels)
-    edges = perspective.straight_edges(pixels)
-    found = _find_corners(pixels, edges, exact) if corners is None else np.array(corners, float) / reduction
-    found = np.roll(found, turn // 90, axis=0)
-    size = perspective.true_size(found, pixels)
+    rendering, edges = as_rendering(pixels), perspective.straight_edges(pixels)
+    corners = _given_corners(hints, picture) / reduction if hints.corners else _find_corners(pixels, rendering, edges)
+    corners = np.roll(corners, hints.turn // 90, axis=0)
+    size = perspective.true_size(corners, pixels)
     if not force:
-        scope.require_rectangle(edges, found, size, pixels)
-    exact = exact and _is_crop(found)
-    view = perspective.square_on(pixels, found, size if exact else size * READING_SIDE / size.max())
-    sight = look_at(view if exact else evened(view), exact)
-
-    tracing = trace(sight, with_colors=not lines_only)
-    tracks = lay_tracks(tracing, sight)
-    scope.require_few(max(map(len, tracks)), scope.MOST_TRACKS)
-    segments = settle(tracks, benefit_of_doubt(sight))
-    pieces = find_pieces(tracks, segments, sight)
-    coloring = find_colors(tracks, segments, pieces, sight)
+        scope.require_rectangle(edges, corners, size, pixels)
+    if rendering is not None and _is_crop(corners):
+        sights = iter([look_at_rendering(perspective.square_on(rendering, corners.round(), size))])
+    else:
+        sights = looks_at_photograph(evened(perspective.square_on(pixels, corners, size * READING_SIDE / size.max())))
+    reading = read(sights, with_colors=not lines_only)
+    sight = reading.sight
     DEBUG.update(locals())
     if not force:
-        scope.require_black_lines(pieces, sight)
-        scope.require_grid(len(faults(segments)), pieces, coloring.misfit, len(coloring.paints), sight)
-    if lines_only:
-        coloring = Coloring([], [], 0)
-    else:
-        info = replace(info, palette={"lines": packed(sight.shade)})
-    doubts = [*doubts_of_lines(tracks, segments, sight), *coloring.doubts]
-    width, height = canvas or np.rint(size * reduction.mean()).tolist()
-    composition, doubts = _in_canvas_units((width, height), pieces, coloring, doubts, info, sight)
-    first, second, third, fourth = ((x, y) for x, y in (found * reduction).round(1).tolist())
-    return Extraction(composition, (first, second, third, fourth), picture.size, tuple(doubts))
+        scope.require_no_colored_lines(sight)
+        scope.require_grid(reading.pieces, len(reading.paints), reading.faults, reading.misfit, sight)
+
+    width, height = hints.canvas or np.rint(size * reduction.mean()).tolist()
+    pieces, paints, doubts = _in_canvas_units(reading, sight, (width, height))
+    palette = {} if lines_only else {"lines": packed(sight.shade)}
+    info = replace(hints.info, palette=palette | dict(hints.info.palette), comments=_comments(doubts, lines_only))
+    first, second, third, fourth = ((x, y) for x, y in (corners * reduction).round(1).tolist())
+    work = Composition.build((width, height), pieces, paints, info)
+    return Extraction(work, (first, second, third, fourth), picture.size, tuple(doubts))
+
+
+def _comments(doubts: list[Doubt], lines_only: bool) -> Comments:
+    """Each doubt stands beside its piece or paint or, if it has none, above the work."""
+    notes = ["lines only: nothing is known of the colours"] if lines_only else []
+    notes += [f"doubt: {doubt}" for doubt in doubts if doubt.piece is None and doubt.paint is None]
+    pieces: dict[int, str] = {}
+    paints: dict[int, str] = {}
+    for doubt in doubts:
+        for remarks, number in ((pieces, doubt.piece), (paints, doubt.paint)):
+            if number is not None:
+                remarks[number] = f"{remarks[number]}; {doubt}" if number in remarks else f"doubt: {doubt}"
+    return Comments("\n".join(notes), pieces, paints)
 
 
 def _as_tracing(pixels: Raster) -> Raster:
@@ -70,14 +78,23 @@ def _as_tracing(pixels: Raster) -> Raster:
     return cv2.cvtColor(255 - gray if lightest - middle > middle - darkest else gray, cv2.COLOR_GRAY2RGB)
 
 
+def _given_corners(hints: Hints, picture: Picture) -> Floats:
+    corners = np.array(hints.corners, float)
+    if (np.abs(corners / picture.size - 0.5) > 0.75).any():
+        raise StijlError("a corner lies far outside this picture of {} x {} pixels".format(*picture.size))
+    if np.hypot(*(corners - np.roll(corners, 1, axis=0)).T).min() < 0.02 * max(picture.size):
+        raise StijlError("these corners lie too close together", "give them in pixels, not as shares of the picture")
+    return corners
+
+
 def _is_crop(corners: Floats) -> bool:
     return bool(np.abs(np.roll(corners, 1, axis=0) - corners).min(axis=1).max() < 0.01)
 
 
-def _find_corners(pixels: Raster, edges: perspective.Edges, exact: bool) -> Floats:
+def _find_corners(pixels: Raster, rendering: Raster | None, edges: perspective.Edges) -> Floats:
+    if rendering is not None:
+        return perspective.rectangle(*find_canvas(rendering, exact=True))
     outline = perspective.whole_view(pixels, perspective.find_perspective(edges))
-    if exact and _is_crop(outline):
-        return perspective.rectangle(*find_canvas(pixels, exact=True))
     size = perspective.true_size(outline, pixels)
     view = perspective.square_on(pixels, outline, size * SEARCH_SIDE / size.max())
     to_picture = perspective.homography_between(perspective.rectangle(0, 0, *view.shape[1::-1]), outline)
@@ -85,36 +102,30 @@ def _find_corners(pixels: Raster, edges: perspective.Edges, exact: bool) -> Floa
 
 
 def _in_canvas_units(
-    canvas: tuple[float, float], pieces: list[Piece], coloring: Coloring, doubts: list[Doubt], info: Info, sight: Sight
-) -> tuple[Composition, list[Doubt]]:
-    digits = 4 - int(np.log10(2 * max(canvas)) + 0.5)  # a tenth of a pixel or so
+    reading: Reading, sight: Sight, canvas: tuple[float, float]
+) -> tuple[list[Piece], list[Paint], list[Doubt]]:
+    digits = (5 if sight.exact else 4) - round(math.log10(2 * max(canvas)))  # no more than were measured
 
     def scaled(length: float, axis: int) -> float:
-        if length == sight.size[axis]:
-            return canvas[axis]
-        return round(float(length) * canvas[axis] / sight.size[axis], digits)
+        at_the_edge = length == sight.size[axis]
+        return canvas[axis] if at_the_edge else round(float(length) * canvas[axis] / sight.size[axis], digits)
 
-    def gap(length: float, axis: int) -> float:
-        return min(scaled(length, axis), int(0.06 * canvas[axis] * 10**digits) / 10**digits)
+    def scaled_box(sides: tuple[float, ...]) -> tuple[float, float, float, float]:
+        left, top, right, bottom = (scaled(side, number % 2) for number, side in enumerate(sides))
+        return left, top, right, bottom
 
-    def sides(*box: float) -> list[float]:
-        return [scaled(side, number % 2) for number, side in enumerate(box)]
+    def scaled_piece(piece: Piece) -> Piece:
+        axis, along = piece.axis, 1 - piece.axis
+        widest_gap = math.floor(MAX_GAP * canvas[along] * 10**digits) / 10**digits
+        start_gap, end_gap = (min(scaled(gap, along), widest_gap) for gap in (piece.start_gap, piece.end_gap))
+        place = scaled(piece.at, axis), scaled(piece.start, along), scaled(piece.end, along)
+        return Piece(axis, *place, scaled(piece.width, axis), start_gap, end_gap, piece.start_fill, piece.end_fill)
 
-    pieces = [
-        Piece(
-            axis,
-            scaled(at, axis),
-            scaled(start, 1 - axis),
-            scaled(end, 1 - axis),
-            scaled(width, axis),
-            gap(start_gap, 1 - axis),
-            gap(end_gap, 1 - axis),
-            *fills,
-        )
-        for axis, at, start, end, width, start_gap, end_gap, *fills in pieces
-    ]
-    paints = [paint._make((paint.color, *sides(*paint[1:5]), paint.shade)) for paint in coloring.paints]
-    doubts = [Doubt(doubt.message, round(float(doubt.confidence), 2), *sides(*doubt[2:])) for doubt in doubts]
-    notes = {f"doubt-{number}": str(doubt) for number, doubt in enumerate(doubts, 1)}
-    info = replace(info, meta={**info.meta, **notes})
-    return Composition.build(canvas, pieces, paints, info), doubts
+    return (
+        [scaled_piece(piece) for piece in reading.pieces],
+        [Paint(paint.color, *scaled_box(paint[1:5]), paint.shade) for paint in reading.paints],
+        [
+            doubt._replace(confidence=round(float(doubt.confidence), 2), box=scaled_box(doubt.box))
+            for doubt in reading.doubts
+        ],
+    )

@@ -11,6 +11,7 @@ from stijl.grammar.words import VERTICAL
 Raster = NDArray[Any]  # [row, column], and perhaps [channel]
 Mask = NDArray[np.bool_]
 
+THIN_LINE = 0.025  # of the longer side: a wider line is black, and not just darker than its neighbours
 WIDEST_LINE = 0.075  # of the longer side: the widest of the catalogue is 6.5%
 
 
@@ -80,6 +81,11 @@ def steps_across(pixels: Raster, reach: int) -> Raster:
     return brightest(cv2.absdiff(padded[:, : -2 * reach], padded[:, 2 * reach :]))
 
 
+def changes_across(pixels: Raster) -> Mask:
+    """Whether each pixel but the last of a row differs at all from the next."""
+    return np.asarray(brightest(cv2.absdiff(pixels[:, :-1], pixels[:, 1:])) > 0)
+
+
 def components(mask: Mask) -> tuple[Raster, list[Box]]:
     """The number of each pixel's component, from 0 and with -1 off the mask, and the components' boxes."""
     _, numbers, statistics, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
@@ -106,13 +112,3 @@ def weighted_median(values: Raster, weights: Raster) -> float:
 def median_color(samples: Raster) -> Raster:
     """Of rows of colours, from no more of them than it takes."""
     return np.asarray(np.median(samples[:: len(samples) // 2000 + 1], axis=0))
-
-
-def is_rendering(pixels: Raster) -> bool:
-    """Whether a picture is made of flat colours, so that every pixel can be believed.
-
-    Grain, shading and compression all make small differences both across and down; the sides of rectangles do not.
-    """
-    level = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    across, down = cv2.absdiff(level[1:, 1:], level[1:, :-1]), cv2.absdiff(level[1:, 1:], level[:-1, 1:])
-    return bool(np.count_nonzero(cv2.min(across, down)) < 0.001 * level.size)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from stijl.engine.extraction import perspective, raster
-from stijl.engine.extraction.ink import Sight
 from stijl.engine.extraction.light import WHITE_LEVEL
 from stijl.engine.extraction.perspective import Edges
 from stijl.engine.extraction.raster import Raster, upright
+from stijl.engine.extraction.sight import Sight
 from stijl.grammar.batch import Piece
 from stijl.grammar.errors import OutOfScopeError
 from stijl.grammar.geometry import Floats
@@ -28,17 +28,18 @@ def require_rectangle(edges: Edges, corners: Floats, size: Floats, pixels: Raste
     width, height = size / size.max()
     to_canvas = perspective.homography_between(corners, perspective.rectangle(-width, -height, width, height) / 2)
     edges = edges.mapped(to_canvas @ perspective.to_pixels(pixels))
-    within = (np.abs(edges.middles) < np.array([width, height]) / 2 + 0.01).all(axis=1)
+    within = (np.abs(edges.middles) < np.array([width, height]) / 2 + 0.03).all(axis=1)
     slopes = np.abs(edges.spans).min(axis=1) / np.abs(edges.spans).max(axis=1)
     diagonal = within & (slopes > 0.75)
-    cuts = diagonal & (edges.contrasts > 0.4) & (edges.lengths > 0.015)
-    outline = diagonal & (edges.lengths > 0.08)
+    round_the_middle = edges.spans.prod(axis=1) * edges.middles.prod(axis=1) < 0  # unlike the mitres of a frame
+    cuts = diagonal & round_the_middle & (edges.contrasts > 0.4) & (edges.lengths > 0.015)
+    outline = diagonal & round_the_middle & (edges.lengths > 0.08)
     straight = edges.lengths[within & (slopes < 0.15) & (edges.lengths > 0.04)].sum()
     slanting = edges.lengths[within & (slopes > 0.15) & (edges.contrasts > 0.15)].sum()
     if slanting - edges.lengths[diagonal].sum() > max(0.25 * straight, 0.5):
         raise out_of_scope("its shapes are curved or slanting, so it is no neo-plastic painting")
     apart = cuts.any() and np.ptp(edges.middles[cuts], axis=0).max() > 0.3
-    if (apart and cuts.sum() >= 3) or edges.lengths[outline].sum() > 1:
+    if apart or edges.lengths[outline].sum() > 1:
         raise out_of_scope("it is a lozenge, or has diagonal edges")
 
 
@@ -47,12 +48,9 @@ def require_few(count: int, limit: int) -> None:
         raise out_of_scope("it has a mass of small marks, and no grid of lines")
 
 
-def require_black_lines(pieces: list[Piece], sight: Sight) -> None:
+def require_no_colored_lines(sight: Sight) -> None:
     if _colored_length(sight) > 1.2:
         raise out_of_scope("it has coloured lines")
-    inner = [piece for piece in pieces if sight.exact or 0 < piece.at < sight.size[piece.axis]]
-    if not any(sight.exact or piece.end - piece.start > 0.3 * sight.size[1 - piece.axis] for piece in inner):
-        raise out_of_scope("it has no black lines")
 
 
 def _colored_length(sight: Sight) -> float:
@@ -71,7 +69,10 @@ def _colored_length(sight: Sight) -> float:
     return total
 
 
-def require_grid(faults: int, pieces: list[Piece], misfit: float, cells: int, sight: Sight) -> None:
+def require_grid(pieces: list[Piece], cells: int, faults: int, misfit: float, sight: Sight) -> None:
+    inner = [piece for piece in pieces if sight.exact or 0 < piece.at < sight.size[piece.axis]]
+    if not any(sight.exact or piece.end - piece.start > 0.3 * sight.size[1 - piece.axis] for piece in inner):
+        raise out_of_scope("it has no black lines")
     if misfit > MISFIT:
         raise out_of_scope("its planes are not flat white, gray, black, red, yellow or blue")
     if faults > max(MOST_FAULTS, len(pieces) / 2):

@@ -11,7 +11,7 @@ import numpy as np
 
 from stijl.engine.extraction import raster
 from stijl.engine.extraction.raster import Mask, Raster
-from stijl.engine.extraction.tracks import Track, Tracks
+from stijl.engine.extraction.tracks import UNSEEN, Track, Tracks
 from stijl.grammar.junctions import ARMS, LEGAL_JUNCTIONS
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
@@ -57,6 +57,20 @@ def faults(segments: Segments) -> list[Junction]:
     arms = vertical[:, :-1], vertical[:, 1:], horizontal[:-1], horizontal[1:]
     patterns = np.tensordot(ARMS, arms, axes=1)
     return [(x + 1, y + 1) for x, y in np.argwhere(~LEGAL_JUNCTIONS[patterns]).tolist()]
+
+
+def withdraw_false_seams(tracks: Tracks, segments: Segments, colors: Raster) -> bool:
+    """Vote against each seam that turns out to have one colour on both sides. The answer is whether there was any."""
+    found = False
+    for axis, squares in ((VERTICAL, colors), (HORIZONTAL, colors.T)):
+        for number, step in np.argwhere(segments.on[axis][1:-1] & (squares[:-1] == squares[1:])).tolist():
+            track, stretch = (
+                tracks[axis][number + 1],
+                slice(*(round(other.at) for other in tracks[1 - axis][step : step + 2])),
+            )
+            if (seam := track.widths[stretch] == 0).any() and (track.widths[stretch] <= 0).all():
+                track.votes[stretch][seam], track.widths[stretch][seam], found = -1.0, UNSEEN, True
+    return found
 
 
 def _arms(junction: Junction) -> tuple[Segment, ...]:

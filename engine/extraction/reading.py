@@ -1,0 +1,70 @@
+"""Reading a canvas: strokes, tracks, segments, and then pieces and colours. All is in pixels."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from stijl.engine.extraction import scope
+from stijl.engine.extraction.colors import find_colors
+from stijl.engine.extraction.evidence import Doubt
+from stijl.engine.extraction.lines import doubts_of_lines, find_pieces
+from stijl.engine.extraction.settling import settle, withdraw_false_seams
+from stijl.engine.extraction.sight import Sight
+from stijl.engine.extraction.strokes import Stroke, find_bands, find_seams
+from stijl.engine.extraction.tracing import Manner, trace
+from stijl.engine.extraction.tracks import lay_tracks
+from stijl.grammar.batch import Composition, Paint, Piece
+from stijl.grammar.legality import find_faults
+from stijl.grammar.words import HORIZONTAL, VERTICAL
+
+MANNERS = (Manner(), Manner(math.inf), Manner(1.0, outlined=False), Manner(math.inf, outlined=False))
+HOPELESS = 30  # faults, past which no other reading is tried
+
+
+class Reading(NamedTuple):
+    pieces: list[Piece]
+    paints: list[Paint]
+    doubts: list[Doubt]
+    faults: int
+    misfit: float
+    sight: Sight
+
+
+def read(sights: Iterable[Sight], with_colors: bool) -> Reading:
+    """The first reading with no flaw, or else the best. A line that really hangs does so in all of them."""
+    readings = []
+    for reading in _readings(sights, with_colors):
+        readings.append(reading)
+        if not _flaws(reading) or (reading.faults > HOPELESS and not reading.sight.exact):
+            break
+    return min(readings, key=_flaws)
+
+
+def _readings(sights: Iterable[Sight], with_colors: bool) -> Iterator[Reading]:
+    for sight in sights:
+        bands = [band for axis in (VERTICAL, HORIZONTAL) for band in find_bands(sight, axis)]
+        seams = [seam for axis in (VERTICAL, HORIZONTAL) for seam in find_seams(sight, axis)] if with_colors else []
+        scope.require_few(len(bands) + len(seams), scope.MOST_STROKES)
+        for manner in MANNERS if sight.exact else MANNERS[:1]:
+            yield _read_in(bands, seams, sight, manner, with_colors)
+
+
+def _flaws(reading: Reading) -> float:
+    """Each fault counts as much as a misfit on a hundredth of a photograph. A rendering must fit to the pixel."""
+    return reading.faults + (100 * (reading.misfit > 0) if reading.sight.exact else int(100 * reading.misfit))
+
+
+def _read_in(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner, with_colors: bool) -> Reading:
+    tracks = lay_tracks(trace(bands, seams, sight, manner), sight)
+    scope.require_few(max(map(len, tracks)), scope.MOST_TRACKS)
+    for _ in range(3):
+        segments = settle(tracks, sight.benefit_of_doubt)
+        pieces = find_pieces(tracks, segments, sight)
+        coloring = find_colors(tracks, segments, pieces, sight)
+        if not withdraw_false_seams(tracks, segments, coloring.squares):
+            break
+    paints, doubts = (coloring.paints, coloring.doubts) if with_colors else ([], [])
+    faults = len(find_faults(Composition.build(sight.size, pieces, paints).batch))
+    return Reading(
+        pieces, paints, [*doubts_of_lines(tracks, segments, pieces, sight), *doubts], faults, coloring.misfit, sight
+    )

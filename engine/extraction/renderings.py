@@ -1,0 +1,49 @@
+"""Renderings: pictures in flat colours, which are read to the pixel."""
+
+import cv2
+import numpy as np
+
+from stijl.engine.extraction import raster
+from stijl.engine.extraction.light import WHITE_LEVEL
+from stijl.engine.extraction.raster import Raster, upright
+from stijl.engine.extraction.sight import Sight
+from stijl.grammar.words import HORIZONTAL, VERTICAL
+
+
+def as_rendering(pixels: Raster) -> Raster | None:
+    """The picture with its smoothed edges made sharp, or None if it is not in flat colours.
+
+    Grain, shading and compression all make differences both across and down; the sides of rectangles do not.
+    """
+    level = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    across, down = cv2.absdiff(level[1:, 1:], level[1:, :-1]), cv2.absdiff(level[1:, 1:], level[:-1, 1:])
+    if np.count_nonzero(cv2.min(across, down)) > 0.002 * level.size:
+        return None
+    ramps = np.count_nonzero(raster.eroded(across, 3, 1)) + np.count_nonzero(raster.eroded(down, 1, 3))
+    if ramps > 0.05 * (np.count_nonzero(across) + np.count_nonzero(down)):
+        return None  # blurred, or enlarged
+    for axis in (VERTICAL, HORIZONTAL):
+        pixels = upright(_sharpened(upright(pixels, axis)), axis)
+    return pixels
+
+
+def _sharpened(pixels: Raster) -> Raster:
+    """Give each pixel that is a blend of those to its left and right the nearer of their colours."""
+    changes = raster.changes_across(pixels)
+    rows, columns = np.nonzero(changes[:, :-1] & changes[:, 1:])
+    left, blend, right = (pixels[rows, columns + step].astype(float) for step in range(3))
+    shares = np.sum((blend - left) * (right - left), axis=1) / np.sum((right - left) ** 2, axis=1).clip(1)
+    blended = np.abs(left + shares.clip(0, 1)[:, None] * (right - left) - blend).max(axis=1) < 2
+    sharp = pixels.copy()
+    sharp[rows[blended], columns[blended] + 1] = np.where(shares[:, None] < 0.5, left, right)[blended]
+    return sharp
+
+
+def look_at_rendering(pixels: Raster) -> Sight:
+    """Where black cells have a shade of their own, they are paint like any other, and no line is hidden."""
+    dark = (raster.brightest(pixels) < 0.45 * WHITE_LEVEL) & (raster.chroma(pixels) < 0.15 * WHITE_LEVEL)
+    rim = dark & ~raster.eroded(dark, 3, 3)
+    shades, counts = np.unique(pixels[rim] @ (65536, 256, 1), return_counts=True)
+    shade = np.array([*int(shades[counts.argmax()] if rim.any() else 0).to_bytes(3)])
+    ink = cv2.inRange(pixels, shade, shade) > 0
+    return Sight(pixels, ink, np.zeros(0), shade.astype(float), slack=0.5, exact=True)

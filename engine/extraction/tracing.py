@@ -1,0 +1,146 @@
+"""Which bands of ink are lines.
+
+A narrow band is a line. A wide one holds a black cell, and shows only one face each of the lines round that cell.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stijl.engine.extraction import raster
+from stijl.engine.extraction.ink import SPECK
+from stijl.engine.extraction.raster import THIN_LINE, WIDEST_LINE
+from stijl.engine.extraction.sight import Sight, strip
+from stijl.engine.extraction.strokes import WEAK, Stroke, seam_at
+
+WIDER = 1.5  # a line's width varies by less than this factor, as a rule
+HAIRLINE = 0.5  # of the usual width: in a photograph, what is thinner may be a crack or a shadow
+
+
+class Manner(NamedTuple):
+    """One way to read black that could be either line or cell."""
+
+    wider: float = WIDER  # a band this much wider than the line that it carries on has a black cell in it
+    outlined: bool = True  # whether a black cell is taken to have lines round it
+
+
+class Tracing(NamedTuple):
+    lines: list[Stroke]
+    seams: list[Stroke]
+    usual_width: float
+
+
+def trace(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner) -> Tracing:
+    narrow = [band for band in bands if band.width <= WIDEST_LINE * sight.side]
+    long = [band for band in narrow if band.length > band.width]
+    if not long:
+        return Tracing([], seams, 0)
+    inner = [band for band in long if not _is_on_the_edge(band, sight)] or long
+    usual = raster.weighted_median(*np.array([(band.width, band.length) for band in inner]).T)
+    lines = [band for band in narrow if _is_line(band, long, usual, sight, manner)]
+    wide = sorted(set(bands) - set(lines), key=lambda band: (-band.length, band))
+    if not sight.exact:
+        lines = [_weighed(line, usual, sight) for line in lines if not _is_shadow(line, usual, sight)]
+    tracing = Tracing(list(lines), list(seams), usual)
+    for band in wide:
+        if not any(_is_cut_across(band, line, sight.slack) for line in lines):
+            sides = (band.low, 1), (band.high, -1)
+            for face, inward in sorted(sides, key=lambda side: _support(*side, band, lines, sight)):
+                if 2 * sight.slack <= face <= sight.size[band.axis] - 2 * sight.slack:
+                    stroke = _behind(face, inward, band, tracing, sight, manner)
+                    (tracing.lines if stroke.width else tracing.seams).append(stroke)
+    return tracing
+
+
+def _is_on_the_edge(band: Stroke, sight: Sight) -> bool:
+    return min(band.low, sight.size[band.axis] - band.high) < 2 * sight.slack
+
+
+def _is_line(band: Stroke, long: list[Stroke], usual: float, sight: Sight, manner: Manner) -> bool:
+    """Whether a narrow band is one line, and neither a line with a black cell beside it nor a cut across one."""
+    widest = manner.wider * (1.2 * usual if _is_on_the_edge(band, sight) else max(2 * usual, 0.03 * sight.side))
+    if sight.has_gray_lines and band.width > max(THIN_LINE * sight.side, 2 * usual):
+        return False
+    if (band.width > widest and band.length > 2 * band.width) or _is_block(band, usual, sight):
+        return False
+    slack = sight.slack
+    for other in long:
+        within = other.axis == band.axis and band.low - slack <= other.low and other.high <= band.high + slack
+        if not within or band.width <= other.width + slack:
+            continue
+        distance = other.distance_along(band.start, band.end)
+        lopsided, much_wider = abs(other.at - band.at) > slack, band.width > manner.wider * other.width
+        if distance <= slack and (band.length < band.width or (lopsided and (sight.exact or much_wider))):
+            return False
+        shares_a_face = min(abs(other.low - band.low), abs(other.high - band.high)) <= slack
+        if distance <= WIDEST_LINE * sight.side and shares_a_face and lopsided and much_wider:
+            return False
+    return band.length >= band.width or not any(_is_cut_across(band, other, slack) for other in long)
+
+
+def _is_block(band: Stroke, usual: float, sight: Sight) -> bool:
+    """Whether a band is a small, squarish black cell between two lines, with seams for its other sides."""
+    if sight.exact or not max(WIDER * usual, band.length / WIDER) < band.width <= WIDEST_LINE * sight.side:
+        return False
+    along = strip(sight.ink, band.axis, band.at, band.at)[:, 0]
+    before, after = band.start - round(sight.slack), band.end + round(sight.slack)
+    return before > usual and after < len(along) - usual and bool(along[before] and along[after])
+
+
+def _is_cut_across(band: Stroke, line: Stroke, slack: float) -> bool:
+    inside = line.low - slack <= band.start and band.end <= line.high + slack
+    return line.axis != band.axis and inside and line.distance_along(band.low, band.high) <= slack
+
+
+def _is_shadow(line: Stroke, usual: float, sight: Sight) -> bool:
+    """Whether this is the dark hairline between a canvas and its frame, or anywhere far too thin for a line."""
+    from_edge = min(line.at, sight.size[line.axis] - line.at) / (SPECK * sight.side)
+    return line.width < (0.7 if from_edge < 0.5 else HAIRLINE if from_edge < 1.5 else 0.15) * usual
+
+
+def _weighed(line: Stroke, usual: float, sight: Sight) -> Stroke:
+    return line._replace(weight=WEAK) if line.width < min(HAIRLINE * usual, 2 * sight.slack) else line
+
+
+def _shares(face: float, inward: int, line: Stroke, sight: Sight) -> bool:
+    return abs((line.low if inward > 0 else line.high) - face) <= 1.5 * sight.slack
+
+
+def _support(face: float, inward: int, band: Stroke, lines: list[Stroke], sight: Sight) -> float:
+    """How far away the nearest line with this face is."""
+    sharing = (line for line in lines if line.axis == band.axis and _shares(face, inward, line, sight))
+    return min((line.distance_along(band.start, band.end) for line in sharing), default=np.inf)
+
+
+def _collide(one: Stroke, other: Stroke, slack: float) -> bool:
+    """Whether two lines would leave no room between them, and yet are not the same line."""
+    return one.low <= other.high and other.low <= one.high and abs(one.at - other.at) > slack
+
+
+def _behind(face: float, inward: int, band: Stroke, tracing: Tracing, sight: Sight, manner: Manner) -> Stroke:
+    """Behind the side of a black cell is the line that shares this face, or else a new line, or else only a seam."""
+    slack, usual = sight.slack, tracing.usual_width
+    parallel = [line for line in tracing.lines if line.axis == band.axis and line.weight > WEAK]
+    beside = [line for line in parallel if min(line.end, band.end) - max(line.start, band.start) > 2 * slack]
+    sharing = [
+        line
+        for line in parallel
+        if _shares(face, inward, line, sight)
+        and line.width <= band.width + slack
+        and not any(_collide(line, other, slack) for other in beside)
+        and (manner.outlined or line.distance_along(band.start, band.end) <= WIDEST_LINE * sight.side)
+    ]
+    if sharing:
+        nearest = min(sharing, key=lambda line: line.distance_along(band.start, band.end) - line.length / 4)
+        return nearest._replace(start=band.start, end=band.end)
+    room = 1.5 if _is_on_the_edge(band, sight) else 3  # for one line, or for two
+    has_room = band.width >= room * usual and band.length >= WIDER * usual and not _is_block(band, usual, sight)
+    carries_on_a_seam = any(
+        other.axis == band.axis
+        and other.low - slack <= face <= other.high + slack
+        and other.distance_along(band.start, band.end) <= (slack if other.width else 2 * usual)
+        for other in parallel + tracing.seams
+    )
+    if manner.outlined and has_room and not carries_on_a_seam:
+        return Stroke(band.axis, *sorted((face, face + inward * usual)), band.start, band.end)
+    return seam_at(band.axis, face, band.start, band.end, sight)
