@@ -61,9 +61,19 @@ class Run:
         with self._planning:
             return self._plan
 
-    def batches(self, start: int, stop: int, jobs: int | None = None, tally: Tally | None = None) -> Iterator[Batch]:
-        """The works numbered from `start` up to `stop`. If the budget runs out, `BudgetError` follows the last."""
-        (target, method), halt, tally = self.plan, threading.Event(), tally or Tally()
+    def batches(
+        self,
+        start: int,
+        stop: int,
+        jobs: int | None = None,
+        tally: Tally | None = None,
+        halt: threading.Event | None = None,
+    ) -> Iterator[Batch]:
+        """The works numbered from `start` up to `stop`. If the budget runs out, `BudgetError` follows the last.
+
+        Setting `halt` ends the search after the current round. It is also set once the works are no longer read.
+        """
+        (target, method), halt, tally = self.plan, halt or threading.Event(), tally or Tally()
         cuts = range(start - start % method.block, stop if start < stop else 0, method.block)
         blocks = (range(max(cut, start), min(cut + method.block, stop)) for cut in cuts)
 
@@ -75,6 +85,8 @@ class Run:
             tally.works += len(found.works)
             if len(found.works):
                 yield found.works
+            if halt.is_set():
+                return
             if len(found.works) < wanted:
                 raise self._out_of_budget(tally.works, stop - start)
 
