@@ -6,6 +6,7 @@ from .api.describing import describe as describe
 from .api.drawing import draw as draw
 from .api.drawing import to_arrays as to_arrays
 from .api.extracting import extract as extract
+from .api.extracting import overlay as overlay
 from .api.files import load as load
 from .api.files import read_batches as read_batches
 from .api.files import save as save
@@ -25,6 +26,7 @@ from .api.solving import solve as solve
 from .api.training import load_model as load_model
 from .api.training import train as train
 from .api.transforming import transform as transform
+from .engine.extraction.evidence import Extraction as Extraction
 from .engine.style import Style as Style
 from .engine.style import load_style as load_style
 from .grammar.batch import Batch as Batch

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stijl.engine.sampler import Sampler
+from stijl.engine.stored import read_stored
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.geometry import Floats
@@ -89,18 +90,9 @@ def _shipped(name: str) -> Style:
 
 
 def _read(path: Path) -> Style:
-    place, remake = Place(str(path)), "make a style with 'stijl fit'"
-    try:
-        stored = json.loads(path.read_bytes())
-    except OSError as error:
-        raise StijlError(f"cannot read the style: {error.strerror}", place=place) from None
-    except (ValueError, RecursionError):
-        raise StijlError("this is not a style: it is not whole JSON", remake, place) from None
-    match stored:
-        case {"format": "stijl-style", "version": int(version)} if version > VERSION:
-            raise StijlError(f"this style has format version {version}, which is newer", "upgrade Stijl", place)
+    remake = "make a style with 'stijl fit'"
+    match read_stored(path, "style", VERSION, remake):
         case {
-            "format": "stijl-style",
             "name": str(name),
             "model": str(model),
             "parameters": dict(parameters),
@@ -108,4 +100,4 @@ def _read(path: Path) -> Style:
             "about": dict(about),
         } if model in MODELS:
             return Style(name, model, parameters, judge, about)
-    raise StijlError("this JSON is not a style", remake, place)
+    raise StijlError("this style is incomplete", remake, Place(str(path)))

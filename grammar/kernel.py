@@ -152,8 +152,11 @@ def _ingredients(value: object, seen: set[object]) -> Iterator[bytes]:
             seen.add(value)
             yield repr((_inlined[value], value.__defaults__)).encode()
             yield from _ingredients(value.__code__, seen)
-            for name in value.__code__.co_names:
-                yield from _ingredients(value.__globals__.get(name), seen)
+            names = value.__code__.co_names
+            named = [value.__globals__.get(name) for name in names]
+            ours = [vars(each) for each in named if isinstance(each, ModuleType) and each.__name__.startswith("stijl")]
+            for each in [*named, *(module.get(name) for module in ours for name in names)]:
+                yield from _ingredients(each, seen)
     elif isinstance(value, CodeType):
         yield value.co_code + repr((value.co_names, value.co_consts)).encode()
     elif isinstance(value, np.ndarray):
