@@ -1,0 +1,295 @@
+"""From a sketch's pins to the least legal work that keeps them, from which the grammar carries on.
+
+Open ends start at the canvas edge. Where a pinned end or the side of a pinned colour would hang, a line is added.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stijl.engine.ordered import sites
+from stijl.engine.ordered.board import FAR, NONE
+from stijl.engine.ordered.choices import read_slot
+from stijl.engine.ordered.walk import Start
+from stijl.engine.ordered.writing import index_of, insert
+from stijl.engine.pins import Placed
+from stijl.engine.tape import Tapes
+from stijl.grammar.batch import Batch
+from stijl.grammar.cells import RECTANGLE
+from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Table, Work, allocate, owners, trimmed, work_at
+from stijl.grammar.grid import OPEN, SEAM, Grid, is_boundary, is_line, junction_pattern, lay_out
+from stijl.grammar.info import Info
+from stijl.grammar.junctions import LEGAL_JUNCTIONS
+from stijl.grammar.kernel import inline_kernel, kernel, runner
+from stijl.grammar.sketch import Sketch
+from stijl.grammar.structure import structure
+from stijl.grammar.words import COLORS, FILL_BOTH, X, Y
+
+ADDED = 30_000  # in a grid's segments, in place of a piece's number
+CARRY_ON = 0.6  # the chance that an added line runs on past a line that it could end on
+
+LINE_PIN = np.dtype([("point", "i8"), ("ends", "i8", 2), ("fills", "i8", 2)])  # an open end is NONE
+COLOR_PIN = np.dtype([("sides", "i8", 4), ("colors", "i8", len(COLORS)), ("choices", "i8"), ("shade", "i8")])
+
+
+class Pins(NamedTuple):
+    axes: Ints  # [point]
+    lines: Table
+    colors: Table
+    clear: Ints  # [rectangle, side]: points
+    open_ends: Bools
+    any_segments: Bools
+
+
+def pins_of(sketch: Sketch) -> Pins:
+    """A rectangle whose cells may each have any colour pins nothing but its grid points."""
+    lines = [
+        (
+            pin.point,
+            [NONE if end.point is None else end.point for end in (pin.start, pin.end)],
+            [pin.start.fill, pin.end.fill],
+        )
+        for pin in sketch.lines
+    ]
+    colors = [
+        ((pin.left, pin.top, pin.right, pin.bottom), np.resize(pin.colors, len(COLORS)), len(pin.colors), pin.shade)
+        for pin in sketch.colors
+        if pin.colors and not (pin.each_cell and len(set(pin.colors)) == len(COLORS))
+    ]
+    clear = [(pin.left, pin.top, pin.right, pin.bottom) for pin in sketch.colors if pin.clear]
+    open_ends = [
+        [(end.point is None or pin.any_segments) and not end.gap for end in (pin.start, pin.end)]
+        for pin in sketch.lines
+    ]
+    return Pins(
+        np.array([point.axis for point in sketch.points]),
+        np.array(lines, LINE_PIN),
+        np.array(colors, COLOR_PIN),
+        np.array(clear, np.int64).reshape(-1, 4),
+        np.array(open_ends, np.bool_).reshape(-1, 2),
+        np.array([pin.any_segments for pin in sketch.lines], np.bool_),
+    )
+
+
+def bare_start() -> Start:
+    lines, areas = np.zeros((1, 2), np.int64), np.zeros((1, len(COLORS)), np.int64)
+    cells = np.empty(0, RECTANGLE), np.zeros(1, np.int64)
+    no_pins = np.empty((1, 0, 4)), np.empty((0, 2), np.bool_), np.empty(0, np.bool_)
+    return Start(allocate(0, 0, 0, 0), *cells, lines, lines, areas, *no_pins)
+
+
+def pinned_start(pins: Pins, placed: Placed, tapes: Tapes, first_slot: int, weights: Floats) -> Start:
+    """Each tape's start. Its weight becomes 0 where the pins, as they fell, allow none."""
+    works, side = len(weights), int(np.bincount(pins.axes).max())
+    corners = placed.positions[:, pins.clear].reshape(works, -1, 2, 2)
+    clear = np.ascontiguousarray(np.sort(corners, axis=2).reshape(works, -1, 4))
+    most_added = min(side * side, 4 * len(pins.lines) + 8 * len(pins.colors))
+    out = allocate(works, works * side, works * (len(pins.lines) + most_added), works * len(pins.colors))
+    grid = Grid(np.empty((2, side, side), np.int16), np.empty((side, side), np.int8), np.empty((side, side), np.int16))
+    placed = Placed(*map(np.ascontiguousarray, placed))
+    runner(_draw_starts, works)(tapes, first_slot, pins, placed, clear, grid, most_added, weights, out)
+
+    geometry = trimmed(out)
+    found = structure(Batch.sharing(geometry, Info(), np.arange(works)))
+    lines, line_owners = found.strokes[~found.strokes["seam"]], owners(found.stroke_offsets)[~found.strokes["seam"]]
+    spans = lines["high"] - lines["low"] == placed.canvas[line_owners, 1 - lines["axis"]]
+    return Start(
+        geometry,
+        found.cells,
+        found.cell_offsets,
+        tally(line_owners, lines["axis"], works, 2),
+        tally(line_owners[spans], lines["axis"][spans], works, 2),
+        tally(owners(found.area_offsets), found.areas["color"], works, len(COLORS)),
+        clear,
+        pins.open_ends,
+        pins.any_segments,
+    )
+
+
+def tally(work_numbers: Ints, values: Table, works: int, size: int) -> Ints:
+    """How often each work has each value."""
+    return np.bincount(work_numbers * size + values, minlength=works * size).reshape(works, size)
+
+
+class _Mending(NamedTuple):
+    work: Work
+    grid: Grid
+    clear: Floats
+    tapes: Tapes
+    number: int
+    first_slot: int
+
+
+@kernel
+def _draw_starts(
+    tapes: Tapes,
+    first_slot: int,
+    pins: Pins,
+    placed: Placed,
+    clear: Floats,
+    grid: Grid,
+    most_added: int,
+    weights: Floats,
+    out: Geometry,
+) -> None:
+    for i in range(len(weights)):
+        is_sound = _write_points(pins, placed, out, i)
+        out.piece_offsets[i + 1] = out.piece_offsets[i] + len(pins.lines)
+        out.paint_offsets[i + 1] = out.paint_offsets[i] + len(pins.colors)
+        work = work_at(out, i)
+        mending = _Mending(work, grid, clear[i], tapes, i, first_slot)
+        is_sound = is_sound and _write_lines(pins, placed, work, i) and _write_colors(pins, placed, mending)
+        if is_sound and not lay_out(work, grid) and _mend(mending):
+            added = _write_added(work, grid, out.pieces[out.piece_offsets[i + 1] :][:most_added])
+            out.piece_offsets[i + 1] += added
+            if added != NONE:
+                continue
+        weights[i], out.piece_offsets[i + 1], out.paint_offsets[i + 1] = 0.0, out.piece_offsets[i], out.paint_offsets[i]
+
+
+@inline_kernel
+def _slot(mending: _Mending, site: sites.Site, item: int) -> float:
+    tapes, i = mending.tapes, mending.number
+    return read_slot(tapes.keys[i], tapes.written[i], mending.first_slot, site, item)
+
+
+@kernel
+def _write_points(pins: Pins, placed: Placed, out: Geometry, i: int) -> bool:
+    """The answer, here and below, is whether the pins fell as they can in a legal work."""
+    on_canvas = True
+    for axis in range(2):
+        offsets, side = out.x_offsets if axis == X else out.y_offsets, placed.canvas[i, axis]
+        points, count = (out.xs if axis == X else out.ys)[offsets[i] :], 2
+        points[0], points[1], out.canvas[i, axis] = 0.0, side, side
+        for point, position in enumerate(placed.positions[i]):
+            if pins.axes[point] == axis:
+                on_canvas &= 0.0 <= position <= side
+                count = insert(points, count, position) if on_canvas else count
+        offsets[i + 1] = offsets[i] + count
+    return on_canvas
+
+
+@kernel
+def _write_lines(pins: Pins, placed: Placed, work: Work, i: int) -> bool:
+    for number, pin in enumerate(pins.lines):
+        piece, axis = work.pieces[number], pins.axes[pin["point"]]
+        along = work.points[1 - axis]
+        last = len(along) - 1
+        start = 0 if pin["ends"][0] == NONE else index_of(along, placed.positions[i, pin["ends"][0]])
+        end = last if pin["ends"][1] == NONE else index_of(along, placed.positions[i, pin["ends"][1]])
+        if start == end and (pin["ends"][0] == NONE or pin["ends"][1] == NONE):
+            return False
+        first = int(start > end)  # which of the pin's ends comes first on the canvas
+        piece["axis"], piece["width"] = axis, placed.widths[i, number]
+        piece["at"] = index_of(work.points[axis], placed.positions[i, pin["point"]])
+        piece["start"], piece["end"] = min(start, end), max(start, end)
+        piece["start_gap"], piece["end_gap"] = placed.gaps[i, number, first], placed.gaps[i, number, 1 - first]
+        piece["start_fill"], piece["end_fill"] = pin["fills"][first], pin["fills"][1 - first]
+        if start == end:
+            return False
+    return True
+
+
+@kernel
+def _write_colors(pins: Pins, placed: Placed, mending: _Mending) -> bool:
+    (xs, ys), positions = mending.work.points, placed.positions[mending.number]
+    for number, pin in enumerate(pins.colors):
+        paint, sides = mending.work.paints[number], pin["sides"]
+        left, right = index_of(xs, positions[sides[X]]), index_of(xs, positions[sides[X + FAR]])
+        top, bottom = index_of(ys, positions[sides[Y]]), index_of(ys, positions[sides[Y + FAR]])
+        paint["left"], paint["right"] = min(left, right), max(left, right)
+        paint["top"], paint["bottom"] = min(top, bottom), max(top, bottom)
+        paint["color"] = pin["colors"][int(_slot(mending, sites.PINNED_COLOR, number) * pin["choices"])]
+        paint["shade"] = pin["shade"]
+        if left == right or top == bottom:
+            return False
+    return True
+
+
+@kernel
+def _mend(mending: _Mending) -> bool:
+    """Add lines until every junction is legal."""
+    work, grid = mending.work, mending.grid
+    item, changed = 0, True
+    while changed:
+        changed = False
+        for x in range(1, len(work.points[X]) - 1):
+            for y in range(1, len(work.points[Y]) - 1):
+                if not LEGAL_JUNCTIONS[junction_pattern(grid, x, y)]:
+                    if not _mend_junction(mending, (x, y), item):
+                        return False
+                    item, changed = item + 3, True
+    return True
+
+
+@kernel
+def _mend_junction(mending: _Mending, junction: tuple[int, int], item: int) -> bool:
+    """Run a line through a loose end, across it. At an elbow, carry one arm on: a pinned one only if both are."""
+    vertical, horizontal = _arm(mending, X, junction), _arm(mending, Y, junction)
+    axis = X if vertical < horizontal else Y
+    if vertical == horizontal:
+        axis = int(_slot(mending, sites.MENDING, item) < 0.5)
+    for each in range(2):
+        _outline_seam(mending, each, junction[each], junction[1 - each])
+    at, point = junction[axis], junction[1 - axis]
+    return _run_on(mending, axis, at, point, -1, item + 1) and _run_on(mending, axis, at, point, 1, item + 2)
+
+
+@inline_kernel
+def _arm(mending: _Mending, axis: int, junction: tuple[int, int]) -> int:
+    """What a junction has in one direction: 0 for nothing, 1 for a seam or an added line, and 2 for a pinned line."""
+    segments, point = mending.grid.segments[axis, junction[axis]], junction[1 - axis]
+    segment = max(segments[point - 1], segments[point])
+    return 0 if segment == OPEN else 1 if segment == SEAM or segment == ADDED else 2
+
+
+@kernel
+def _outline_seam(mending: _Mending, axis: int, at: int, point: int) -> None:
+    """A seam that would hang becomes a line."""
+    segments, steps = mending.grid.segments[axis, at], len(mending.work.points[1 - axis]) - 1
+    for way in (-1, 1):
+        step = point if way > 0 else point - 1
+        while 0 <= step < steps and segments[step] == SEAM:
+            segments[step] = ADDED
+            step += way
+
+
+@kernel
+def _run_on(mending: _Mending, axis: int, at: int, point: int, way: int, item: int) -> bool:
+    """Lay a line one way from a point until it may end. The answer is False if it has to enter a clear rectangle."""
+    grid, along, position = mending.grid, mending.work.points[1 - axis], mending.work.points[axis][at]
+    may_end, carries_on = False, _slot(mending, sites.MENDING, item) < CARRY_ON
+    while 0 < point < len(along) - 1:
+        step = point if way > 0 else point - 1
+        if is_line(grid, axis, at, step) or (may_end and not carries_on):
+            break
+        for number in range(len(mending.clear)):
+            sides = mending.clear[number]
+            if sides[axis] < position < sides[axis + FAR] and sides[1 - axis] <= along[step] < sides[1 - axis + FAR]:
+                return may_end
+        grid.segments[axis, at, step] = ADDED
+        point += way
+        may_end = is_boundary(grid, 1 - axis, point, at - 1) and is_boundary(grid, 1 - axis, point, at)
+    return True
+
+
+@kernel
+def _write_added(work: Work, grid: Grid, pieces: Table) -> int:
+    """Write the added lines as pieces, and answer with how many, or NONE if there is no room for them."""
+    count = 0
+    for axis in range(2):
+        for at in range(len(work.points[axis])):
+            segments = grid.segments[axis, at]
+            for step in range(len(work.points[1 - axis]) - 1):
+                if segments[step] != ADDED:
+                    continue
+                if step == 0 or segments[step - 1] != ADDED:
+                    if count == len(pieces):
+                        return NONE
+                    piece = pieces[count]
+                    piece["axis"], piece["at"], piece["start"], piece["width"] = axis, at, step, np.nan
+                    piece["start_gap"] = piece["end_gap"] = 0.0
+                    piece["start_fill"] = piece["end_fill"] = FILL_BOTH
+                    count += 1
+                pieces[count - 1]["end"] = step + 1
+    return count

@@ -1,0 +1,89 @@
+"""The ordered model as a `Sampler`: it places a sketch's pins, runs the walk, and has doubtful works checked."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from stijl.engine import pins
+from stijl.engine.ordered import walk
+from stijl.engine.ordered.board import new_scratch
+from stijl.engine.ordered.parameters import read_parameters
+from stijl.engine.ordered.pinning import bare_start, pinned_start, pins_of, tally
+from stijl.engine.ordered.sites import STAGES
+from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Drawn, Narrowing
+from stijl.engine.tape import Tapes
+from stijl.grammar.batch import Batch
+from stijl.grammar.geometry import Bools, Floats, Geometry, allocate, owners, taken, trimmed
+from stijl.grammar.info import Info
+from stijl.grammar.kernel import runner
+from stijl.grammar.legality import is_legal
+from stijl.grammar.sketch import Sketch
+from stijl.grammar.structure import structure
+from stijl.grammar.words import COLORS, GRAY, X, Y
+
+ANY_COUNTS = Narrowing(np.ones((MAX_LINES + 1,) * 2, np.bool_), np.ones((len(COLORS), MAX_AREAS + 1), np.bool_))
+USUAL_PARTS = 16  # room for so many grid points, pieces and paints in each work is tried first
+
+
+class OrderedSampler:
+    def __init__(self, parameters: Mapping[str, Any], sketch: Sketch) -> None:
+        shares, logs, positions = read_parameters(parameters)
+        self._sketch, self._pins = sketch, pins_of(sketch)
+        self._model = walk.Model(shares, np.exp(logs).astype(np.float32), pins.slots_for(sketch))
+        self._priors = [np.r_[0, np.cumsum(along)] / along.sum() for along in positions]
+
+    @property
+    def stages(self) -> Mapping[str, range]:
+        first = self._model.first_slot
+        own = {name: range(first + slots.start, first + slots.stop) for name, slots in STAGES.items()}
+        return {"pins": range(first), **own} if first else own
+
+    def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
+        works, sketch = len(tapes.keys), self._sketch
+        tapes = Tapes(*map(np.ascontiguousarray, tapes))
+        kinds, canvas = np.empty(works, np.int64), np.empty((works, 2))
+        runner(walk.draw_canvases, works)(tapes, self._model, new_scratch(), kinds, canvas)
+        widths, weights, start, named = np.full(works, np.nan), np.ones(works), bare_start(), {}
+        if works and (sketch.has_pins or any(sketch.canvas) or sketch.line_width or sketch.info.unit):
+            placed = pins.place(sketch, tapes, canvas, self._priors)
+            canvas, widths, named = placed.canvas, placed.line_width, pins.named_points(sketch, placed)
+            if sketch.has_pins:
+                start = pinned_start(self._pins, placed, tapes, self._model.first_slot, weights)
+        frames = walk.Frames(kinds, np.ascontiguousarray(canvas), _ticks_for(canvas), widths, weights)
+        return Drawn(*self._draw(tapes, frames, narrowing or ANY_COUNTS, start), named)
+
+    def _draw(
+        self, tapes: Tapes, frames: walk.Frames, narrowing: Narrowing, start: walk.Start
+    ) -> tuple[Geometry, Floats]:
+        works = len(frames.kinds)
+        lines, areas = (np.ascontiguousarray(mask) for mask in narrowing)
+        allowed = walk.Allowed(lines, lines.any(axis=1), areas)
+        counts = walk.Counts(*(np.empty((works, size), np.int64) for size in (2, len(COLORS))), np.empty(works, bool))
+        offsets = start.works.piece_offsets, start.cell_offsets, start.works.paint_offsets
+        scratch = new_scratch(*(int(np.diff(each).max(initial=0)) for each in offsets))
+        room = USUAL_PARTS * (works + 8) + len(start.works.xs) + len(start.works.ys) + len(start.works.pieces)
+        while True:
+            out, fresh = allocate(works, room, room, room), frames._replace(weights=frames.weights.copy())
+            if runner(walk.draw_works, works)(tapes, self._model, fresh, allowed, start, scratch, counts, out):
+                break
+            room *= 4
+        geometry, weights = trimmed(out), fresh.weights
+        doubtful = np.flatnonzero(counts.doubtful & (weights > 0))
+        if len(doubtful):
+            suspects = Batch.sharing(taken(geometry, doubtful), Info(), doubtful)
+            weights[doubtful] *= _is_as_meant(suspects, counts.lines[doubtful], counts.areas[doubtful])
+        return geometry, weights
+
+
+def _ticks_for(canvas: Floats) -> Floats:
+    """The power of ten that gives the shorter side at least four digits."""
+    return np.asarray(10.0 ** (3 - np.floor(np.log10(np.minimum(canvas[:, X], canvas[:, Y])))).clip(0))
+
+
+def _is_as_meant(batch: Batch, line_counts: Any, area_counts: Any) -> Bools:
+    found, works = structure(batch), len(batch)
+    is_line = ~found.strokes["seam"]
+    lines = tally(owners(found.stroke_offsets)[is_line], found.strokes["axis"][is_line], works, 2)
+    areas = tally(owners(found.area_offsets), found.areas["color"], works, len(COLORS))
+    return is_legal(batch) & (lines == line_counts).all(axis=1) & (areas == area_counts)[:, GRAY:].all(axis=1)
