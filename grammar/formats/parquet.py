@@ -66,6 +66,8 @@ def read(file: BinaryIO, name: str) -> Iterator[Batch]:
             for rows in stored.iter_batches(BLOCK, [group], SCHEMA.names, use_threads=False):
                 yield batch_of(rows, place, first_row)
                 first_row += len(rows)
+        if first_row != metadata.num_rows:
+            raise OSError(f"it should have {metadata.num_rows:,} rows, but has {first_row:,}")
     except (pa.ArrowException, OSError, UnicodeError) as error:
         cause = " ".join(str(error).split())[:200]
         raise StijlError("this is not a whole Parquet file of works", cause, place) from None

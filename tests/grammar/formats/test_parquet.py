@@ -113,7 +113,7 @@ def test_bad_values_are_named(edit, message):
 
 def test_indices_are_found_afresh_whatever_the_grid_points_say():
     rows = rows_of(works("a"))
-    rows[0] |= {"xs": [100.0, 100.0], "ys": None}
+    rows[0] |= {"xs": [100.0, 100.0], "ys": [80.0]}
     assert read(rewritten(rows)) == works("a")
 
 
