@@ -24,17 +24,15 @@ class Marks(NamedTuple):
 
     edges: tuple[Mask, Mask]  # vertical, horizontal
     lines: tuple[Mask, Mask]  # dark, with something lighter on both sides
-    links: Mask  # gray lines, which join the edges on their two sides
+    links: Mask  # gray and coloured lines, which join the edges on their two sides
     white: float
 
 
-def find_canvas(view: Raster, exact: bool) -> Box:
+def find_canvas(view: Raster) -> Box:
     whole = Box(0, 0, view.shape[1], view.shape[0])
-    marks = _find_marks(view, exact)
+    marks = _find_marks(view)
     if not (marks.edges[VERTICAL].any() or marks.edges[HORIZONTAL].any()):
         return whole
-    if exact:
-        return _canvas_of_rendering(view, marks, whole)
     content = _without_frames(_within_outline(_find_content(marks), marks), marks)
     content = _up_to_the_paint(view, content, marks)
     framed = sum(abs(side - border) > SLACK for side, border in zip(content, whole, strict=True)) >= 3
@@ -42,42 +40,24 @@ def find_canvas(view: Raster, exact: bool) -> Box:
     return Box(content.left - left, content.top - top, content.right + right, content.bottom + bottom)
 
 
-def _find_marks(view: Raster, exact: bool) -> Marks:
+def _find_marks(view: Raster) -> Marks:
     level, side = raster.brightest(view), raster.longer_side(view)
-    height, width = level.shape
-    white = max(float(np.percentile(level[height // 6 : -height // 6 : 4, width // 6 : -width // 6 : 4], 97)), 60)
+    white = max(float(np.percentile(raster.middle_of(level), 97)), 60)
+    chroma = raster.chroma(view)
+    dull = (chroma < level // 2) | (chroma < 0.75 * STRONG * white)
     edges, lines, links = [], [], np.zeros(level.shape, bool)
     for axis in (VERTICAL, HORIZONTAL):
-        turned, shortest = upright(level, axis), 3 if exact else SHORTEST * side
-        steps = raster.steps_across(upright(view, axis), 1 if exact else 2) > (FAINT if exact else STRONG) * white
+        turned, shortest = upright(level, axis), SHORTEST * side
+        steps = raster.steps_across(upright(view, axis), 2) > STRONG * white
         edges.append(upright(raster.opened(steps, 1, shortest), axis))
         around = raster.closed(turned, WIDEST_LINE * side, 1)
-        dark = (turned < around // 2) & (around > 2 * STRONG * white)
+        dark = (turned < around // 2) & (around > 2 * STRONG * white) & upright(dull, axis)
         lines.append(upright(raster.opened(dark, 1, shortest), axis))
         gray = turned < cv2.convertScaleAbs(raster.closed(turned, THIN_LINE * side, 1), alpha=0.82)
-        links |= upright(raster.opened(gray, 3, 2 * shortest), axis)
+        colored = upright(chroma > 3 * STRONG * white, axis)
+        colored &= ~raster.opened(colored, 2 * THIN_LINE * side, 1)
+        links |= upright(raster.opened(gray | colored, 3, 2 * shortest), axis)
     return Marks((edges[0], edges[1]), (lines[0], lines[1]), links, white)
-
-
-def _canvas_of_rendering(view: Raster, marks: Marks, whole: Box) -> Box:
-    """In flat colours, a blank strip is as likely a cell or a gap as a margin. Only matching strips are margins."""
-    left, top, right, bottom = raster.box_around(marks.edges[VERTICAL] | marks.edges[HORIZONTAL])
-    margins = np.array([left, top, whole.right - right, whole.bottom - bottom])
-    content = Box(*(np.array([left, top, right, bottom]) + (margins > 0) * (1, 1, -1, -1)).tolist())
-    ground, widest = view[0, 0].astype(int), WIDEST_LINE * raster.longer_side(view)
-    if margins.all():
-        lines_along_the_edges = ground.max() < 128 and margins.max() < widest / 2
-        shown = any(_is_painted(strip[depth:], ground) for strip, depth in _from_each_side(view, content))
-        return content if not lines_along_the_edges and (shown or margins.min() > MAX_GAP * min(whole[2:])) else whole
-    strips = [_is_painted(strip[depth:], ground) and depth for strip, depth in _from_each_side(view, content)]
-    centred = any(margins[axis] and abs(margins[axis] - margins[axis + 2]) <= 1 for axis in (VERTICAL, HORIZONTAL))
-    return content if centred and any(strips) and margins.max() > widest and (view[-1, -1] == ground).all() else whole
-
-
-def _is_painted(inward: Raster, ground: Raster) -> bool:
-    """Whether a colour other than the ground's, and other than black, lies along the first rows."""
-    row = inward[min(1, len(inward) - 1)].astype(int)
-    return bool(((np.abs(row - ground).max(axis=1) > 2) & (row.max(axis=1) > 128)).mean() > 0.03)
 
 
 def _find_content(marks: Marks) -> Box:
@@ -93,19 +73,22 @@ def _find_content(marks: Marks) -> Box:
         return float(np.count_nonzero(own[inset:-inset, inset:-inset]) + 0.02 * np.count_nonzero(own))
 
     content = boxes[max(range(len(boxes)), key=weight)]
-    for number, box in enumerate(boxes):
-        if _stands_beside(box, content) and np.mean(box.of(lines)[box.of(numbers) == number]) > 0.3:
-            content = Box(*map(min, box[:2], content[:2]), *map(max, box[2:], content[2:]))
+    main, widest = content, WIDEST_LINE * raster.longer_side(lines)
+    for axis in (VERTICAL, HORIZONTAL):
+        for line in raster.components(upright(raster.closed(upright(marks.lines[axis], axis), 1, widest), axis))[1]:
+            if _stands_beside(line, main, axis):
+                box = boxes[line.of(numbers).max()]
+                content = Box(*map(min, box[:2], content[:2]), *map(max, box[2:], content[2:]))
     # The edges were measured two pixels to either side, and then dilated.
     height, width = lines.shape
     left, top, right, bottom = content
     return Box(left and left + 2, top and top + 2, right - 2 * (right < width), bottom - 2 * (bottom < height))
 
 
-def _stands_beside(box: Box, content: Box) -> bool:
-    """Whether both run between the same two canvas edges, as do parallel lines that nothing joins."""
-    differences = np.abs(np.subtract(box, content))
-    return bool(min(differences[::2].max(), differences[1::2].max()) <= 2 * SLACK)
+def _stands_beside(line: Box, content: Box, axis: int) -> bool:
+    """Whether a line runs between the same two canvas edges as the content, though nothing joins them."""
+    ends = np.abs(np.subtract(line, content))[1 - axis :: 2]
+    return bool(ends.max() <= 2 * SLACK and line[axis + 2] - line[axis] >= SLACK)
 
 
 def _within_outline(box: Box, marks: Marks) -> Box:
@@ -114,7 +97,8 @@ def _within_outline(box: Box, marks: Marks) -> Box:
     sides = []
     for axis in (VERTICAL, HORIZONTAL):
         bare = upright(edges[axis], axis) & ~raster.dilated(upright(lines[axis], axis), 2 * SLACK, 1)
-        long = np.flatnonzero(raster.dilated(bare, SLACK, 1).mean(axis=0) > 0.5)
+        crossed = raster.eroded(upright(lines[1 - axis], axis), 4 * SLACK, 3).any(axis=0)
+        long = np.flatnonzero((raster.dilated(bare, SLACK, 1).mean(axis=0) > 0.4) & ~crossed)
         before, after = long[long < bare.shape[1] / 2], long[long > bare.shape[1] / 2]
         if not len(before) or not len(after):
             return box
@@ -135,7 +119,8 @@ def _within_outline(box: Box, marks: Marks) -> Box:
         for side in sides[axis]:
             along = upright(edges[axis], axis)[:, max(side - SLACK, 0) : side + SLACK].any(axis=1)
             start, end = sides[1 - axis]
-            overruns += (start > 3 * SLACK and along[start - 3 * SLACK]) + along[end + 3 * SLACK :][:1].sum()
+            for beyond in (along[: max(start, 0)][::-1], along[end:]):
+                overruns += beyond[2 * SLACK : 20 * SLACK].sum() > 6 * SLACK
     if overruns > 1:  # the sides of a cell run on past its corners
         return box
     return Box(*(np.add(ring, box[:2] * 2)).tolist())
@@ -169,7 +154,8 @@ def _up_to_the_paint(view: Raster, box: Box, marks: Marks) -> Box:
     ):
         plain = int(crossed.argmax()) if crossed.any() else 0
         bare = any(_ends_in_a_plane(inward, depth + plain + step, marks.white) for step in (0, SLACK // 2))
-        is_line = np.median(inward[depth + plain // 2].max(axis=1)) < 0.4 * marks.white
+        before = inward[depth + max(plain - 2 * SLACK, 0) : depth + plain + 1].max(axis=2)
+        is_line = np.median(before, axis=1).min() < 0.45 * marks.white
         cuts.append(plain if bare and not is_line and 1 < plain < 2 * inset else 0)
     return Box(*(box + np.multiply(cuts, (1, 1, -1, -1))).tolist())
 

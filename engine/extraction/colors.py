@@ -50,12 +50,7 @@ def find_colors(tracks: Tracks, segments: Segments, pieces: list[Piece], sight: 
     shades = [raster.median_color(sample[:, :3]) for sample in samples]
     areas = np.array([sum((right - left) * (bottom - top) for left, top, right, bottom in cell) for cell in cells])
     areas = areas / areas.sum()
-    pale = [
-        shade.mean()
-        for shade, area in zip(shades, areas, strict=True)
-        if _saturation(shade) < COLORED and (area > 0.005 or sight.exact)
-    ]
-    white = max([*pale, 0.95 * WHITE_LEVEL])
+    white = _white_level(np.array(shades), areas, sight)
 
     paints, doubts, misfit = [], [], 0.0
     squares = np.empty((len(ys) - 1, len(xs) - 1), int)
@@ -117,6 +112,16 @@ def _samples(cell: list[tuple[float, float, float, float]], masks: tuple[Mask, .
     return np.append(sight.shade, 1)[None]
 
 
+def _white_level(shades: Raster, areas: Raster, sight: Sight) -> float:
+    """How light the white cells are. In a photograph, the very lightest may only be where the light fell."""
+    pale = np.array([_saturation(shade) < COLORED for shade in shades]) & (shades.mean(axis=1) > 0.8 * WHITE_LEVEL)
+    if not pale.any():
+        return WHITE_LEVEL
+    share = 1 if sight.exact else 0.8
+    level = np.quantile(shades[pale].mean(axis=1), share, weights=areas[pale] + 1e-9, method="inverted_cdf")
+    return max(float(level), 0.95 * WHITE_LEVEL)
+
+
 def _saturation(shade: Raster) -> float:
     return float(np.ptp(shade) / max(shade.max(), 1))
 
@@ -143,7 +148,9 @@ def _read(shade: Raster, inked: bool, white: float, sight: Sight) -> Verdict:
     if shade.max() < 0.4 * WHITE_LEVEL:
         by_level = either(GRAY, BLACK, (shade.max() / WHITE_LEVEL - 0.3) / 0.1)
     # A bluish gray is light, and a grayish blue is dark.
-    colored = np.interp(shade.max() / white, (0.6, 0.8), (0.7 * COLORED, COLORED)) if by_hue.color == BLUE else COLORED
+    colored = (
+        np.interp(shade.max() / white, (0.65, 0.85), (0.55 * COLORED, COLORED)) if by_hue.color == BLUE else COLORED
+    )
     by_saturation = either(by_hue.color, by_level.color, (_saturation(shade) - colored) / 0.1)
     within = by_hue if by_saturation.color == by_hue.color else by_level
     return min(by_saturation, within, key=lambda reading: reading.confidence)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stijl.engine.extraction.raster import WIDEST_LINE
 from stijl.engine.extraction.sight import Sight, strip
 from stijl.engine.extraction.strokes import Stroke, inked
 from stijl.grammar.batch import Piece
@@ -13,7 +14,9 @@ from stijl.grammar.words import FILL_AFTER, FILL_BEFORE, FILL_BOTH, MAX_GAP
 
 class Gap(NamedTuple):
     stretch: Stroke  # from the tip to the edge
-    completion: Stroke | None  # the line carried on to the edge, unless it likelier ends on a crossing line
+    completion: (
+        Stroke | None
+    )  # the line carried on to the edge, unless it likelier ends on a crossing line or a black cell
 
 
 def find_gap(line: Stroke, at_end: bool, lines: list[Stroke], sight: Sight) -> Gap | None:
@@ -30,13 +33,14 @@ def find_gap(line: Stroke, at_end: bool, lines: list[Stroke], sight: Sight) -> G
     def to_the_edge(start: int) -> Stroke:
         return line._replace(start=start, end=length) if at_end else line._replace(start=0, end=length - start)
 
+    in_black = tip - seen_to > WIDEST_LINE * sight.side
     flush = any(
         other.axis != line.axis
         and abs((other.high if at_end else length - other.low) - tip) <= sight.slack
         and other.distance_along(line.low, line.high) <= line.width
         for other in lines
     )
-    return Gap(to_the_edge(tip), None if flush else to_the_edge(seen_to))
+    return Gap(to_the_edge(tip), None if flush or in_black else to_the_edge(seen_to))
 
 
 def is_in_gap(seam: Stroke, gap: Stroke, slack: float) -> bool:

@@ -14,6 +14,7 @@ from stijl.engine.extraction.evidence import Corners
 from stijl.grammar.errors import StijlError
 from stijl.grammar.formats.info_table import info_of
 from stijl.grammar.formats.tables import Record, read_table
+from stijl.grammar.geometry import Floats
 from stijl.grammar.info import Info
 from stijl.grammar.words import MILLIMETRES
 
@@ -22,6 +23,7 @@ CanvasLike = str | Sequence[float]
 
 LENGTH = rf"(\d+(?:[.,]\d+)?) ?({'|'.join(MILLIMETRES)})?"
 SIZE = re.compile(rf"{LENGTH} ?[x×*] ?{LENGTH}")
+THOUSANDS = re.compile(r",\d{3}(?!\d)")  # 1,250 could be either of two numbers
 SIZE_COLUMNS, TURN_COLUMNS = ("canvas", "size"), ("turn", "turn_clockwise")
 
 
@@ -53,16 +55,21 @@ def read_corners(given: CornersLike) -> Corners:
     if not (np.abs(points) < 1e6).all():
         raise StijlError("a corner lies far outside any picture", hint)
     if not _is_clockwise(points):
-        across, down = (points - points.mean(axis=0)).T
-        points = points[np.argsort(np.arctan2(down, across))]
-        points = np.roll(points, -points.sum(axis=1).argmin(), axis=0)
+        points = _clockwise(points)
     if not _is_clockwise(points):
         raise StijlError("these corners enclose no four-sided shape", hint)
     first, second, third, fourth = ((x, y) for x, y in points.tolist())
     return first, second, third, fourth
 
 
-def _is_clockwise(points: np.ndarray) -> bool:
+def _clockwise(points: Floats) -> Floats:
+    """The points in clockwise order, from the top left one."""
+    across, down = (points - points.mean(axis=0)).T
+    points = points[np.argsort(np.arctan2(down, across))]
+    return np.roll(points, -points.sum(axis=1).argmin(), axis=0)
+
+
+def _is_clockwise(points: Floats) -> bool:
     sides = np.roll(points, -1, axis=0) - points
     following = np.roll(sides, -1, axis=0)
     return bool((sides[:, 0] * following[:, 1] > sides[:, 1] * following[:, 0]).all())
@@ -71,9 +78,9 @@ def _is_clockwise(points: np.ndarray) -> bool:
 def read_canvas(given: CanvasLike) -> tuple[tuple[float, float], str]:
     """A width and a height, and their unit if they have one."""
     sides, unit = [] if isinstance(given, str) else list(given), ""
-    if isinstance(given, str) and (match := SIZE.fullmatch(" ".join(given.lower().split()))):
-        if not re.search(r",\d{3}(?!\d)", given) and (match[2] or match[4]) == (match[4] or match[2]):
-            sides, unit = [float(match[group].replace(",", ".")) for group in (1, 3)], match[4] or match[2] or ""
+    match = SIZE.fullmatch(" ".join(given.lower().split())) if isinstance(given, str) else None
+    if match and not THOUSANDS.search(match[0]) and (match[2] or match[4]) == (match[4] or match[2]):
+        sides, unit = [float(match[group].replace(",", ".")) for group in (1, 3)], match[4] or match[2] or ""
     if len(sides) != 2 or not all(math.isfinite(side) and 1e-3 <= side <= 1e6 for side in sides):
         raise StijlError(f"'{str(given)[:80]}' is no size of a canvas", "give width x height, such as '59.5x60cm'")
     return (float(sides[0]), float(sides[1])), unit

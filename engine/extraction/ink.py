@@ -72,7 +72,8 @@ def _black_ink(pixels: Raster, shade: Raster, bluish: Mask, narrow: Mask, wide_r
     ink = (sloping & below_halfway & raster.dilated(black, 7, 7)) | (black & ~sloping)
     sheen = (chroma < 0.2 * WHITE_LEVEL) & ~bluish & ((level < ALWAYS_BLACK) | (wide_ridges > 0.5))
     tinted = (chroma > 0.4 * level) & (chroma > 0.22 * WHITE_LEVEL)
-    return np.asarray(ink | sheen | (narrow & ~tinted))
+    ink |= sheen | (narrow & ~tinted)
+    return np.asarray(ink | (raster.closed(ink, 5, 5) & (level < 0.6 * WHITE_LEVEL) & (chroma < 0.25 * WHITE_LEVEL)))
 
 
 def _gray_ink(pixels: Raster, shade: Raster, bluish: Mask) -> Mask:

@@ -9,6 +9,7 @@ from stijl.engine.extraction.raster import Raster
 WHITE_LEVEL = 240  # leaves room above for highlights
 COARSE_SIDE = 96
 SMOOTH = 0.04  # a larger change from one coarse pixel to the next is paint, not light
+STIFFNESS = 0.15  # keeps the light even where few pale cells say otherwise
 TERMS = [(i, j) for i in range(4) for j in range(4 - i) if i + j]  # the powers of x and y in a cubic
 
 
@@ -40,6 +41,6 @@ def _fit_light(logs: Raster, pale: Raster) -> Raster:
         rows.append(np.diff(terms, axis=axis)[smooth])
         slopes.append(steps[smooth])
     design = np.concatenate(rows)
-    weights = np.linalg.solve(design.T @ design + 0.05 * np.eye(len(TERMS)), design.T @ np.concatenate(slopes))
+    weights = np.linalg.solve(design.T @ design + STIFFNESS * np.eye(len(TERMS)), design.T @ np.concatenate(slopes))
     light = terms @ weights
     return np.asarray(light.clip(light[pale].min(axis=0), light[pale].max(axis=0)))

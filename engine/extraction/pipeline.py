@@ -1,5 +1,6 @@
 """Extraction from end to end: find the canvas, read it, and put what was read in the canvas's units."""
 
+import contextlib
 import math
 from dataclasses import replace
 
@@ -7,8 +8,8 @@ import cv2
 import numpy as np
 
 from stijl.engine.extraction import perspective, scope
-from stijl.engine.extraction.canvas import find_canvas
 from stijl.engine.extraction.colors import packed
+from stijl.engine.extraction.corners import likely_corners
 from stijl.engine.extraction.evidence import Doubt, Extraction
 from stijl.engine.extraction.hints import Hints
 from stijl.engine.extraction.ink import looks_at_photograph
@@ -16,39 +17,26 @@ from stijl.engine.extraction.light import evened
 from stijl.engine.extraction.pictures import Picture
 from stijl.engine.extraction.raster import Raster
 from stijl.engine.extraction.reading import Reading, read
-from stijl.engine.extraction.renderings import as_rendering, look_at_rendering
+from stijl.engine.extraction.renderings import as_rendering, look_at_rendering, without_margins
 from stijl.engine.extraction.sight import Sight
 from stijl.grammar.batch import Composition, Paint, Piece
-from stijl.grammar.errors import StijlError
+from stijl.grammar.errors import OutOfScopeError, StijlError
 from stijl.grammar.geometry import Floats
 from stijl.grammar.info import Comments
 from stijl.grammar.words import MAX_GAP
 
-SEARCH_SIDE = 700  # pixels on the longer side, for finding a photograph's canvas
-READING_SIDE = 900  # and for reading it
+READING_SIDE = 900  # pixels on the longer side of a photograph's canvas
+FEW_FAULTS = 2  # as many as one loose line makes; more hint that the backdrop was read too
 DEBUG = {}
 
 
 def extract_picture(picture: Picture, hints: Hints, lines_only: bool = False, force: bool = False) -> Extraction:
     pixels = _as_tracing(picture.pixels) if lines_only else picture.pixels
     reduction = np.divide(picture.size, pixels.shape[1::-1])
-    rendering, edges = as_rendering(pixels), perspective.straight_edges(pixels)
-    corners = _given_corners(hints, picture) / reduction if hints.corners else _find_corners(pixels, rendering, edges)
-    corners = np.roll(corners, hints.turn // 90, axis=0)
-    size = perspective.true_size(corners, pixels)
-    if not force:
-        scope.require_rectangle(edges, corners, size, pixels)
-    if rendering is not None and _is_crop(corners):
-        sights = iter([look_at_rendering(perspective.square_on(rendering, corners.round(), size))])
-    else:
-        sights = looks_at_photograph(evened(perspective.square_on(pixels, corners, size * READING_SIDE / size.max())))
-    reading = read(sights, with_colors=not lines_only)
-    sight = reading.sight
+    given = _given_corners(hints, picture) / reduction if hints.corners else None
+    corners, reading = _find_and_read(pixels, given, hints.turn, lines_only, force)
+    sight, size = reading.sight, perspective.true_size(corners, pixels)
     DEBUG.update(locals())
-    if not force:
-        scope.require_no_colored_lines(sight)
-        scope.require_grid(reading.pieces, len(reading.paints), reading.faults, reading.misfit, sight)
-
     width, height = hints.canvas or np.rint(size * reduction.mean()).tolist()
     pieces, paints, doubts = _in_canvas_units(reading, sight, (width, height))
     palette = {} if lines_only else {"lines": packed(sight.shade)}
@@ -56,6 +44,44 @@ def extract_picture(picture: Picture, hints: Hints, lines_only: bool = False, fo
     first, second, third, fourth = ((x, y) for x, y in (corners * reduction).round(1).tolist())
     work = Composition.build((width, height), pieces, paints, info)
     return Extraction(work, (first, second, third, fourth), picture.size, tuple(doubts))
+
+
+def _find_and_read(
+    pixels: Raster, given: Floats | None, turn: int, lines_only: bool, force: bool
+) -> tuple[Floats, Reading]:
+    rendering, edges = as_rendering(pixels), perspective.straight_edges(pixels)
+
+    def read_within(corners: Floats) -> tuple[Floats, Reading]:
+        corners = np.roll(corners, turn // 90, axis=0)
+        size = perspective.true_size(corners, pixels)
+        if not force:
+            scope.require_rectangle(edges, corners, size, pixels)
+        if rendering is not None and _is_crop(corners):
+            sights = iter([look_at_rendering(perspective.square_on(rendering, corners.round(), size))])
+        else:
+            sights = looks_at_photograph(
+                evened(perspective.square_on(pixels, corners, size * READING_SIDE / size.max()))
+            )
+        return corners, read(sights, with_colors=not lines_only, in_scope_only=not force)
+
+    if given is not None:
+        return read_within(given)
+    if rendering is not None:
+        return read_within(perspective.rectangle(*without_margins(rendering)))
+    guesses = likely_corners(pixels, edges)
+
+    def flawless_guess() -> tuple[Floats, Reading] | None:
+        with contextlib.suppress(OutOfScopeError):
+            return next((found for found in map(read_within, guesses) if not found[1].faults), None)
+        return None
+
+    try:
+        first = read_within(next(guesses))
+    except OutOfScopeError:
+        if second := flawless_guess():
+            return second
+        raise
+    return (first[1].faults > FEW_FAULTS and flawless_guess()) or first
 
 
 def _comments(doubts: list[Doubt], lines_only: bool) -> Comments:
@@ -89,16 +115,6 @@ def _given_corners(hints: Hints, picture: Picture) -> Floats:
 
 def _is_crop(corners: Floats) -> bool:
     return bool(np.abs(np.roll(corners, 1, axis=0) - corners).min(axis=1).max() < 0.01)
-
-
-def _find_corners(pixels: Raster, rendering: Raster | None, edges: perspective.Edges) -> Floats:
-    if rendering is not None:
-        return perspective.rectangle(*find_canvas(rendering, exact=True))
-    outline = perspective.whole_view(pixels, perspective.find_perspective(edges))
-    size = perspective.true_size(outline, pixels)
-    view = perspective.square_on(pixels, outline, size * SEARCH_SIDE / size.max())
-    to_picture = perspective.homography_between(perspective.rectangle(0, 0, *view.shape[1::-1]), outline)
-    return perspective.project(to_picture, perspective.rectangle(*find_canvas(view, exact=False)))
 
 
 def _in_canvas_units(

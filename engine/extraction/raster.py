@@ -36,6 +36,12 @@ def longer_side(raster: Raster) -> int:
     return int(max(raster.shape[:2]))
 
 
+def middle_of(raster: Raster) -> Raster:
+    """A sample of the pixels that a frame or a wall is least likely to hold."""
+    height, width = raster.shape[:2]
+    return raster[height // 6 : height - height // 6 : 4, width // 6 : width - width // 6 : 4]
+
+
 def resized(raster: Raster, side: float) -> Raster:
     scale = side / longer_side(raster)
     size = max(round(raster.shape[1] * scale), 1), max(round(raster.shape[0] * scale), 1)
@@ -72,7 +78,11 @@ def opened(raster: Raster, width: float, height: float) -> Raster:
 
 
 def closed(raster: Raster, width: float, height: float) -> Raster:
-    return _morphed(raster, cv2.MORPH_CLOSE, width, height)
+    across, down = int(width) // 2, int(height) // 2  # without a border, the picture's sides would count as light
+    padded = np.pad(raster, ((down, down), (across, across)), "edge")
+    return _morphed(padded, cv2.MORPH_CLOSE, width, height)[
+        down : down + len(raster), across : across + raster.shape[1]
+    ]
 
 
 def steps_across(pixels: Raster, reach: int) -> Raster:

@@ -30,14 +30,18 @@ class Reading(NamedTuple):
     sight: Sight
 
 
-def read(sights: Iterable[Sight], with_colors: bool) -> Reading:
+def read(sights: Iterable[Sight], with_colors: bool, in_scope_only: bool) -> Reading:
     """The first reading with no flaw, or else the best. A line that really hangs does so in all of them."""
     readings = []
     for reading in _readings(sights, with_colors):
         readings.append(reading)
         if not _flaws(reading) or (reading.faults > HOPELESS and not reading.sight.exact):
             break
-    return min(readings, key=_flaws)
+    best = min(readings, key=_flaws)
+    if in_scope_only:
+        scope.require_no_colored_lines(best.sight)
+        scope.require_grid(best.pieces, len(best.paints), best.faults, best.misfit, best.sight)
+    return best
 
 
 def _readings(sights: Iterable[Sight], with_colors: bool) -> Iterator[Reading]:

@@ -5,7 +5,7 @@ import numpy as np
 
 from stijl.engine.extraction import raster
 from stijl.engine.extraction.light import WHITE_LEVEL
-from stijl.engine.extraction.raster import Raster, upright
+from stijl.engine.extraction.raster import WIDEST_LINE, Box, Raster, upright
 from stijl.engine.extraction.sight import Sight
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
@@ -37,6 +37,30 @@ def _sharpened(pixels: Raster) -> Raster:
     sharp = pixels.copy()
     sharp[rows[blended], columns[blended] + 1] = np.where(shares[:, None] < 0.5, left, right)[blended]
     return sharp
+
+
+def without_margins(pixels: Raster) -> Box:
+    """The canvas. A blank strip is as likely a cell or a gap, so only strips on opposite sides can be margins."""
+    whole, ground = Box(0, 0, *pixels.shape[1::-1]), pixels[0, 0]
+    drawn = cv2.inRange(pixels, ground, ground) == 0
+    if not drawn.any():
+        return whole
+    content = raster.box_around(drawn)
+    margins, widest = np.abs(np.subtract(content, whole)), WIDEST_LINE * raster.longer_side(pixels)
+    inside = content.of(pixels)
+    rims = [
+        (rim != ground).any(axis=1) & (rim.max(axis=1) > 128)
+        for rim in (inside[:, 0], inside[0], inside[:, -1], inside[-1])
+    ]
+    # Only the canvas edge cuts off a cell on the same straight as it does a line.
+    cut_off = [bool(margin and rim.mean() > 0.03) for margin, rim in zip(margins, rims, strict=True)]
+    if margins.all():
+        lines_along_the_edges = ground.max() < 128 and margins.max() < widest / 2
+        return content if not lines_along_the_edges and (any(cut_off) or margins.min() > widest) else whole
+    centred = any(
+        cut_off[axis] and cut_off[axis + 2] and abs(margins[axis] - margins[axis + 2]) <= 1 for axis in (0, 1)
+    )
+    return content if centred else whole
 
 
 def look_at_rendering(pixels: Raster) -> Sight:

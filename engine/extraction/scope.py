@@ -14,7 +14,7 @@ from stijl.grammar.words import HORIZONTAL, VERTICAL
 
 MOST_STROKES = 2500  # many times those of the busiest painting
 MOST_TRACKS = 150  # on one axis
-MOST_FAULTS = 10  # a picture with more, and with more than one for every other line, has no grid
+MOST_FAULTS = 20  # a picture with more, and with more than one for every other line, has no grid
 MISFIT = 0.15  # of the canvas
 HINT = "if this is a rectangular painting with black lines, give its corners, or force the reading"
 

@@ -31,12 +31,11 @@ class Tracing(NamedTuple):
 
 
 def trace(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner) -> Tracing:
-    narrow = [band for band in bands if band.width <= WIDEST_LINE * sight.side]
-    long = [band for band in narrow if band.length > band.width]
-    if not long:
+    if not (usual := _usual_width(bands, sight)):
         return Tracing([], seams, 0)
-    inner = [band for band in long if not _is_on_the_edge(band, sight)] or long
-    usual = raster.weighted_median(*np.array([(band.width, band.length) for band in inner]).T)
+    widest = max(WIDEST_LINE * sight.side, manner.wider * 2 * usual if sight.exact else WIDER * usual)
+    narrow = [band for band in bands if band.width <= min(widest, 3 * WIDEST_LINE * sight.side)]
+    long = [band for band in narrow if band.length > band.width]
     lines = [band for band in narrow if _is_line(band, long, usual, sight, manner)]
     wide = sorted(set(bands) - set(lines), key=lambda band: (-band.length, band))
     if not sight.exact:
@@ -50,6 +49,12 @@ def trace(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner
                     stroke = _behind(face, inward, band, tracing, sight, manner)
                     (tracing.lines if stroke.width else tracing.seams).append(stroke)
     return tracing
+
+
+def _usual_width(bands: list[Stroke], sight: Sight) -> float:
+    long = [band for band in bands if band.width < min(band.length, 2 * WIDEST_LINE * sight.side)]
+    inner = [band for band in long if not _is_on_the_edge(band, sight)] or long
+    return raster.weighted_median(*np.array([(band.width, band.length) for band in inner]).T) if inner else 0
 
 
 def _is_on_the_edge(band: Stroke, sight: Sight) -> bool:
@@ -68,6 +73,8 @@ def _is_line(band: Stroke, long: list[Stroke], usual: float, sight: Sight, manne
         within = other.axis == band.axis and band.low - slack <= other.low and other.high <= band.high + slack
         if not within or band.width <= other.width + slack:
             continue
+        if not sight.exact and (other.length < 2 * usual or band.width < 1.25 * usual):
+            continue  # a ragged end says nothing of the rest
         distance = other.distance_along(band.start, band.end)
         lopsided, much_wider = abs(other.at - band.at) > slack, band.width > manner.wider * other.width
         if distance <= slack and (band.length < band.width or (lopsided and (sight.exact or much_wider))):

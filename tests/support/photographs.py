@@ -12,7 +12,7 @@ from stijl.grammar.boxes import faces
 from stijl.grammar.violations import violations
 from stijl.grammar.words import MAX_GAP
 
-SETTINGS = ("cropped", "white frame", "dark frame", "gilt frame", "backdrop")
+SETTINGS = ("cropped", "white frame", "dark frame", "gilt frame", "backdrop", "cluttered")
 
 
 def rendered(work, size=1024, **settings):
@@ -70,11 +70,18 @@ def hung(rng, paint, setting):
     """On a wall with a label, or on a backdrop, and seen at an angle."""
     height, width = paint.shape[:2]
     corners = np.float32([(0, 0), (width, 0), (width, height), (0, height)])
-    margin, skew = (0.25, 0.06) if setting == "backdrop" or rng.random() < 0.4 else (rng.uniform(0.02, 0.1), 0.004)
+    margin, skew = (
+        (0.25, 0.06) if setting in ("backdrop", "cluttered") or rng.random() < 0.4 else (rng.uniform(0.02, 0.1), 0.004)
+    )
     size = round(width * (1 + 2 * margin)), round(height * (1 + 2 * margin))
     seen = corners + np.multiply((width, height), margin + rng.uniform(-skew, skew, (4, 2)))
     shade = rng.uniform(30, 170, 3) if setting == "backdrop" else rng.uniform(150, 245) + rng.uniform(-8, 8, 3)
     wall = np.float32(shade) * (1 + (0.08 if setting == "backdrop" else 0.01) * clouds(rng, size[::-1], 12))[..., None]
+    if setting == "cluttered":
+        wall *= np.float32(0.4)
+        for _ in range(12):
+            start, end = rng.uniform(0, size, (2, 2)).astype(int).tolist()
+            cv2.line(wall, start, end, rng.uniform(0, 130, 3).tolist(), int(rng.integers(2, 40)), cv2.LINE_AA)
     if margin > 0.2:
         label = wall[size[1] // 2 :, size[0] // 50 : size[0] // 11][: size[1] // 14]
         label[:], label[4::7, 4:-4] = 245, 60
