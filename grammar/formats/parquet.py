@@ -18,7 +18,7 @@ from stijl.grammar.formats.unpacking import batch_of
 
 FORMAT, VERSION = "stijl-works", 1
 KEY = b"stijl"  # of the file's metadata
-BLOCK = 16_384  # works in a row group, and in a batch that is read
+BLOCK = 8192  # works in a row group, and in a batch that is read
 
 _WORDS = ["title", "info", "lines.list.element.direction", "colors.list.element.color", "colors.list.element.shade"]
 _WORDS += ["lines.list.element.start_fill", "lines.list.element.end_fill"]

@@ -18,11 +18,11 @@ def test_the_reported_seed_makes_the_same_works_again(cli):
 
 
 def test_an_exhausted_budget_leaves_a_valid_shorter_file(tmp_path, cli):
-    rare = ["--style", "paper", "--seed", 1, "--require", "aspect > 1 and count(blue) >= 4", "--method", "reject"]
-    result = cli("generate", *rare, "-n", 100_000, "--budget", 1, "-o", "short.parquet")
+    rare = ["--style", "paper", "--seed", 1, "--require", "1.2 < aspect < 1.21", "--method", "reject"]
+    result = cli("generate", *rare, "-n", 2000, "--budget", 1, "-o", "short.parquet")
     found = stijl.load(tmp_path / "short.parquet")
     assert result.returncode == 1
-    assert f"found {len(found):,} of 100,000" in result.stderr
+    assert f"found {len(found):,} of 2,000" in result.stderr
 
 
 def test_the_sketch_is_not_overwritten(tmp_path, cli):

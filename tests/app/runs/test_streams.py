@@ -9,7 +9,7 @@ from stijl.runs.repeats import keys_of
 from support.scale import FEW_WORKS, PAPER, contents, generated, same_works, work
 
 
-@pytest.mark.parametrize(("name", "n"), [("a.parquet", 17_000), ("a.stijl", 4200), ("a.csv", 4200), ("{n}.svg", 300)])
+@pytest.mark.parametrize(("name", "n"), [("a.parquet", 9000), ("a.stijl", 4200), ("a.csv", 4200), ("{n}.svg", 300)])
 def test_jobs_change_no_byte(tmp_path, name, n):
     for jobs in (1, 2):
         assert stijl.generate_to(tmp_path / str(jobs) / name, n=n, start=3, jobs=jobs, **PAPER).works == n
@@ -17,8 +17,8 @@ def test_jobs_change_no_byte(tmp_path, name, n):
 
 
 def test_a_file_holds_the_works_that_generate_returns(tmp_path):
-    stijl.generate_to(tmp_path / "a.parquet", n=17_000, start=3, **PAPER)
-    assert same_works(stijl.load(tmp_path / "a.parquet"), generated(17_000, start=3))
+    stijl.generate_to(tmp_path / "a.parquet", n=9000, start=3, **PAPER)
+    assert same_works(stijl.load(tmp_path / "a.parquet"), generated(9000, start=3))
 
 
 def test_a_file_each_is_named_by_the_number_in_the_run(tmp_path):
