@@ -1,12 +1,15 @@
 import logging
+import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from stijl.commands._drawing import DrawingOptions
 from stijl.commands._options import Jobs, Output, Saving
+from stijl.commands._watching import Watch, keep_writing
+from stijl.grammar.errors import StijlError
 
 if TYPE_CHECKING:
     from stijl.api.running import Report
@@ -49,6 +52,7 @@ def generate(
     shard_size: Annotated[int | None, Option(metavar="N", help="Works in each shard, if OUT is a folder.")] = None,
     jobs: Jobs = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask scheduler's cluster.")] = None,
+    watch: Watch = False,
 ) -> None:
     """Generate legal faux works, from a style or a sketch.
 
@@ -58,27 +62,38 @@ def generate(
     \b
     stijl generate -n 12 -o sheet.png
     stijl generate corner.stijl -n 100 --seed 7 -o 'works/{n}.svg'
+    stijl generate corner.stijl -n 12 --watch -o sheet.png
     stijl generate -n 10000000 --format tar --size 224 -o shards/
     """
     from stijl.api.running import generate_to
 
-    began = time.monotonic()
-    report = generate_to(
-        out,
-        sketch,
-        n,
-        start=start,
-        unique=unique,
-        shard_size=shard_size,
-        drawing=drawing.drawing(),
-        jobs=jobs,
-        scheduler=scheduler,
-        **saving.keywords(),
-        **{**vars(choosing), "require": choosing.require or ()},
-    )
-    logging.getLogger("stijl").info(_summary(report, time.monotonic() - began))
-    if report.shortfall:
-        raise report.shortfall
+    def write(chosen: Choosing) -> None:
+        began = time.monotonic()
+        report = generate_to(
+            out,
+            sketch,
+            n,
+            start=start,
+            unique=unique,
+            shard_size=shard_size,
+            drawing=drawing.drawing(),
+            jobs=jobs,
+            scheduler=scheduler,
+            **saving.keywords(),
+            **{**vars(chosen), "require": chosen.require or ()},
+        )
+        logging.getLogger("stijl").info(_summary(report, time.monotonic() - began))
+        if report.shortfall:
+            raise report.shortfall
+
+    if not watch:
+        write(choosing)
+    elif not (sketch or choosing.style):
+        raise StijlError("there is no file to watch", "name a sketch")
+    else:
+        # One seed throughout, so that the works change only as the sketch does.
+        seeded = replace(choosing, seed=secrets.randbelow(10**9)) if choosing.seed is None else choosing
+        keep_writing(lambda: write(seeded), [sketch, choosing.style, drawing.palette], out)
 
 
 def _summary(report: "Report", seconds: float) -> str:

@@ -1,0 +1,68 @@
+"""A sketch's works, a page at a time, and the sketch that gives more like one of them."""
+
+import threading
+from typing import Literal
+
+import stijl
+from stijl.api.generating import prepare, whole_number
+from stijl.engine.search.run import NUMBERS
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import BudgetError, StijlError
+from stijl.grammar.language.writing import write, write_each
+from stijl.grammar.sketch import Sketch
+from stijl.studio import problems
+from stijl.studio.styles import Styles
+from stijl.studio.views import Answer, document_of, work_of
+
+GALLERY = 24  # works
+SEARCHES_AT_ONCE = 2  # one may be winding down while the next begins
+
+
+class Galleries:
+    def __init__(self, styles: Styles) -> None:
+        self._styles, self._turn = styles, threading.Semaphore(SEARCHES_AT_ONCE)
+
+    def gallery(
+        self,
+        halt: threading.Event,
+        text: str,
+        seed: int,
+        style: str = "",
+        filter: bool | None = None,
+        min_score: float | None = None,
+        page: int = 0,
+    ) -> Answer:
+        """The works that `stijl generate` gives for these settings. Setting `halt` ends the search."""
+        sketch, start = _sketch_of(text), GALLERY * whole_number("the page", page, 0, NUMBERS // GALLERY - 1)
+        chosen, found, shortfall = self._styles.for_sketch(sketch, style), list[Batch](), []
+        with self._turn:
+            if halt.is_set():
+                return {}
+            run = prepare(sketch, style=chosen, seed=seed, filter=filter, min_score=min_score)
+            try:
+                for batch in run.batches(start, start + GALLERY, halt=halt):
+                    found.append(batch)
+            except BudgetError as error:
+                shortfall = problems.of_error(StijlError(error.message, "loosen one of them"))
+        works = Batch.join(found)
+        each = zip(works, write_each(works), strict=True)
+        return {
+            "works": [{"id": work.id, "text": text, "svg": stijl.draw(work, "svg").decode()} for work, text in each],
+            "text": write(works),
+            "first": start,
+            "style": run.record["style"],
+            "filtered": run.filtered,
+            "problems": shortfall,
+        }
+
+
+def vary(text: str, keep: Literal["lines", "colors", "structure"], index: int = 0) -> Answer:
+    return {"text": stijl.vary(work_of(text, index), keep).text}
+
+
+def _sketch_of(text: str) -> Sketch:
+    """With no text, the style has a free hand."""
+    content = document_of(text).content
+    if isinstance(content, Batch) and len(content):
+        raise StijlError("this holds compositions, where a sketch is needed", "change 'composition' to 'sketch'")
+    return content if isinstance(content, Sketch) else Sketch()

@@ -1,0 +1,32 @@
+// Telling the user something in passing, and asking before something is lost.
+
+import { element, sentence } from "./dom.js";
+
+const NOTICE_MS = 8000;
+let clearing;
+
+export function notify(message) {
+  const notice = document.querySelector("#notice");
+  notice.textContent = notice.title = message;
+  clearTimeout(clearing);
+  clearing = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
+}
+
+/** Whether an answer failed. If so, the user is told why. */
+export function reported(answer) {
+  if (!answer.failed) return false;
+  const { message, hint } = answer.problems[0];
+  notify(`${sentence(message)}${hint && `: ${hint}`}.`);
+  return true;
+}
+
+/** Resolves to the key of the chosen answer, or to "" for Cancel, which has the focus. */
+export function choose(question, answers) {
+  const dialog = document.querySelector("dialog");
+  const buttons = Object.entries({ "": "Cancel", ...answers }).map(([value, text]) => element("button", { value }, text));
+  dialog.querySelector("p").textContent = question;
+  dialog.querySelector(".row").replaceChildren(...buttons);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
+}

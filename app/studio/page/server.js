@@ -1,0 +1,40 @@
+// Asking the server. Every answer is an object; one that `failed` has `problems` that say why.
+
+export async function ask(question, details = {}, signal = undefined) {
+  const body = details instanceof Blob ? details : JSON.stringify(details);
+  try {
+    const response = await fetch(`api/${question}`, { method: "POST", body, signal });
+    if (response.status === 413) return failure("this is too large for the studio");
+    if (!response.ok) return failure(`the studio could not answer (${response.status})`, "its terminal may say why");
+    const isJson = response.headers.get("Content-Type") === "application/json";
+    return isJson ? await response.json() : { blob: await response.blob() };
+  } catch {
+    if (signal?.aborted) return { cancelled: true };
+    return failure("the studio is not running", "start it again; this page keeps your text");
+  }
+}
+
+export function failure(message, hint = "") {
+  return { failed: true, problems: [{ message, hint, lines: [] }] };
+}
+
+/** Run one call of a job at a time. Of the calls that come meanwhile, only the last is run. */
+export function latestOnly(job) {
+  let waiting = null;
+  let running = null;
+  async function work() {
+    try {
+      while (waiting) {
+        const details = waiting;
+        waiting = null;
+        await job(...details);
+      }
+    } finally {
+      running = null;
+    }
+  }
+  return (...details) => {
+    waiting = details;
+    return (running ??= work());
+  };
+}

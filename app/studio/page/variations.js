@@ -1,0 +1,15 @@
+// The "more like it" buttons.
+
+import { reported } from "./notices.js";
+import { ask } from "./server.js";
+
+/** `chosen` gives { text, index }, and the sketch that varies that work is opened in Generate. */
+export function offerVariations(root, studio, chosen) {
+  for (const control of root.querySelectorAll("button")) {
+    control.addEventListener("click", async () => {
+      const { text, index } = chosen();
+      const answer = await ask("vary", { text, index, keep: control.value });
+      if (!reported(answer)) studio.open("generate", { text: answer.text });
+    });
+  }
+}

@@ -1,0 +1,65 @@
+"""The one file that the studio was given."""
+
+import codecs
+import hashlib
+import threading
+from pathlib import Path
+from typing import Any
+
+from stijl.files.atomic import write_whole
+from stijl.grammar.errors import LimitError, Place, StijlError
+from stijl.grammar.language.reading import decode
+from stijl.studio.examples import flow_for
+from stijl.studio.limits import MAX_TEXT_BYTES
+
+BOM = codecs.BOM_UTF8.decode()
+
+
+class GivenFile:
+    """It need not exist yet. The page gets plain line feeds, and a `stamp` that names what was on disk."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._place, self._saving = path, Place(str(path)), threading.Lock()
+        if path.suffix.lower() != ".stijl":
+            hint = f"make one with 'stijl convert {path.name} -o NAME.stijl', or drop a photograph on the page"
+            raise StijlError("the studio edits .stijl files", hint, self._place)
+        self.read()  # so that a bad file stops the command, and not the page
+
+    def read(self) -> dict[str, Any]:
+        stored = self._stored()
+        text = stored.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+        names = {"name": self.path.name, "path": str(self.path.absolute())}
+        return {**names, "text": text, "stamp": _stamp(stored), "flow": flow_for(text)}
+
+    def save(self, text: str, stamp: str | None) -> dict[str, Any]:
+        """Write, unless that would lose a text other than the one stamped. The answer stamps what is on disk now."""
+        with self._saving:
+            stored = self._stored()
+            if stored and stamp != _stamp(stored):
+                return {"saved": False, "stamp": _stamp(stored)}
+            text = BOM * stored.startswith(BOM) + text.replace("\n", "\r\n" if "\r\n" in stored else "\n")
+            self._require_fits(text.encode())
+            write_whole(self.path, text)
+            return {"saved": True, "stamp": _stamp(text)}
+
+    def _stored(self) -> str:
+        try:
+            with self.path.open("rb") as file:
+                content = file.read(MAX_TEXT_BYTES + 1)
+        except FileNotFoundError:
+            return ""
+        except OSError as error:
+            raise StijlError(f"cannot read this: {error.strerror}", place=self._place) from None
+        self._require_fits(content)
+        return decode(content, str(self.path))
+
+    def _require_fits(self, content: bytes) -> None:
+        if len(content) > MAX_TEXT_BYTES:
+            hint = "take some works out of it with 'stijl convert --select ID'"
+            raise LimitError(
+                f"this is too large for the studio, which takes {MAX_TEXT_BYTES:,} bytes", hint, self._place
+            )
+
+
+def _stamp(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,36 @@
+"""The styles that the page may use. A text cannot name any other, since that would have a file read."""
+
+from collections.abc import Iterable
+from pathlib import PurePath
+
+import stijl
+from stijl.api.rules import UNIFORM
+from stijl.engine.style import DEFAULT_STYLE, Style, shipped_styles
+from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.sketch import Sketch
+
+
+class Styles:
+    """The shipped styles, and those whose files were named on the command line."""
+
+    def __init__(self, files: Iterable[str] = ()) -> None:
+        self._given = {PurePath(file).name: stijl.load_style(file) for file in files}
+        self.names = [*dict.fromkeys([DEFAULT_STYLE, *shipped_styles(), *self._given])]
+
+    def named(self, name: str, place: Place | None = None) -> Style:
+        if given := self._given.get(PurePath(name).name):
+            return given
+        if name.lower() in self.names:
+            return stijl.load_style(name)
+        if PurePath(name).suffix:
+            hint = f"start it as 'stijl studio --style {name}'"
+            raise StijlError("the studio reads no style's file but those that it was started with", hint, place)
+        raise StijlError(f"there is no style '{name}'", nearest_hint(name, self.names), place)
+
+    def for_sketch(self, sketch: Sketch, chosen: str) -> Style | str:
+        name = chosen or sketch.style or DEFAULT_STYLE
+        return UNIFORM if name.lower() == UNIFORM else self.named(name, None if chosen else sketch.places.get("style"))
+
+    def judging(self, name: str) -> Style:
+        """The style of this name if it can score works, or else the default."""
+        return self.named(name if name in self.names and self.named(name).judge else DEFAULT_STYLE)
