@@ -15,7 +15,7 @@ from stijl.grammar.info import Info
 
 from support.scale import detailed_works, generated, same_works, works
 
-KEPT = Path(__file__).with_name("kept") / "works-1.parquet"
+KEPT = Path(__file__).with_name("released") / "version-1.parquet"
 
 
 def written(*batches):
