@@ -15,10 +15,11 @@ from stijl.grammar.words import BLUE, FILL_AFTER, HORIZONTAL, RED, VERTICAL
 PROGRAMS = Path(sys.executable).parent
 PAPER = {"style": "paper", "seed": 5}
 FEW_WORKS = """sketch {
-  only
   canvas 100 x 100
   vertical a at 10..90 step 10 width 2
-  red|blue from left to a, top to bottom
+  red|blue clear from left to a, top to bottom
+  white clear from a to right, top to bottom
+  require count(lines) == 1
 }"""
 
 

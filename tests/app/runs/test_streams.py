@@ -32,7 +32,8 @@ def test_unique_keeps_the_first_of_each_under_its_own_number(tmp_path, name, opt
     firsts = [one for i, one in enumerate(everything) if not any(map(one.same_geometry, everything[:i]))]
     report = stijl.generate_to(tmp_path / name, FEW_WORKS, 120, seed=1, unique=True, jobs=2, **options)
     assert list(stijl.load(tmp_path / name)) == firsts
-    assert (report.works, report.repeats) == (18, 102)
+    assert (report.works, report.repeats) == (len(firsts), 120 - len(firsts))
+    assert len(firsts) <= 18
 
 
 def test_keys_ignore_order_and_what_cannot_be_seen(both_ways):
