@@ -70,7 +70,7 @@ def box_table_moves(paths: Paths, select: str | Iterable[str] | None = None) -> 
     """Columns that list each side of a box that is snapped onto a grid point when these box tables are read."""
     from stijl.grammar.formats import box_table
 
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for input in (input for path in _listed(paths) for input in find_inputs(path)):
         for path in input.files:
             with opened(path) as (file, name):

@@ -28,7 +28,7 @@ def connected(address: str) -> Iterator[Cluster]:
     except ImportError:
         raise StijlError("--scheduler needs Dask", "install it with: pip install 'stijl[cluster]'") from None
     try:
-        client = Client(address, timeout=PATIENCE, set_as_default=False)
+        client = Client(address, timeout=PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError):
         hint = "start one with 'dask scheduler', and give the address that it prints, such as tcp://10.0.0.5:8786"
         raise StijlError(f"no Dask scheduler answers at {address}", hint) from None

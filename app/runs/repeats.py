@@ -13,7 +13,7 @@ RESOLUTION = 2.0**20  # steps in a canvas unit; lengths that round to one step a
 
 def keys_of(batch: Batch) -> Keys:
     keys = np.empty(len(batch), np.uint64)
-    runner(_key_works, batch.effort / 10)(batch.geometry, keys)
+    runner(_key_works, batch.effort)(batch.geometry, keys)
     return keys
 
 

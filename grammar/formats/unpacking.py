@@ -64,9 +64,9 @@ class Rows(NamedTuple):
         codes = _numpy(coded.indices.cast(pa.int32()).fill_null(len(texts) - 1))
         return codes, texts
 
-    def one_of(self, words: Sequence[str]) -> Ints:
+    def one_of(self, words: Sequence[str]) -> NDArray[np.int8]:
         codes, texts = self.texts()
-        found: Ints = np.array([words.index(text) if text in words else UNKNOWN for text in texts], np.int8).take(codes)
+        found = np.array([words.index(text) if text in words else UNKNOWN for text in texts], np.int8).take(codes)
         if (found == UNKNOWN).any():
             unknown = texts[codes[found.argmin()]][:40]
             self.require(found != UNKNOWN, f"cannot be '{unknown}'", nearest_hint(unknown, words))
