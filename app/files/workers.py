@@ -23,6 +23,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Ticket = TypeVar("Ticket")
 
+GRACE = 10  # seconds that a worker process goes on after it is told to end
+
 _job: Callable[[Any], Any]  # in a worker process, what it does with each item
 
 
@@ -118,7 +120,9 @@ def _process_pool(job: Callable[[Item], Result], jobs: int) -> Any:
 def _begin(job: Callable[[Any], Any], parent: int) -> None:
     global _job
     _job = job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the work up
+    # The parent winds the work up. It would wait for ever on a worker that stopped in the middle of a result.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: signal.alarm(GRACE))
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 
 

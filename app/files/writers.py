@@ -111,7 +111,7 @@ class JsonLines(Writer):
 
 
 class BoxTable(Writer):
-    is_text = holds_gil = True
+    is_text = True
 
     def encode(self, batch: Batch) -> tuple[bytes, bytes]:
         from stijl.grammar.formats import box_table, info_table

@@ -32,7 +32,7 @@ def connected(address: str) -> Iterator[Cluster]:
     except (OSError, ValueError, TypeError, RuntimeError):
         hint = "start one with 'dask scheduler', and give the address that it prints, such as tcp://10.0.0.5:8786"
         raise StijlError(f"no Dask scheduler answers at {address}", hint) from None
-    with client:
+    with _without_tracebacks(), client:
         try:
             client.wait_for_workers(1, timeout=PATIENCE)
         except TimeoutError:
@@ -44,6 +44,20 @@ def connected(address: str) -> Iterator[Cluster]:
             "install the same version on every worker",
         )
         yield cluster
+
+
+@contextlib.contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """Dask's client logs one when the scheduler goes away, which is reported here in words."""
+
+    def is_plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logging.getLogger("distributed.client").addFilter(is_plain)
+    try:
+        yield
+    finally:
+        logging.getLogger("distributed.client").removeFilter(is_plain)
 
 
 @dataclass(frozen=True)

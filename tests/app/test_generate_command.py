@@ -2,11 +2,12 @@ import contextlib
 import os
 import pty
 import re
+import signal
 import subprocess
 
 import stijl
 
-from support.scale import FEW_WORKS, running
+from support.scale import FEW_WORKS, running, wait_for
 
 
 def test_the_reported_seed_makes_the_same_works_again(cli):
@@ -46,3 +47,12 @@ def test_a_terminal_shows_progress_and_a_closed_pipe_ends_the_run_quietly():
                 shown += text
     os.close(screen)
     assert b"rror" not in shown
+
+
+def test_ending_all_its_processes_leaves_nothing_behind(tmp_path):
+    command = ["generate", "--style", "paper", "-n", 10**9, "--jobs", 2, "-o", tmp_path / "works.stijl"]
+    with running("stijl", *command, start_new_session=True) as process:
+        wait_for(lambda: any(path.stat().st_size for path in tmp_path.iterdir()) or process.poll())
+        os.killpg(process.pid, signal.SIGTERM)
+        assert "Traceback" not in process.communicate(timeout=120)[1]
+    assert not list(tmp_path.iterdir())

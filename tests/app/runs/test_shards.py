@@ -32,7 +32,7 @@ def test_shards_hold_the_run_and_open_as_one_table(tmp_path):
     )
 
 
-@pytest.mark.parametrize(("stop", "format"), [(signal.SIGKILL, "csv"), (signal.SIGINT, "parquet")])
+@pytest.mark.parametrize(("stop", "format"), [(signal.SIGKILL, "stijl"), (signal.SIGINT, "parquet")])
 def test_a_stopped_run_carries_on_to_the_same_files(tmp_path, cli, stop, format):
     command, folder = [*COMMAND, "--unique", "--format", format, "-o"], tmp_path / "stopped"
     with running("stijl", *command, folder) as process:
