@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, StijlError, nearest_hint
+from stijl.grammar.formats.shades import PALETTE_NAMES, SHADE, shade_of, shade_text
 from stijl.grammar.ink import Ink
-from stijl.grammar.words import COLORS, NO_SHADE
+from stijl.grammar.words import NO_SHADE
 
-INKS = (*COLORS, "lines")
 OTHER_SPELLINGS = {"grey": "gray", "line": "lines"}
 MAX_FILE_BYTES = 100_000
 EXAMPLE = "write for example 'red=#e4002b, blue=cmyk(100,70,0,10), lines=#222'"
@@ -30,9 +30,9 @@ class Swatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Palette:
-    """A swatch for each of `INKS`. Where there is none, a work's own shade counts, and then the painterly one."""
+    """A swatch for each of `PALETTE_NAMES`. Without one, a work's own shade counts, and then the painterly one."""
 
-    swatches: tuple[Swatch | None, ...] = (None,) * len(INKS)
+    swatches: tuple[Swatch | None, ...] = (None,) * len(PALETTE_NAMES)
 
 
 def _palette(*shades: int) -> Palette:
@@ -53,8 +53,10 @@ PaletteLike = Palette | str | Path | Mapping[str, str | int]
 def shades_of(batch: Batch, ink: Ink, palette: Palette) -> NDArray[np.int32]:
     """The 0xRRGGBB of each of a batch's boxes."""
     chosen = np.array([swatch.shade if swatch else NO_SHADE for swatch in palette.swatches], np.int32)
-    own = np.array([[*map(info.palette.get, INKS, PAINTERLY)] for info in batch.infos], np.int32).reshape(-1, len(INKS))
-    first_inks = np.repeat(batch.info_rows * len(INKS), np.diff(ink.offsets))
+    own = np.array([[*map(info.palette.get, PALETTE_NAMES, PAINTERLY)] for info in batch.infos], np.int32).reshape(
+        -1, len(PALETTE_NAMES)
+    )
+    first_inks = np.repeat(batch.info_rows * len(PALETTE_NAMES), np.diff(ink.offsets))
     plain = np.where(chosen == NO_SHADE, own, chosen).take(first_inks + ink.colors)
     return np.where((ink.shades != NO_SHADE) & (chosen == NO_SHADE).take(ink.colors), ink.shades, plain)
 
@@ -64,7 +66,7 @@ def read_palette(given: PaletteLike) -> Palette:
     if isinstance(given, Palette):
         return given
     if isinstance(given, Mapping):
-        return _from_entries([(name, f"#{it:06x}" if isinstance(it, int) else str(it)) for name, it in given.items()])
+        return _from_entries([(name, shade_text(it) if isinstance(it, int) else str(it)) for name, it in given.items()])
     if isinstance(given, str) and given.strip().lower() in NAMED:
         return NAMED[given.strip().lower()]
     if isinstance(given, str) and re.search(r"[=#(:]", given) and not re.search(r"\.[A-Za-z]+$", given):
@@ -91,34 +93,35 @@ def _from_file(path: Path) -> Palette:
 
 
 COMMENT = re.compile(r"^\s*#.*|\s#(\s.*|$)", re.MULTILINE)
-SHADE = r"""\w+ ?\([^()]*\)|[^\s,;/"']*"""
-ENTRY = re.compile(rf"""(?:palette\s+)?([^\s=:,;#"']+)[ \t=:,;"']*((?:{SHADE})(?:[ /]+cmyk ?\([^()]*\))?)""", re.I)
+HEADER = re.compile(r"\A\W*(colou?r|name)\b[^#(\d\n]*\n", re.IGNORECASE)  # of a table
+VALUE = r"""\w+ ?\([^()]*\)|[^\s,;/"']*"""
+ENTRY = re.compile(rf"""(?:palette\s+)?([^\s=:,;#"']+)[ \t=:,;"']*((?:{VALUE})(?:[ /]+cmyk ?\([^()]*\))?)""", re.I)
 
 
 def _from_text(text: str) -> Palette:
-    entries = ENTRY.findall("\n".join(COMMENT.sub("", line) for line in text.splitlines()))
-    return _from_entries(entries)
+    uncommented = "\n".join(COMMENT.sub("", line) for line in text.splitlines())
+    return _from_entries(ENTRY.findall(HEADER.sub("", uncommented)))
 
 
 def _from_entries(entries: list[tuple[str, str]]) -> Palette:
     swatches: dict[str, Swatch] = {}
     for word, value in entries:
         name = OTHER_SPELLINGS.get(word.lower(), word.lower())
-        if name not in INKS:
-            raise StijlError(f"a palette has no colour '{word}'", nearest_hint(word, INKS))
+        if name not in PALETTE_NAMES:
+            raise StijlError(f"a palette has no colour '{word}'", nearest_hint(word, PALETTE_NAMES))
         if name in swatches:
             raise StijlError(f"the palette gives {name} twice", "remove one of the two")
         swatches[name] = _swatch(name, value.strip())
     if not swatches:
         raise StijlError("the palette has no colours", EXAMPLE)
-    return Palette(tuple(map(swatches.get, INKS)))
+    return Palette(tuple(map(swatches.get, PALETTE_NAMES)))
 
 
 def _swatch(name: str, value: str) -> Swatch:
     if both := re.fullmatch(r"(#?\w+|rgb ?\([^()]*\))[ /]+(cmyk.*)", value, re.IGNORECASE):
         return Swatch(_swatch(name, both[1]).shade, _swatch(name, both[2]).cmyk)
-    if digits := re.fullmatch(r"#?([0-9a-f]{6})|#([0-9a-f]{3})", value, re.IGNORECASE):
-        return Swatch(int(digits[1] or "".join(2 * digit for digit in digits[2]), 16))
+    if SHADE.fullmatch(value):
+        return Swatch(shade_of(value))
     if call := re.fullmatch(r"(rgb|cmyk) ?\(([^()]*)\)", value, re.IGNORECASE):
         words = re.findall(r"[^\s,;]+", call[2])
         if all(re.fullmatch(r"(\d+\.?\d*|\.\d+)%?", word) for word in words):

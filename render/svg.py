@@ -9,13 +9,14 @@ from html import escape
 import numpy as np
 
 from stijl.grammar.batch import Batch
+from stijl.grammar.formats.shades import PALETTE_NAMES, shade_text
 from stijl.grammar.geometry import Floats
 from stijl.grammar.ink import BOTTOM, LEFT, LINE, RIGHT, TOP, Ink, ink
 from stijl.grammar.language.writing import write, write_each
 from stijl.grammar.words import MILLIMETRES
 from stijl.render.drawing import DEFAULT_SIZE, Drawing, millimetres_per_unit
 from stijl.render.page import Label, Mark, Page
-from stijl.render.palettes import INKS, shades_of
+from stijl.render.palettes import shades_of
 from stijl.render.raster import with_bleed
 from stijl.render.source import NAMESPACE
 
@@ -110,7 +111,8 @@ def _layers(batch: Batch, drawn: Ink, drawing: Drawing, hairlines: Floats) -> It
     for (start, end), hairline in zip(itertools.pairwise(drawn.offsets), hairlines, strict=True):
         parts, colors = [], drawn.colors[start:end]
         for color, shapes in cut_shapes(drawn.boxes[start:end], colors).items():
-            shade, name = f"#{shades[start + np.argmax(areas[start:end] * (colors == color))]:06x}", INKS[color]
+            largest = start + np.argmax(areas[start:end] * (colors == color))
+            shade, name = shade_text(int(shades[largest])), PALETTE_NAMES[color]
             look = f'fill="{shade}" fill-rule="evenodd" stroke="{shade}" stroke-width="{hairline:g}"'
             outlines = ["".join(map(_ring, rings)) for rings in shapes]
             parts.append(f'<g id="{name}" {LAYER} inkscape:label="{name}" {look}>\n')

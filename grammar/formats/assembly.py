@@ -30,6 +30,7 @@ PLACED_PIECE = np.dtype(
 PLACED_PAINT = np.dtype(
     [("color", "i8"), *((name, "f8") for name in ("left", "top", "right", "bottom")), ("shade", "i8")]
 )
+PARTS_IN_A_WORK = 200  # as a measure of effort, since this kernel is a light one
 
 
 class Placed(NamedTuple):
@@ -46,7 +47,7 @@ class Placed(NamedTuple):
     paint_offsets: Ints
 
 
-def assemble(placed: Placed, effort: float) -> Geometry:
+def assemble(placed: Placed, effort: float = 0) -> Geometry:
     """All numbers must be finite, and each axis X or Y."""
     parts = int(max(np.diff(placed.piece_offsets).max(initial=0), np.diff(placed.paint_offsets).max(initial=0)))
     listed = int(max(np.diff(placed.x_offsets).max(initial=0), np.diff(placed.y_offsets).max(initial=0)))
@@ -62,7 +63,7 @@ def assemble(placed: Placed, effort: float) -> Geometry:
     geometry = Geometry(
         placed.canvas, xs, x_offsets, ys, y_offsets, pieces, placed.piece_offsets, paints, placed.paint_offsets
     )
-    runner(number_works, effort)(placed, geometry)
+    runner(number_works, effort or (len(pieces) + len(paints)) / PARTS_IN_A_WORK)(placed, geometry)
     if max(np.diff(x_offsets).max(initial=0), np.diff(y_offsets).max(initial=0)) > MAX_GRID_POINTS:
         raise LimitError(f"a work has more grid points on one axis than the limit of {MAX_GRID_POINTS}")
     return geometry._replace(xs=xs[: x_offsets[-1]].copy(), ys=ys[: y_offsets[-1]].copy())

@@ -2,15 +2,15 @@
 
 import io
 import itertools
-import re
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
+from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.formats.box_rows import BOX, END_GAP, FEATURES, LARGEST, RECT, Boxes
 from stijl.grammar.formats.shades import shade_of
+from stijl.grammar.formats.spellings import code_of
 from stijl.grammar.formats.tables import Header, Record, find_header, from_cell, records, text_lines
 from stijl.grammar.geometry import Ints, Table, offsets_of
 from stijl.grammar.words import BLACK, COLORS, NO_SHADE
@@ -106,19 +106,20 @@ def _with_arrow(block: bytes, header: Header, after: int, lines: int) -> _Rows |
     import pyarrow as pa
     from pyarrow import csv
 
-    words = dict.fromkeys(("painting_id", *WORDS), pa.dictionary(pa.int32(), pa.string()))
+    types = dict.fromkeys(COLUMNS, pa.dictionary(pa.int32(), pa.string())) | dict.fromkeys(NUMBERS, pa.float64())
     try:
         table = csv.read_csv(
             io.BytesIO(block),
             csv.ReadOptions(column_names=header.columns, use_threads=False, block_size=len(block) + 1),
             csv.ParseOptions(delimiter=header.separator),
-            csv.ConvertOptions(column_types=words | dict.fromkeys(NUMBERS, pa.float64()), include_columns=COLUMNS),
+            csv.ConvertOptions(column_types=types, include_columns=COLUMNS, include_missing_columns=True),
         )
         columns = {column: table[column].combine_chunks() for column in COLUMNS}
         rows = np.empty(len(table), BOX)
         for (column, read), field in zip(WORDS.items(), ("feature", "color", "shade"), strict=True):
-            known = np.array([read(word.strip()) for word in columns[column].dictionary.to_pylist()], np.int32)
-            rows[field] = known[columns[column].indices.to_numpy()]
+            words = columns[column].dictionary.to_pylist() or [""]  # a table may have no rgb
+            known = np.array([read(word.strip()) for word in words], np.int32)
+            rows[field] = known[columns[column].indices.fill_null(0).to_numpy()]
         usual = _colors_fit(rows["feature"], rows["color"]).all() and len(rows) == lines + (block[-1:] != b"\n")
         for column, field in NUMBERS.items():
             rows[field] = numbers = columns[column].to_numpy()
@@ -131,15 +132,11 @@ def _with_arrow(block: bytes, header: Header, after: int, lines: int) -> _Rows |
 
 
 def _feature(word: str) -> int:
-    if (feature := re.sub(r"[ _]", "-", word.lower())) not in FEATURES:
-        raise StijlError(f"'{word[:40]}' is no feature", nearest_hint(word, FEATURES))
-    return FEATURES.index(feature)
+    return code_of(word, FEATURES, "feature")
 
 
 def _color(word: str) -> int:
-    if (color := word.lower().replace("grey", "gray")) not in (*COLORS, "none", ""):
-        raise StijlError(f"'{word[:40]}' is no color", nearest_hint(word, COLORS))
-    return COLORS.index(color) if color in COLORS else NO_COLOR
+    return NO_COLOR if word.lower() in ("none", "") else code_of(word, COLORS, "color")
 
 
 def _shade(word: str) -> int:

@@ -7,8 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+import orjson
+
 from stijl.grammar.batch import NOT_GENERATED, Batch
 from stijl.grammar.errors import StijlError, nearest_hint
+from stijl.grammar.formats.box_rows import LARGEST
 from stijl.grammar.formats.runs import split_id
 from stijl.grammar.formats.shades import palette_of, palette_texts
 from stijl.grammar.formats.tables import Record, as_cell, read_table
@@ -54,7 +57,7 @@ def read(file: BinaryIO, name: str) -> Iterator[Entry]:
         cells = stem, [cell for column, cell in record.cells.items() if column not in OF_A_WORK]
         if number == NOT_GENERATED or cells != run:
             run, shared = None if number == NOT_GENERATED else cells, info_of(record, stem, number != NOT_GENERATED)
-        yield Entry(id, shared, number, _size(record))
+        yield Entry(id, shared, number, size_of(record))
 
 
 def info_of(record: Record, id: str, is_generated: bool = False) -> Info:
@@ -83,10 +86,16 @@ def info_of(record: Record, id: str, is_generated: bool = False) -> Info:
     )
 
 
-def _size(record: Record) -> tuple[float, float] | None:
-    if record.text("width").lower() in UNKNOWN or record.text("height").lower() in UNKNOWN:
+def size_of(record: Record) -> tuple[float, float] | None:
+    """The canvas that a row lists, if it is known."""
+    try:
+        size = record.number("width"), record.number("height")
+    except StijlError:
+        if UNKNOWN.isdisjoint(record.text(side).lower() for side in ("width", "height")):
+            raise
         return None
-    size = record.number("width"), record.number("height")
+    if max(size) >= LARGEST:
+        raise record.error(f"this canvas is past the limit of {LARGEST:g}", "use a larger unit")
     return size if min(size) > 0 else None
 
 
@@ -104,8 +113,8 @@ def _texts(record: Record, column: str) -> dict[str, str]:
     if not (cell := record.text(column)):
         return {}
     try:
-        texts = json.loads(cell)
-    except (ValueError, RecursionError):
+        texts = orjson.loads(cell)
+    except orjson.JSONDecodeError:
         texts = None
     return texts if isinstance(texts, dict) and all(isinstance(t, str) for t in texts.values()) else {column: cell}
 

@@ -3,6 +3,7 @@
 import codecs
 import functools
 import itertools
+import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO
@@ -18,14 +19,16 @@ from stijl.grammar.formats.json_writing import FILLS, VERSION
 from stijl.grammar.formats.json_writing import encode as encode
 from stijl.grammar.formats.runs import pooled, split_id
 from stijl.grammar.formats.shades import shade_of
+from stijl.grammar.formats.spellings import code_of
 from stijl.grammar.geometry import MAX_GRID_POINTS, Floats, Geometry, Ints, Table, offsets_of
 from stijl.grammar.info import Info, Source
 from stijl.grammar.words import COLORS, DIRECTIONS, NO_SHADE
 
-BLOCK = 1 << 20  # bytes
+BLOCK = 1 << 19  # bytes
 MAX_LINE = 8 << 20  # bytes
-OF_GEOMETRY = ("stijl", "width", "height", "xs", "ys", "lines", "colors")
+OF_GEOMETRY = {"stijl", "width", "height", "xs", "ys", "lines", "colors"}
 PIECE_KEYS = ("direction", *(PLACED_PIECE.names or ())[1:])
+REQUIRED_OF_A_LINE = ("direction", "at", "start", "end", "width")
 EXAMPLE = '{"width":600,"height":600,"lines":[{"direction":"vertical","at":200,"start":0,"end":600,"width":12}]}'
 
 Record = dict[str, Any]
@@ -67,14 +70,14 @@ def _batch(lines: Mapping[Place, bytes]) -> Batch:
     records = [_record(text, place) for place, text in lines.items()]
     geometry, infos, numbers, run, named = _geometry(records), list[Info](), [], None, dict[str, NamedPoints]()
     for i, (place, record) in enumerate(zip(lines, records, strict=True)):
-        about = {key: value for key, value in record.items() if key not in OF_GEOMETRY}
+        about = {key: record[key] for key in record if key not in OF_GEOMETRY}
         stem, number = (
             split_id(about["id"], str(about.get("index"))) if type(about.get("id")) is str else ("", NOT_GENERATED)
         )
         if number == NOT_GENERATED:
             run, info = None, replace(info_from(about), source=Source(place))
         else:
-            for name, (axis, position) in names_from(about.pop("names", None)).items():
+            for name, (axis, position) in names_from(about.pop("names")).items() if "names" in about else ():
                 if name not in named:
                     _require_few_names(len(named), place)
                     named[name] = NamedPoints(axis, np.full(len(records), np.nan))
@@ -106,7 +109,8 @@ def _record(text: bytes, place: Place) -> Record:
     if type(record) is not dict:
         raise StijlError("this is not a JSON object", f"write one work on each line, as {EXAMPLE}")
     if (version := record.get("stijl", VERSION)) != VERSION:
-        raise StijlError(f"this work has format version {version!r:.20}", f"this Stijl reads version {VERSION}")
+        hint = "write numbers without quotes" if type(version) is str else f"this Stijl reads version {VERSION}"
+        raise StijlError(f"this work has format version {version!r:.20}", hint)
     return record
 
 
@@ -119,24 +123,28 @@ def _geometry(works: list[Record]) -> Geometry:
             raise StijlError("a work has no 'lines'", f"write it as {EXAMPLE}")
     points = (_numbers(xs, "xs"), x_offsets, _numbers(ys, "ys"), y_offsets)
     placed = Placed(canvas, *points, _pieces(lines), piece_offsets, _paints(colors), paint_offsets)
-    return assemble(placed, (len(lines) + len(colors)) / 200)  # a light kernel
+    return assemble(placed)
 
 
 def _pieces(lines: list[Any]) -> Table:
-    keys = _keys(lines, PIECE_KEYS, "lines")
+    _require_kind(lines, {dict}, "each of 'lines' must be an object")
     pieces = np.zeros(len(lines), PLACED_PIECE)
     pieces["axis"] = _codes(_column(lines, "direction", "a line"), "direction", _among(DIRECTIONS, "direction"))
-    for key in ("at", "start", "end", "width"):
+    for key in REQUIRED_OF_A_LINE[1:]:
         pieces[key] = _numbers(_column(lines, key, "a line"), key)
-    for key in keys & {"start_gap", "end_gap"}:
-        pieces[key] = _numbers([line.get(key) or 0 for line in lines], key)
-    for key in keys & {"start_fill", "end_fill"}:
-        pieces[key] = _codes([line.get(key) or "both" for line in lines], key, _among(FILLS, "fill"))
+    rows = np.flatnonzero(np.fromiter(map(len, lines), np.int64) > len(REQUIRED_OF_A_LINE))
+    with_gaps = [lines[row] for row in rows.tolist()]
+    _require_known(with_gaps, PIECE_KEYS, "lines")
+    for key in ("start_gap", "end_gap"):
+        pieces[key][rows] = _numbers([line.get(key) or 0 for line in with_gaps], key)
+    for key in ("start_fill", "end_fill"):
+        pieces[key][rows] = _codes([line.get(key) or "both" for line in with_gaps], key, _among(FILLS, "fill"))
     return pieces
 
 
 def _paints(colors: list[Any]) -> Table:
-    _keys(colors, PLACED_PAINT.names or (), "colors")
+    _require_kind(colors, {dict}, "each of 'colors' must be an object")
+    _require_known(colors, PLACED_PAINT.names or (), "colors")
     paints = np.empty(len(colors), PLACED_PAINT)
     paints["color"] = _codes(_column(colors, "color", "a colour"), "color", _among(COLORS, "color"))
     for key in ("left", "top", "right", "bottom"):
@@ -152,17 +160,14 @@ def _lists(works: list[Record], key: str) -> tuple[list[Any], Ints]:
     return list(itertools.chain.from_iterable(lists)), offsets_of([*map(len, lists)])
 
 
-def _keys(parts: list[Any], known: Sequence[str], key: str) -> set[str]:
-    _require_kind(parts, {dict}, f"each of '{key}' must be an object")
-    keys = set[str]().union(*parts)
-    for unknown in keys.difference(known):
+def _require_known(parts: list[Record], known: Sequence[str], key: str) -> None:
+    for unknown in set[str]().union(*parts).difference(known):
         raise StijlError(f"'{key}' have no '{unknown[:40]}'", nearest_hint(unknown, known))
-    return keys
 
 
 def _column(records: list[Record], key: str, owner: str) -> list[Any]:
     try:
-        return [record[key] for record in records]
+        return [*map(operator.itemgetter(key), records)]
     except KeyError:
         raise StijlError(f"{owner} has no '{key}'", f"a small work is {EXAMPLE}") from None
 
@@ -170,21 +175,16 @@ def _column(records: list[Record], key: str, owner: str) -> list[Any]:
 def _numbers(values: list[Any], key: str) -> Floats:
     """They are finite, since the parser refuses any that are not."""
     _require_kind(values, {int, float}, f"'{key}' must be a number")
-    return np.array(values, np.float64)
+    return np.fromiter(values, np.float64, len(values))
 
 
-def _codes(words: list[Any], key: str, code_of: Callable[[str], int]) -> list[int]:
+def _codes(words: list[Any], key: str, read: Callable[[str], int]) -> list[int]:
     _require_kind(words, {str}, f"'{key}' must be a text")
-    return [*map(functools.cache(code_of), words)]
+    return [*map(functools.cache(read), words)]
 
 
 def _among(known: Sequence[str], kind: str) -> Callable[[str], int]:
-    def code_of(text: str) -> int:
-        if (word := text.strip().lower().replace("grey", "gray")) not in known:
-            raise StijlError(f"'{text[:40]}' is no {kind}", nearest_hint(text, known))
-        return known.index(word)
-
-    return code_of
+    return functools.partial(code_of, known=known, kind=kind)
 
 
 def _require_kind(values: list[Any], kinds: set[type], message: str) -> None:

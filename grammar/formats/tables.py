@@ -1,6 +1,7 @@
 """Tables as people save them: any common separator, any letter case, blank rows, a title above the header."""
 
 import csv
+import functools
 import itertools
 import math
 import re
@@ -15,6 +16,7 @@ MAX_LINE = 1 << 20  # letters
 ALIASES = {"id": "painting_id", "colour": "color"}
 
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+UNAMBIGUOUS = re.compile(r"[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,20}))?")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 # 1 250, 1,250.5 or 1.250,5, but not 1,250 or 1.250.
 THOUSANDS = re.compile(
@@ -36,7 +38,9 @@ class Record(NamedTuple):
         return from_cell(self.cells.get(column, ""))
 
     def number(self, column: str) -> float:
-        cell = self.text(column).replace("−", "-")
+        if UNAMBIGUOUS.fullmatch(cell := self.cells.get(column, "")):
+            return float(cell)
+        cell = from_cell(cell).replace("−", "-")
         if (match := MAYBE_THOUSANDS.fullmatch(cell)) and (match["mark"] == ",") != self.decimal_comma:
             decimal = cell.replace(match["mark"], "," if self.decimal_comma else ".")
             meanings = f"{cell.replace(match['mark'], '')} or {decimal}"
@@ -74,11 +78,12 @@ def text_lines(file: Iterable[bytes], name: str, first: int = 1) -> Iterator[str
         if len(line) > MAX_LINE:
             raise LimitError(f"this line is longer than the limit of {MAX_LINE:,} bytes", place=Place(name, number))
         try:
-            yield line.decode("utf-8-sig")
+            yield line.decode().removeprefix("\ufeff")
         except UnicodeDecodeError:
             raise StijlError("this is not UTF-8 text", "save the table as 'CSV UTF-8'", Place(name, number)) from None
 
 
+@functools.lru_cache(maxsize=256)
 def column_name(heading: str) -> str:
     name = re.sub(r"[\s_]+", "_", heading.strip().lower())
     return ALIASES.get(name, name)
@@ -119,18 +124,19 @@ def records(lines: Iterable[str], header: Header, name: str, after: int | None =
         place = Place(name, number + 1, text=taken[0].rstrip())
         number += len(taken)
         taken.clear()
-        cells = [cell.strip() for cell in row]
+        cells = [*map(str.strip, row)]
         if any(cells[len(header.columns) :]):
             hint = f"put quotation marks around any cell that holds '{header.separator}'"
             raise StijlError("this row has more cells than the header", hint, place)
-        if any(cells) and not (column_name(cells[0]) == header.columns[0] and _repeats(cells, header)):
-            named = {column: cell for column, cell in zip(header.columns, cells, strict=False) if column}
+        if any(cells) and not _repeats(cells, header):
+            named = dict(zip(header.columns, cells, strict=False))
+            named.pop("", None)
             yield Record(named, place, header.decimal_comma)
 
 
 def _repeats(cells: list[str], header: Header) -> bool:
     """Whether the row is the header again, as where two tables were joined."""
-    return [column_name(cell) for cell in cells] == header.columns
+    return column_name(cells[-1]) == header.columns[-1] and [*map(column_name, cells)] == header.columns
 
 
 def _rows(lines: Iterable[str], separator: str, name: str, after: int) -> Iterator[list[str]]:

@@ -7,7 +7,7 @@ from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.language.limits import MAX_LINE_LENGTH, MAX_STATEMENTS, VERSION
 from stijl.grammar.language.literals import read_number, read_text
 from stijl.grammar.language.mistakes import Mistakes, SourceError
-from stijl.grammar.language.statements import Point, Rectangle, Setting, Statement, parse_line
+from stijl.grammar.language.statements import Point, Rectangle, Setting, parse_line
 
 FRAMING = frozenset(("stijl", "composition", "sketch", "{", "}"))
 
@@ -64,22 +64,18 @@ def read_blocks(lines: Iterable[str], file: str, mistakes: Mistakes) -> Iterator
                 if (room := room - 1) < 0:
                     limit = f"the limit is {MAX_STATEMENTS[block.kind]:,} lines of statements"
                     raise LimitError(f"this {block.kind} is too long; {limit}", "", place)
-                _add(block, statement, place)
+                if type(statement) is Point:
+                    block.points.append((statement, place))
+                elif type(statement) is Rectangle:
+                    block.rectangles.append((statement, place))
+                elif type(statement) is Setting:
+                    block.settings.append((statement, place))
     if is_blank and not mistakes.errors:  # a version alone is how a collection of no works is written
         hint = "start one with 'composition \"Title\" {' or 'sketch \"Title\" {'"
         raise StijlError("there is no composition or sketch in this file", hint, Place(file))
     if block and not (block.unread and "}" in block.unread[-1]):
         hint = "end it with '}'; if the file was cut short, some statements may be missing too"
         mistakes.note(StijlError(f"the file ends inside this {block.kind}", hint, block.place))
-
-
-def _add(block: Block, statement: Statement, place: Place) -> None:
-    if isinstance(statement, Point):
-        block.points.append((statement, place))
-    elif isinstance(statement, Rectangle):
-        block.rectangles.append((statement, place))
-    else:
-        block.settings.append((statement, place))
 
 
 def _frame(block: Block | None, statement: Setting, place: Place, mistakes: Mistakes) -> Block | None:

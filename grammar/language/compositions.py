@@ -3,21 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from stijl.grammar.batch import Composition, Paint, Piece
-from stijl.grammar.errors import LimitError, Place, StijlError
-from stijl.grammar.geometry import Geometry
-from stijl.grammar.info import GridPoint, Info, Source
+from stijl.grammar.batch import Paint, Piece
+from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.formats.shades import shade_of
+from stijl.grammar.info import GridPoint, Source
 from stijl.grammar.language.blocks import Block
-from stijl.grammar.language.limits import MAX_NUMBER
-from stijl.grammar.language.literals import read_length, read_shade, tidy
+from stijl.grammar.language.literals import read_length, tidy
 from stijl.grammar.language.mistakes import AlreadyReportedError, Mistakes, within
 from stijl.grammar.language.names import Names, read_fill
 from stijl.grammar.language.settings import Settings, needs_sketch
 from stijl.grammar.language.statements import End, Point, Rectangle, Stretch, Value
 from stijl.grammar.language.widths import default_width
-from stijl.grammar.words import COLORS, EDGES, FILL_BOTH, NO_SHADE, X, Y
-
-_NO_INFO = Info()
+from stijl.grammar.words import COLORS, FILL_BOTH, NO_SHADE, X, Y
 
 
 class Places(Sequence[Place]):
@@ -36,7 +33,10 @@ class Places(Sequence[Place]):
 class Parts(NamedTuple):
     """A composition as it was read. `fields` are those of its `Info`, with no id unless it states one."""
 
-    geometry: Geometry
+    canvas: tuple[float, float]
+    points: tuple[list[float], list[float]]
+    pieces: list[tuple[float, ...]]  # plain tuples, as in `Places`
+    paints: list[tuple[float, ...]]
     fields: dict[str, Any]
     id_place: Place
 
@@ -46,14 +46,13 @@ class Ruler:
 
     def __init__(self, canvas: tuple[float, float], unit: str, names: Names) -> None:
         self.canvas, self.unit, self.names = canvas, unit, names
-        self.positions = [{near: 0.0, far: side} for (near, far), side in zip(EDGES, canvas, strict=True)]
+        self.positions = {"left": 0.0, "right": canvas[X]}, {"top": 0.0, "bottom": canvas[Y]}
 
     def length(self, value: Value, place: Place, axis: int) -> float:
+        if value.is_plain:
+            return float(place.text[value.span])
         if value.low is None or value.high is not None:
             raise needs_sketch("a range" if value.high else "'?'", within(place, value.span))
-        text = place.text[value.low]
-        if len(text) < 25 and text[0].isdigit() and text[-1].isdigit() and (number := float(text)) <= MAX_NUMBER:
-            return number  # by far the commonest case
         units, fraction = read_length(place, value.low, self.unit)
         return self.canvas[axis] if fraction == 1 else tidy(fraction * self.canvas[axis]) if fraction else units
 
@@ -96,7 +95,7 @@ class Ruler:
         if (left > right or top > bottom) and not backwards:
             (left, right), (top, bottom) = sorted((left, right)), sorted((top, bottom))
         return Paint(
-            COLORS.index(colors[0]), left, top, right, bottom, read_shade(place.text[shade]) if shade else NO_SHADE
+            COLORS.index(colors[0]), left, top, right, bottom, shade_of(place.text[shade]) if shade else NO_SHADE
         )
 
 
@@ -114,20 +113,17 @@ def read_composition(block: Block, mistakes: Mistakes) -> Parts:
         with mistakes:
             at = _position_of(point, place, ruler, named)
             for stretch in point.stretches:
-                pieces.append(ruler.piece(point.axis, at, stretch, place))
+                pieces.append(tuple(ruler.piece(point.axis, at, stretch, place)))
                 several = len(point.stretches) > 1 and stretch.extent
                 piece_places.append(within(place, several.start.at.span) if several else place)
     for rectangle, place in block.rectangles:
         with mistakes:
-            paints.append(ruler.paint(rectangle, place))
+            paints.append(tuple(ruler.paint(rectangle, place)))
 
-    try:
-        geometry = Composition.build(ruler.canvas, pieces, paints, _NO_INFO, named.values()).batch.geometry
-    except LimitError as error:
-        raise LimitError(error.message, error.hint, block.place) from None
-    source = Source(block.place, Places(piece_places), Places(place for _, place in block.rectangles))
+    source = Source(block.place, Places(piece_places), Places([place for _, place in block.rectangles]))
     id_place = settings.given["id"][1] if "id" in settings.given else block.place
-    return Parts(geometry, {**settings.fields, "names": named, "source": source}, id_place)
+    points = list({*ruler.positions[X].values()}), list({*ruler.positions[Y].values()})
+    return Parts(ruler.canvas, points, pieces, paints, {**settings.fields, "names": named, "source": source}, id_place)
 
 
 def _position_of(point: Point, place: Place, ruler: Ruler, named: dict[str, GridPoint]) -> float:
@@ -150,7 +146,7 @@ def _read_canvas(block: Block, settings: Settings, names: Names) -> tuple[float,
     canvas, place = settings.given["canvas"]
     ruler = Ruler((0.0, 0.0), settings.fields["unit"], names)
     sides = ruler.length(canvas.values[X], place, X), ruler.length(canvas.values[Y], place, Y)
-    for side, value in zip(sides, canvas.values, strict=True):
-        if side <= 0:
-            raise StijlError("a side of the canvas must be above 0", "give its true size", within(place, value.span))
+    if min(sides) <= 0:
+        place = within(place, canvas.values[X if sides[X] <= 0 else Y].span)
+        raise StijlError("a side of the canvas must be above 0", "give its true size", place)
     return sides

@@ -62,12 +62,21 @@ EXPECTED = {
 SLIPS = (
     (r"\d\0,\d|,\0\d", "write numbers with a decimal point and no other separator, as in 1250.5"),
     (r"\0;", "put each statement on a line of its own"),
+    (r"\0#[0-9a-f]{6}\b", "a shade follows its colour, as in 'red #d22b1e from ...'; a comment starts with '# '"),
+    (r"^\0(title|name)\b", "the title is in the first line, as in 'composition \"Title\" {'"),
+    (r"\0(green|orange|purple|pink|brown)\b", "use one of the six colours, with any shade: 'blue #2e8b57 from ...'"),
+    (r"\0(vertical|horizontal|canvas|require|prefer|composition|sketch)\b", "put each statement on a line of its own"),
+    (r"\0(is|equals)\b", "write '=='"),
+    (r"\0(between\b|in \d)", "chain two comparisons, as in 1 <= count(red) <= 3"),
+    (r"\0(lines|cells|areas)\b|\0\|\s*\w", "narrow one set, as in 'cells where color == red or color == blue'"),
+    (r"\0(inch|millimet|centimet)", "write the unit as mm, cm or in"),
+    (r"\0[\"'](central|peripheral|other)", "leave the quotes out"),
     (r"\0//", "a comment starts with '#'"),
     (r"\0&", "write 'and'"),
     (r"\0\|\|", "write 'or'"),
     (r"\0!", "write 'not'"),
     (r"=\0[<>]", "write '<=' or '>='"),
-    (r"[\d%]\0[-–]\s*\d", "write a range with two dots, as in 25%..40%"),
+    (r"[\d%]\0([-–]|to )\s*\d", "write a range with two dots, as in 25%..40%"),
     (r"\0[\"“„][^\"“”]*$", "close the quotes on this line"),
     (r"\0px\b", "leave the unit out: the size in pixels is chosen when drawing"),
     (r"[a-z]\0[-.][^\W\d]", "a name has only letters, digits and '_'"),
@@ -81,14 +90,14 @@ def syntax_error(place: Place, rest: slice, read: Sequence[Token], accepted: Set
     found, column = (match[0], match.start()) if match else ("", rest.start)
     place = place._replace(column=column + 1)
     kinds = {kind.lstrip("_") for kind in accepted}
-    context = f"{place.text[rest.start - 1 : rest.start]}\0{place.text[column : rest.stop][:200]}"
-    slip = next((hint for pattern, hint in SLIPS if re.search(pattern, context)), "")
+    context = f"{place.text[: rest.start][-1:]}\0{place.text[column : rest.stop][:200]}"
+    slip = next((hint for pattern, hint in SLIPS if re.search(pattern, context, re.IGNORECASE)), "")
     if "CANVAS" in kinds:
         hint = _nearest(found, list(EXAMPLES)) or f"a statement starts with {listed(EXAMPLES)}"
         return StijlError(f"no statement starts with {shown(found)}", slip or hint, place)
 
     expected = listed(dict.fromkeys(words for kind, words in EXPECTED.items() if kind in kinds))
-    ended = not found or (found[0] == "#" and "SHADE" not in kinds)
+    ended = not found or (found[0] == "#" and "SHADE" not in kinds and not slip)
     message = f"expected {expected}, but " + ("the line ends" if ended else f"found {shown(found)}")
     if found.startswith("#") and "SHADE" in kinds:
         slip = "a shade is '#' and six hexadecimal digits, as in #d22b1e"

@@ -1,8 +1,9 @@
 """The statements that open a written work: its title and all else that its `Info` holds."""
 
+from stijl.grammar.formats.shades import shade_text
 from stijl.grammar.info import Info
 from stijl.grammar.language.blocks import split_lines
-from stijl.grammar.language.literals import quoted, shade_text, word_text
+from stijl.grammar.language.literals import quoted, word_text
 
 INDENT = "  "
 

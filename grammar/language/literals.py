@@ -1,5 +1,6 @@
 """Numbers, lengths, shades, names and quoted text, read and written."""
 
+import functools
 import re
 
 from stijl.grammar.errors import LimitError, Place, StijlError
@@ -63,18 +64,17 @@ def tidy(number: float) -> float:
     return float(f"{number:.14g}")
 
 
-def read_shade(text: str) -> int:
-    digits = text[1:]
-    return int(digits if len(digits) == 6 else "".join(2 * digit for digit in digits), 16)
-
-
 def is_quoted(text: str) -> bool:
     return len(text) > 1 and (text[0] in '"“„”' or text[0] + text[-1] in ("''", "‘’"))
 
 
+@functools.lru_cache(maxsize=64)  # the works of a run repeat their texts
 def read_text(text: str) -> str:
     """Quoted or bare text. A backslash that starts no escape stands for itself."""
-    return _ESCAPE.sub(_unescaped, text[1:-1]) if is_quoted(text) else text
+    if not is_quoted(text):
+        return text
+    # As in JSON, two escapes may be the halves of one letter. A half alone could be written to no other format.
+    return _ESCAPE.sub(_unescaped, text[1:-1]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _unescaped(match: re.Match[str]) -> str:
@@ -94,7 +94,3 @@ def word_text(text: str) -> str:
 def number_text(number: float) -> str:
     """The shortest text that reads back as exactly this number."""
     return repr(number + 0.0).removesuffix(".0")
-
-
-def shade_text(shade: int) -> str:
-    return f"#{shade:06x}"

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from stijl.grammar.batch import Paint, Piece
+from stijl.grammar.formats.shades import shade_text
 from stijl.grammar.info import GridPoint
-from stijl.grammar.language.literals import number_text, shade_text
+from stijl.grammar.language.literals import number_text
 from stijl.grammar.language.names import fill_word
 from stijl.grammar.words import COLORS, DIRECTIONS, EDGES, FILL_BOTH, NO_SHADE, X, Y
 

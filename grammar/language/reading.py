@@ -1,12 +1,17 @@
 """The ways in: a text, a stream of any size, a rule or a measure."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
-from typing import IO
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import DTypeLike
 
 from stijl.grammar.batch import Batch
-from stijl.grammar.errors import Place, StijlError
-from stijl.grammar.geometry import joined
+from stijl.grammar.errors import LimitError, Place, StijlError
+from stijl.grammar.formats.assembly import PLACED_PAINT, PLACED_PIECE, Placed, assemble
+from stijl.grammar.geometry import Geometry, Ints, Table, offsets_of
 from stijl.grammar.info import Info
 from stijl.grammar.language.blocks import Block, not_text, read_blocks, split_lines
 from stijl.grammar.language.compositions import Parts, read_composition
@@ -16,6 +21,7 @@ from stijl.grammar.language.mistakes import Mistakes, shown
 from stijl.grammar.rules import Expression, Rule
 from stijl.grammar.sketch import Sketch
 
+CHUNK = 1 << 13  # characters
 BATCH_LINES = 20_000  # a stream gives a batch for about so many lines of text
 
 
@@ -66,8 +72,8 @@ def _one_line(text: str, file: str) -> Place:
 def _lines_of(file: IO[bytes], name: str) -> Iterator[str]:
     text = io.TextIOWrapper(file, encoding="utf-8-sig")
     try:
-        while line := text.readline(MAX_LINE_LENGTH + 1):
-            yield line.removesuffix("\n")
+        while lines := text.read(CHUNK) + text.readline(MAX_LINE_LENGTH + 1):
+            yield from lines.removesuffix("\n").split("\n")
     except UnicodeDecodeError:
         raise not_text(Place(name)) from None
     finally:
@@ -110,4 +116,20 @@ def _batch_of(works: list[Parts], ids: Ids) -> Batch:
     for work in works:
         if "id" not in work.fields:
             work.fields["id"] = ids.claim_like(id_from_title(work.fields["title"]))
-    return Batch.of(joined([work.geometry for work in works]), [Info(**work.fields) for work in works])
+    return Batch.of(_geometry(works), [Info(**work.fields) for work in works])
+
+
+def _geometry(works: list[Parts]) -> Geometry:
+    canvases, points, pieces, paints, *_ = zip(*works, strict=True)
+    xs, ys = zip(*points, strict=True)
+    lists = *_flat(xs, float), *_flat(ys, float), *_flat(pieces, PLACED_PIECE), *_flat(paints, PLACED_PAINT)
+    try:
+        return assemble(Placed(np.array(canvases), *lists))
+    except LimitError as error:
+        for work in works if len(works) > 1 else ():
+            _geometry([work])  # the one at fault names its place
+        raise LimitError(error.message, error.hint, works[0].fields["source"].work) from None
+
+
+def _flat(lists: Sequence[list[Any]], kind: DTypeLike) -> tuple[Table, Ints]:
+    return np.fromiter(itertools.chain.from_iterable(lists), kind), offsets_of([*map(len, lists)])

@@ -3,11 +3,11 @@
 from typing import Any
 
 from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.formats.shades import PALETTE_NAMES, shade_of
 from stijl.grammar.language.blocks import Block
-from stijl.grammar.language.literals import keyword, read_number, read_shade, read_text, unit_of
+from stijl.grammar.language.literals import keyword, read_number, read_text, unit_of
 from stijl.grammar.language.mistakes import Mistakes, shown, within
 from stijl.grammar.language.statements import Setting
-from stijl.grammar.words import COLORS
 
 SKETCH_ONLY = frozenset(("style", "line-width", "only", "require", "prefer"))
 TEXT_FIELDS = ("id", "state", "parent", "change")
@@ -51,10 +51,10 @@ class Settings:
 
     def _read_palette(self, setting: Setting, place: Place) -> None:
         for name, shade in zip(setting.words[::2], setting.words[1::2], strict=True):
-            word, known = keyword(place.text[name]), (*COLORS, "lines")
-            if word not in known:
-                raise StijlError(f"a palette has no {shown(word)}", nearest_hint(word, known), within(place, name))
-            self._enter("palette", word, read_shade(place.text[shade]), within(place, name))
+            if (word := keyword(place.text[name])) not in PALETTE_NAMES:
+                hint = nearest_hint(word, PALETTE_NAMES)
+                raise StijlError(f"a palette has no {shown(word)}", hint, within(place, name))
+            self._enter("palette", word, shade_of(place.text[shade]), within(place, name))
 
     def _read_years(self, setting: Setting, place: Place) -> None:
         spans = [span for span in setting.words if not place.text[span].isalpha()]

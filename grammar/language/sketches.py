@@ -3,10 +3,11 @@
 import math
 
 from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.formats.shades import shade_of
 from stijl.grammar.info import Info, Source
 from stijl.grammar.language.blocks import Block
 from stijl.grammar.language.expressions import Scope, read_condition
-from stijl.grammar.language.literals import read_length, read_number, read_shade, read_text, tidy, unit_of
+from stijl.grammar.language.literals import read_length, read_number, read_text, tidy, unit_of
 from stijl.grammar.language.mistakes import AlreadyReportedError, Mistakes, within
 from stijl.grammar.language.names import Names, read_fill
 from stijl.grammar.language.settings import Settings
@@ -184,7 +185,7 @@ class _Pins:
         left, right, top, bottom = (
             self.number(side, place, axis) for side, axis in zip(sides, (X, X, Y, Y), strict=True)
         )
-        tone = read_shade(place.text[shade]) if shade else NO_SHADE
+        tone = shade_of(place.text[shade]) if shade else NO_SHADE
         return ColorPin(colors, left, top, right, bottom, each_cell, clear, tone, place)
 
 

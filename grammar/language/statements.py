@@ -5,6 +5,7 @@ parse, and a file of a million works costs the parser no more than a few hundred
 """
 
 import functools
+import re
 from typing import Any, NamedTuple
 
 import lark
@@ -12,6 +13,7 @@ from lark import Token
 
 from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.language.literals import keyword
+from stijl.grammar.language.mistakes import within
 from stijl.grammar.language.parsers import build_parser, run_parser, span_of
 from stijl.grammar.words import DIRECTIONS
 
@@ -25,6 +27,7 @@ class Value(NamedTuple):
     step: slice | None = None
     name: slice | None = None
     sign: int = 1
+    is_plain: bool = False  # a number alone, too short to pass a limit
 
 
 class End(NamedTuple):
@@ -89,6 +92,7 @@ class Parsed(NamedTuple):
 
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _REMEMBERED_LENGTH = 2_000
+_PLAIN = re.compile(r"[0-9]{1,9}(\.[0-9]{1,20})?")
 
 
 def parse_line(text: str, file: str, number: int) -> Parsed:
@@ -108,10 +112,10 @@ def _parse_shape(shape: bytes) -> Parsed:
 def _parse(place: Place) -> Parsed:
     try:
         statements, tokens = run_parser(_parser(), place)
-    except _RepeatedError as repeat:
-        word, column = repeat.args
+    except _StretchError as error:
+        message, span = error.args
         hint = "put a comma between stretches, as in 'width 11 from top to q, width 14 from q to bottom'"
-        raise StijlError(f"this stretch of line has '{word}' twice", hint, place._replace(column=column)) from None
+        raise StijlError(message, hint, within(place, span)) from None
     return Parsed(statements, tuple(Word(token.type.lstrip("_"), span_of(token)) for token in tokens))
 
 
@@ -120,7 +124,7 @@ def _parser() -> lark.Lark:
     return build_parser("statements", _Statements())
 
 
-class _RepeatedError(Exception):
+class _StretchError(Exception):
     pass
 
 
@@ -163,8 +167,13 @@ class _Statements(lark.Transformer[Token, Any]):
 
     def stretches(self, *stretches: Stretch) -> Any:
         """A stretch with no width takes the one before it or, failing that, the first that is given."""
-        width, filled = next((stretch.width for stretch in stretches if stretch.width), None), []
-        for stretch in stretches:
+        widths = [stretch.width for stretch in stretches if stretch.width]
+        placed = [stretch for stretch in stretches if stretch.extent or stretch.segments]
+        if len(widths) > 1 and len(placed) < len(stretches):
+            alone = next(stretch.width for stretch in stretches if stretch.width and stretch not in placed)
+            raise _StretchError("it is not clear which stretch of line this width is for", alone.span)
+        width, filled = next(iter(widths), None), []
+        for stretch in placed or stretches:
             width = stretch.width or width
             filled.append(stretch._replace(width=width))
         return tuple(filled)
@@ -173,7 +182,7 @@ class _Statements(lark.Transformer[Token, Any]):
         given: dict[str, Any] = {}
         for word, span, clause in clauses:
             if given.setdefault(word, clause) is not clause:
-                raise _RepeatedError(word, span.start + 1)
+                raise _StretchError(f"this stretch of line has '{word}' twice", span)
         return Stretch(given.get("width"), given.get("from"), given.get("segments"))
 
     def width(self, first: Token, width: Value) -> Any:
@@ -202,9 +211,11 @@ class _Statements(lark.Transformer[Token, Any]):
         span = span_of(name)
         if size is None:
             return Value(span, name=span)
-        return size._replace(span=slice(span.start, size.span.stop), name=span, sign=1 if sign == "+" else -1)
+        return Value(slice(span.start, size.span.stop), size.low, size.high, size.step, span, 1 if sign == "+" else -1)
 
     def size(self, low: Token, high: Token | None = None, step: Token | None = None) -> Any:
         if low.type == "UNKNOWN":
             return Value(span_of(low))
-        return Value(slice(low.start_pos, (step or high or low).end_pos), span_of(low), _span(high), _span(step))
+        if high is None:
+            return Value(span_of(low), span_of(low), is_plain=bool(_PLAIN.fullmatch(low)))
+        return Value(slice(low.start_pos, (step or high).end_pos), span_of(low), _span(high), _span(step))

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from stijl.grammar.batch import NOT_GENERATED, Batch
+from stijl.grammar.formats.shades import shade_text
 from stijl.grammar.geometry import MAX_GRID_POINTS, Bools, Ints, Table, offsets_of, owners
 from stijl.grammar.language.headings import INDENT, comment, facts, opening, remarks
 from stijl.grammar.language.ids import Ids
 from stijl.grammar.language.limits import VERSION
-from stijl.grammar.language.literals import shade_text, word_text
+from stijl.grammar.language.literals import word_text
 from stijl.grammar.language.names import fill_word
 from stijl.grammar.language.naming import Points
 from stijl.grammar.language.texts import Column, Strings, by_work, choice, padded, spelled, widest

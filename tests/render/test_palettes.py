@@ -3,9 +3,10 @@ import pytest
 import stijl
 from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.errors import StijlError
+from stijl.grammar.formats.shades import PALETTE_NAMES
 from stijl.grammar.info import Info
 from stijl.grammar.words import BLUE, RED, VERTICAL
-from stijl.render.palettes import INKS, PAINTERLY, Swatch, read_palette
+from stijl.render.palettes import PAINTERLY, Swatch, read_palette
 
 from support.pictures import pixels, shades
 
@@ -37,6 +38,7 @@ def test_which_shade_counts(settings, expected):
         "red=#e4002b,gray=#999,blue=#003399/cmyk(100,70,0,10)",
         "palette red #E4002B, grey #999999, blue #039 CMYK(100%, 70%, 0%, 10%)",
         "\ufeff# Our brand\r\n\r\nRed: rgb(228, 0, 43)  # logo\r\ngray\t999999\r\nblue = #039 cmyk(100 70 0 10)\r\n",
+        'Colour,Hex code\nred,#e4002b\ngray,#999\nblue,"#039 cmyk(100,70,0,10)"',
         'red;#e4002b\n"gray","#999"\nblue,"#039 cmyk(100,70,0,10)"',
         '{"red": "#e4002b", "gray": "#999", "blue": "rgb(0,51,153) cmyk(100,70,0,10)"}',
     ],
@@ -44,7 +46,7 @@ def test_which_shade_counts(settings, expected):
 def test_palettes_as_people_write_them(text, tmp_path):
     (tmp_path / "brand.txt").write_bytes(text.encode())
     palette = read_palette(str(tmp_path / "brand.txt"))
-    given = {name: swatch for name, swatch in zip(INKS, palette.swatches, strict=True) if swatch}
+    given = {name: swatch for name, swatch in zip(PALETTE_NAMES, palette.swatches, strict=True) if swatch}
     assert given == {"red": Swatch(0xE4002B), "gray": Swatch(0x999999), "blue": Swatch(0x003399, (100, 70, 0, 10))}
     assert text[0] in "{\ufeff" or read_palette(text) == palette
 

@@ -40,7 +40,7 @@ sketch "Red corner" {
 _positions = st.sampled_from([0.0, 100.0, 20.0, 35.5, 1 / 3, 80.0, -4.0, 1e-7, 130.0])
 _sizes = st.sampled_from([0.0, 0.0, 2.0, 0.1 + 0.2, -1.0])
 _axes, _fills, _shades = st.integers(0, 1), st.sampled_from([0, 0, 0, 1, 2]), st.integers(0, 0xFFFFFF)
-_texts = st.text(st.characters(exclude_categories=()) | st.sampled_from("\"\\#{}' \n“u"), max_size=6)
+_texts = st.text(st.characters(codec="utf-8") | st.sampled_from("\"\\#{}' \n“u"), max_size=6)
 _years = st.none() | st.integers(-5, 2100)
 _points = st.builds(GridPoint, _axes, _positions)
 

@@ -134,6 +134,14 @@ def test_a_table_reads_the_same_however_it_was_saved(variant, arrow_from, monkey
     assert list(read_text(VARIANTS[variant](TABLE))) == [WORK]
 
 
+def test_a_long_table_with_no_rgb_is_read_the_quick_way(monkeypatch):
+    text = "".join(line.rpartition(",")[0] + "\n" for line in TABLE.splitlines())
+    expected = read_text(text)
+    monkeypatch.setattr(box_reading, "ARROW_FROM", 0)
+    monkeypatch.delattr(box_reading, "_one_by_one")
+    assert read_text(text) == expected
+
+
 FAULTS = [
     ("a,rect,0,0,95", "a,rect,0,0,1e999", "table.csv:2: the width '1e999' is not a number"),
     ("a,rect,0,0,95", "a,rect,nan,0,95", "table.csv:2: the x 'nan' is not a number"),
@@ -235,12 +243,21 @@ def test_a_user_s_info_table(tmp_path):
     assert [box_table.is_box_table(tmp_path / name) for name in ("my-features.csv", "my-info.csv")] == [True, False]
 
 
-@pytest.mark.parametrize(("rows", "message"), [("a,soon", ":2: the year 'soon'"), ("a,1930\na,1931", "two different")])
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [("a,soon", ":2: the year 'soon'"), ("a,1930\na,1931", "two different"), ("a,1930,400,1e308", "past the limit")],
+)
 def test_a_fault_in_the_info_table_is_named(rows, message, tmp_path):
     (tmp_path / "my.csv").write_text(TABLE)
-    (tmp_path / "my-info.csv").write_text(f"painting_id,year\n{rows}\n")
+    (tmp_path / "my-info.csv").write_text(f"painting_id,year,width,height\n{rows}\n")
     with pytest.raises(StijlError, match=f"my-info.csv.*{message}"):
         read_path(tmp_path / "my.csv")
+
+
+def test_half_a_letter_in_the_info_table_stays_as_it_was_typed(tmp_path):
+    (tmp_path / "my.csv").write_text(TABLE)
+    (tmp_path / "my-info.csv").write_text('id;meta\na;{"k": "\\ud800"}\n')
+    assert read_path(tmp_path / "my.csv").info(0).meta == {"meta": '{"k": "\\ud800"}'}
 
 
 def test_small_files_load_nothing_heavy():

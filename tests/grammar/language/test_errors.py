@@ -55,6 +55,17 @@ MALFORMED = [
     (composition("x a at 1", "x ⌖a at 2"), "already names another grid point, on line 3"),
     (composition("x a at ⌖b + 1", "x b at a", "vertical at b"), "a -> b -> a"),
     (composition("red ⌖#cc23 from 0 to 1, 0 to 1"), "six hexadecimal digits"),
+    (composition("red from 0 to 1, 0 to 1 ⌖#cc2314"), "a shade follows its colour"),
+    (composition("⌖#cc2314 from 0 to 1, 0 to 1"), "a shade follows its colour"),
+    (composition("⌖green from 0 to 1, 0 to 1"), "one of the six colours"),
+    (composition('⌖title "Study"'), "in the first line"),
+    (composition("vertical at 3 width 1 from 0 to 9, width ⌖2"), "which stretch"),
+    ("composition { canvas 5 x 5 ⌖vertical at 3 }", "a line of its own"),
+    (sketch("vertical at 25% ⌖to 40%"), "two dots"),
+    (rule("count(red) ⌖is 1"), "write '=='"),
+    (rule("count(red) ⌖between 1 and 3"), "chain two comparisons"),
+    (rule("count(red⌖|blue) > 1"), "narrow one set"),
+    (rule('system == ⌖"central"'), "leave the quotes out"),
     (composition("palette ⌖bleu #000000"), "did you mean 'blue'?"),
     (composition("year 1935..⌖42"), "both years in full"),
     (sketch("vertical at ⌖40..20"), "runs backwards"),
@@ -126,7 +137,7 @@ PAST_A_LIMIT = {
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_a_limit_is_stated(name):
-    with pytest.raises(LimitError, match=r"the limit is \d") as caught:
+    with pytest.raises(LimitError, match=r"the limit (is|of) \d") as caught:
         parse(PAST_A_LIMIT[name])
     assert caught.value.place.line
     assert len(str(caught.value)) < 600

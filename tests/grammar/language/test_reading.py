@@ -3,6 +3,7 @@ import io
 import pytest
 
 from stijl.grammar.batch import Batch, Paint, Piece
+from stijl.grammar.errors import LimitError
 from stijl.grammar.language import parsers, reading
 from stijl.grammar.language.reading import parse, read
 from stijl.grammar.sketch import EndPin, Length, Range
@@ -138,3 +139,23 @@ def test_the_parser_needs_no_cache(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("STIJL_CACHE", str(tmp_path / "file"))
     assert parsers.build_parser("rules").parse("1") == "1"
+
+
+@pytest.mark.parametrize("stretch", ["from 0 to 50, width 7", "width 7, from 0 to 50", "from 0 to 50 width 7"])
+def test_a_comma_beside_the_one_width_makes_no_second_line(stretch):
+    assert parse(composition(f"vertical at 30 {stretch}"))[0].pieces == [Piece(0, 30, 0, 50, 7)]
+
+
+def test_a_comment_may_start_with_a_word_that_is_also_a_shade():
+    assert parse(composition("#facade of a house")) == parse(composition())
+
+
+def test_escaped_halves_of_a_letter_are_joined_and_a_half_alone_is_replaced():
+    assert parse(composition(r'change "\ud83d\udfe5 \ud83d"'))[0].info.change == "🟥 \ufffd"
+
+
+def test_the_work_with_too_many_grid_points_is_the_one_named():
+    crowded = composition(*(f"vertical at {n / 10}" for n in range(1, 600)))
+    with pytest.raises(LimitError, match="grid points") as caught:
+        parse(f"{composition()}\n{crowded}\n{composition()}")
+    assert caught.value.place.line == 4
