@@ -5,6 +5,7 @@ import functools
 import io
 import itertools
 import logging
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -150,7 +151,7 @@ def _read_input(input: Input) -> Iterator[Batch]:
     batches = (batch for file in input.files for batch in _read_file(file) if len(batch))
     if (first := next(batches, None)) is None:
         raise StijlError("there are no works in this", place=Place(input.name))
-    stem = "stdin" if input.name == STANDARD else Path(input.name).stem
+    stem = "stdin" if input.name == STANDARD else os.fsencode(Path(input.name).stem).decode(errors="replace")
     yield from with_missing_ids(itertools.chain([first], batches), stem)
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from stijl.grammar.batch import NOT_GENERATED, Batch
 from stijl.grammar.formats.info_json import AXES, info_record
 from stijl.grammar.formats.json_writing import FILLS
+from stijl.grammar.formats.shades import shade_text
 from stijl.grammar.geometry import Bools, Geometry, Ints, offsets_of
 from stijl.grammar.words import COLORS, DIRECTIONS, NO_SHADE, VERTICAL
 
@@ -129,7 +130,7 @@ def _colors(geometry: Geometry) -> pa.Array:
         color=_words(paints["color"], COLORS),
         **{side: geometry.xs.take(first_x + paints[side]) for side in ("left", "right")},
         **{side: geometry.ys.take(first_y + paints[side]) for side in ("top", "bottom")},
-        shade=_words(codes, [f"#{shade:06x}" for shade in shades], unshaded),
+        shade=_words(codes, [shade_text(shade) for shade in shades], unshaded),
     )
 
 

@@ -1,11 +1,11 @@
 """From Arrow columns to a batch. Kernels check no indices, so each one is found afresh from its coordinate."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -91,7 +91,7 @@ def _geometry(columns: dict[str, Rows]) -> Geometry:
     points = (xs.numbers().copy(), x_offsets, ys.numbers().copy(), y_offsets)  # copies, since Arrow's are read-only
     placed = Placed(canvas, *points, _pieces(lines), piece_offsets, _paints(colors), paint_offsets)
     try:
-        return assemble(placed, (len(lines.values) + len(colors.values)) / 200)  # a light kernel
+        return assemble(placed)
     except LimitError as error:
         raise LimitError(error.message, error.hint, xs.place) from None
 
@@ -143,8 +143,8 @@ def _infos(columns: dict[str, Rows]) -> tuple[list[Info], Ints, Ints]:
 
 def _info(text: str, place: Place) -> Info:
     try:
-        record = json.loads(text or "{}")
-    except (ValueError, RecursionError):
+        record = orjson.loads(text or "{}")
+    except orjson.JSONDecodeError:
         raise StijlError("the column 'info' holds a text that is not JSON", place=place) from None
     return replace(info_from(record, place), source=Source(place))
 
