@@ -66,20 +66,22 @@ def draw(text: str, index: int, axis: Axis, at: float, cell: Box) -> Answer:
     work = work_of(text, index)
     side, (near, far), (start, end) = work.canvas[axis], cell[axis::2], cell[1 - axis :: 2]
     parallel = [piece for piece in work.pieces if piece.axis == axis]
-    taken = {piece.at for piece in parallel if piece.start < end and start < piece.end}
-    free = [point for point in work.points[axis] if near <= point <= far and point not in taken]
-    nearest = min(free, key=lambda point: abs(point - at), default=math.inf)
-    at = nearest if abs(nearest - at) <= SNAP * side else _rounded(at, side)
 
-    widths = [piece.width for piece in [p for p in parallel if p.at == at] or parallel or work.pieces]
-    new = Piece(axis, at, start, end, statistics.median_low(widths or [float(default_width(*work.canvas))]))
+    def missing(at: float) -> list[Piece]:
+        """What a line across the cell adds to those on its grid point."""
+        there = [piece for piece in parallel if piece.at == at]
+        widths = [piece.width for piece in there or parallel or work.pieces] or [float(default_width(*work.canvas))]
+        rests = [Piece(axis, at, start, end, statistics.median_low(widths))]
+        for piece in there:
+            rests = [rest for whole in rests for rest in _piece_without(whole, piece.start, piece.end)]
+        return rests
+
+    free = [point for point in work.points[axis] if near <= point <= far and missing(point)]
+    nearest = min(free, key=lambda point: abs(point - at), default=math.inf)
     pieces = work.pieces
-    for piece in parallel:
-        if (piece.at, piece.width) == (at, new.width) and (piece.end == start or piece.start == end):
-            first, last = sorted((piece, new))
-            new = first._replace(end=last.end, end_gap=last.end_gap, end_fill=last.end_fill)
-            pieces.remove(piece)
-    return _rewritten(text, index, _rebuilt(work, [*pieces, new], work.paints, work.info.names))
+    for new in missing(nearest if abs(nearest - at) <= SNAP * side else _rounded(at, side)):
+        pieces = _joined(pieces, new)
+    return _rewritten(text, index, _rebuilt(work, pieces, work.paints, work.info.names))
 
 
 def _rewritten(text: str, index: int, work: Composition) -> Answer:
@@ -120,6 +122,18 @@ def _decimals(side: float) -> int:
 
 def _rounded(position: float, side: float) -> float:
     return round(position, _decimals(side))
+
+
+def _joined(pieces: list[Piece], new: Piece) -> list[Piece]:
+    """The pieces and a new one, which takes in those of its width that it continues."""
+    others = []
+    for piece in pieces:
+        if (piece[:2], piece.width) == (new[:2], new.width) and (piece.end == new.start or piece.start == new.end):
+            first, last = sorted((piece, new))
+            new = first._replace(end=last.end, end_gap=last.end_gap, end_fill=last.end_fill)
+        else:
+            others.append(piece)
+    return [*others, new]
 
 
 def _paint_without(paint: Paint, cell: Box) -> Iterator[Paint]:

@@ -6,10 +6,11 @@ from typing import Literal
 import stijl
 from stijl.api.generating import prepare, whole_number
 from stijl.engine.search.run import NUMBERS
-from stijl.grammar.batch import Batch
+from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import BudgetError, StijlError
 from stijl.grammar.language.writing import write, write_each
 from stijl.grammar.sketch import Sketch
+from stijl.render.pictures import draw_each
 from stijl.studio import problems
 from stijl.studio.styles import Styles
 from stijl.studio.views import Answer, document_of, work_of
@@ -45,9 +46,8 @@ class Galleries:
             except BudgetError as error:
                 shortfall = problems.of_error(StijlError(error.message, "loosen one of them"))
         works = Batch.join(found)
-        each = zip(works, write_each(works), strict=True)
         return {
-            "works": [{"id": work.id, "text": text, "svg": stijl.draw(work, "svg").decode()} for work, text in each],
+            "works": list(map(_hung, works, write_each(works), draw_each(works, "svg", stijl.Drawing()))),
             "text": write(works),
             "first": start,
             "style": run.record["style"],
@@ -60,9 +60,13 @@ def vary(text: str, keep: Literal["lines", "colors", "structure"], index: int = 
     return {"text": stijl.vary(work_of(text, index), keep).text}
 
 
+def _hung(work: Composition, text: str, svg: bytes) -> Answer:
+    return {"id": work.id, "canvas": work.canvas, "text": text, "svg": svg.decode()}
+
+
 def _sketch_of(text: str) -> Sketch:
     """With no text, the style has a free hand."""
-    content = document_of(text).content
-    if isinstance(content, Batch) and len(content):
+    content = document_of(text).content if text.strip() else Sketch()
+    if isinstance(content, Batch):
         raise StijlError("this holds compositions, where a sketch is needed", "change 'composition' to 'sketch'")
-    return content if isinstance(content, Sketch) else Sketch()
+    return content

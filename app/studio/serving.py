@@ -26,7 +26,7 @@ SWITCH_INTERVAL = 0.0005  # seconds for which a search may hold the interpreter 
 def serve(file: str | None, port: int | None, open_browser: bool, style_files: Iterable[str] = ()) -> None:
     studio = Studio(None if file is None else GivenFile(Path(file)), Styles(style_files))
     with _listening([*USUAL_PORTS, ANY_PORT] if port is None else [port]) as listener:
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        address = "http://{}:{}/".format(*listener.getsockname())
         print(f"The studio is at {address} (Ctrl-C closes it)", flush=True)
         sys.setswitchinterval(SWITCH_INTERVAL)
         if open_browser:

@@ -30,7 +30,7 @@ def document_of(text: str) -> Document:
 def work_of(text: str, index: int) -> Composition:
     works = document_of(text).works
     if not 0 <= index < len(works):
-        raise StijlError("there is no composition here", "start from an example, or type 'composition {'")
+        raise StijlError(f"this text has no composition number {index + 1}")
     return works[index]
 
 

@@ -20,7 +20,18 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE = 300_000  # ms; the first search compiles the sampler
+PATIENCE = 30_000  # ms; the first search compiles the sampler
+
+POSTER = """\
+# A poster.
+composition "Poster" {
+  canvas 400 x 500
+  vertical   a at 100 width 10  # the spine
+  horizontal p at 200 width 10
+  horizontal q at 400 width 10 from a to right
+  red from left to a, top to p  # warm
+}
+"""
 
 
 class Served:
@@ -79,3 +90,28 @@ def watched_page(browser, served, width=1440, height=900):
             yield context.new_page()
         finally:
             assert not faults, faults
+
+
+def press_on(page, canvas, x, y):
+    """Put the pointer on a point of the picture, given in the canvas's units, and press."""
+    page.mouse.move(*on_screen(page, canvas, x, y))
+    page.mouse.down()
+
+
+def on_screen(page, canvas, x, y):
+    frame = page.locator(".frame:visible").bounding_box()
+    return frame["x"] + frame["width"] * x / canvas[0], frame["y"] + frame["height"] * y / canvas[1]
+
+
+def control(page, name, role="button"):
+    return page.get_by_role(role, name=name, exact=True)
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        control(page, name).click()
+    return download.value.suggested_filename, download.value.path().read_bytes()
+
+
+def containing(text):
+    return re.compile(re.escape(text))

@@ -28,7 +28,11 @@ export class Corners {
   }
 
   #handle(name, number) {
-    const handle = element("button", { type: "button", class: "corner", "aria-label": `${name} corner; arrows move it` });
+    const handle = element("button", {
+      type: "button",
+      class: "corner",
+      "aria-label": `${name} corner; arrows move it`,
+    });
     let moved = false;
     handle.addEventListener("pointerdown", (event) => handle.setPointerCapture(event.pointerId));
     handle.addEventListener("pointermove", (event) => {
@@ -48,12 +52,20 @@ export class Corners {
     const direction = ARROWS[event.key];
     if (!direction) return;
     event.preventDefault();
-    this.#move(number, this.corners[number].map((share, axis) => share + direction[axis] * (event.shiftKey ? LONG_STEP : STEP)));
+    this.#move(
+      number,
+      this.corners[number].map((share, axis) => share + direction[axis] * (event.shiftKey ? LONG_STEP : STEP)),
+    );
     clearTimeout(this.#pause);
     this.#pause = setTimeout(() => this.onMoved(this.corners), KEY_PAUSE_MS);
   }
 
   #move(number, point) {
-    this.show(this.corners.with(number, point.map((share) => Math.min(Math.max(share, 0), 1))));
+    this.show(
+      this.corners.with(
+        number,
+        point.map((share) => Math.min(Math.max(share, 0), 1)),
+      ),
+    );
   }
 }

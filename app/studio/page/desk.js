@@ -31,7 +31,9 @@ export class Desk extends EventTarget {
     this.saving.resume(draft);
     this.root.querySelector(".undo").addEventListener("click", () => this.undo());
     this.root.querySelector(".redo").addEventListener("click", () => this.redo());
-    this.#show();
+    this.editor.show(this.text, this.state.caret);
+    this.#showControls();
+    if (draft) this.keep();
   }
 
   get state() {
@@ -66,7 +68,7 @@ export class Desk extends EventTarget {
 
   keep() {
     keepDraft(this.key, { state: this.state, saved: this.saving.saved });
-    this.saving.showState();
+    this.#showControls();
   }
 
   showProblems(problems) {
@@ -87,7 +89,9 @@ export class Desk extends EventTarget {
       this.editor.area.focus();
       this.editor.goTo(lines[0]);
     };
-    const place = lines.length ? button({ "aria-label": `Go to line ${lines[0]}` }, visit, `${lines[0]}`) : element("i");
+    const place = lines.length
+      ? button({ "aria-label": `Go to line ${lines[0]}` }, visit, `${lines[0]}`)
+      : element("i");
     const advice = [code, hint].filter(Boolean).join(": ");
     return element("li", {}, place, element("p", {}, sentence(message), element("small", {}, advice)));
   }
@@ -99,10 +103,14 @@ export class Desk extends EventTarget {
   }
 
   #show() {
-    if (this.editor.text !== this.text || !this.text) this.editor.show(this.text, this.state.caret);
+    if (this.editor.text !== this.text) this.editor.show(this.text, this.state.caret);
+    this.keep();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #showControls() {
     this.root.querySelector(".undo").ariaDisabled = !this.history.canUndo;
     this.root.querySelector(".redo").ariaDisabled = !this.history.canRedo;
-    this.dispatchEvent(new Event("change"));
-    this.keep();
+    this.saving.showState();
   }
 }

@@ -12,7 +12,9 @@ export class Facts {
   show = latestOnly(async (work) => {
     const { measures, verdict, caveat } = await ask("facts", work);
     if (!measures) return;
-    this.all.lastChild.replaceChildren(...terms(Object.entries(measures).filter(([, value]) => typeof value === "number")));
+    this.all.lastChild.replaceChildren(
+      ...terms(Object.entries(measures).filter(([, value]) => typeof value === "number")),
+    );
     const score = verdict ? this.#score(verdict, caveat) : [];
     this.root.replaceChildren(...score, ...(this.brief && verdict ? [] : this.#measures(measures)));
   });
@@ -22,7 +24,9 @@ export class Facts {
     meter.style.setProperty("--share", verdict.score);
     const standing = `Above ${percent(verdict.rank)} of the paintings in the style “${verdict.style}”.`;
     const date = verdict.begun && verdict.score >= 0.5 ? ` Likely begun in ${verdict.begun}.` : "";
-    const reasons = ["for", "against"].flatMap((side) => verdict[side].map((reason) => element("li", { class: side }, sentence(reason))));
+    const reasons = ["for", "against"].flatMap((side) =>
+      verdict[side].map((reason) => element("li", { class: side }, sentence(reason))),
+    );
     return [
       element("h2", { title: caveat }, "Score", element("output", { "aria-label": "Score" }, verdict.score.toFixed(2))),
       meter,
@@ -32,7 +36,9 @@ export class Facts {
   }
 
   #measures(measures) {
-    const orders = Object.keys(measures).filter((name) => /^order_\d/.test(name)).map((name) => measures[name]);
+    const orders = Object.keys(measures)
+      .filter((name) => /^order_\d/.test(name))
+      .map((name) => measures[name]);
     const shown = this.colors.filter((color) => measures[`share_${color}`]);
     const shares = shown.map((color) => element("i", { "data-color": color }));
     shares.forEach((share, i) => (share.style.flexGrow = 100 * measures[`share_${shown[i]}`]));

@@ -1,14 +1,15 @@
 // Generate: a sketch beside a gallery of its works.
 
 import { Desk } from "./desk.js";
-import { button, element, svgAddress } from "./dom.js";
+import { svgAddress } from "./dom.js";
 import { keepDraft, loadDraft } from "./drafts.js";
 import { offerExports } from "./exports.js";
 import { Facts } from "./facts.js";
+import { Gallery } from "./gallery.js";
 import { ask } from "./server.js";
 import { offerVariations } from "./variations.js";
 
-const TYPING_PAUSE_MS = 150;
+const TYPING_PAUSE_MS = 100;
 const SLOW_MS = 300; // from when a search shows its time, and can be cancelled
 const FILTERS = { "": {}, on: { filter: true }, off: { filter: false }, strict: { filter: true, min_score: 0.9 } };
 
@@ -20,8 +21,14 @@ export class Generate {
   constructor(section, studio) {
     this.section = section;
     const placeholder = "Type a sketch, or start from an example. With none, the style has a free hand.";
-    this.desk = new Desk(section, { file: studio.file, label: "Sketch text", placeholder, text: studio.example("red-corner") });
+    this.desk = new Desk(section, {
+      file: studio.file,
+      label: "Sketch text",
+      placeholder,
+      text: studio.example("red-corner"),
+    });
     this.desk.addEventListener("change", () => this.#restart(TYPING_PAUSE_MS));
+    this.gallery = new Gallery(this.#find(".gallery"), (work) => this.#showPicked(work));
     this.facts = new Facts(this.#find(".facts"), studio.colors);
     this.#offerSettings(studio.styles);
     this.#onClick(".cancel", () => this.#search.abort());
@@ -31,7 +38,7 @@ export class Generate {
     this.#onClick(".edit", () => studio.open("write", { text: this.picked.text }));
     offerVariations(this.#find(".vary"), studio, () => this.picked);
     offerExports(this.#find(".export"), () => ({ ...this.picked, index: 0 }));
-    offerExports(this.#find(".export-all"), () => ({ id: "gallery", text: this.gallery.text }));
+    offerExports(this.#find(".export-all"), () => ({ id: "gallery", text: this.found.text }));
   }
 
   enter() {
@@ -68,33 +75,29 @@ export class Generate {
     if (!this.form.checkValidity()) return this.#showState("broken", "The seed is a whole number from 0.");
     const began = performance.now();
     const seconds = () => ((performance.now() - began) / 1000).toFixed(0);
-    const clock = setInterval(() => this.#showState("searching", `Searching, ${seconds()} s`), SLOW_MS);
-    const answer = await ask("gallery", { text: this.desk.text, style, seed: Number(seed), page, ...FILTERS[filter] }, search.signal);
+    const excuse = this.found ? "" : ". The first search also prepares the sampler";
+    const clock = setInterval(() => this.#showState("searching", `Searching, ${seconds()} s${excuse}`), SLOW_MS);
+    const answer = await ask(
+      "gallery",
+      { text: this.desk.text, style, seed: Number(seed), page, ...FILTERS[filter] },
+      search.signal,
+    );
     clearInterval(clock);
     if (search !== this.#search) return;
     this.desk.showProblems(answer.problems ?? []);
     if (answer.cancelled) return this.#showState("cancelled", "Cancelled");
     if (!answer.works?.length) return this.#showState("broken", "No works from this sketch");
-    this.#hang(answer);
+    const { works, first, filtered } = (this.found = answer);
+    const filtering = filtered ? "filtered" : "unfiltered";
+    this.gallery.hang(works, first);
+    this.#showState("shown", `Works ${first + 1} to ${first + works.length}, style ${answer.style}, ${filtering}`);
   }
 
-  #hang(gallery) {
-    const { works, first, style, filtered } = (this.gallery = gallery);
-    const hung = works.map((work, number) => {
-      const picture = element("img", { src: svgAddress(work.svg), alt: "" });
-      return button({ "aria-label": `Work ${first + number + 1}` }, () => this.#pick(number), picture);
-    });
-    this.#find(".gallery").replaceChildren(...hung);
-    this.#showState("shown", `Works ${first + 1} to ${first + works.length}, style ${style}, ${filtered ? "" : "un"}filtered`);
-    this.#pick(0);
-  }
-
-  #pick(number) {
-    this.picked = this.gallery.works[number];
-    [...this.#find(".gallery").children].forEach((work, other) => (work.ariaPressed = other === number));
-    Object.assign(this.#find(".picked .picture"), { src: svgAddress(this.picked.svg), alt: this.picked.id });
+  #showPicked(work) {
+    this.picked = work;
+    Object.assign(this.#find(".picked .picture"), { src: svgAddress(work.svg), alt: work.id });
     this.#find(".picked").hidden = false;
-    this.facts.show({ text: this.picked.text, style: this.gallery.style });
+    this.facts.show({ text: work.text, style: this.found.style });
   }
 
   #showState(state, words) {

@@ -16,7 +16,7 @@ export function listenForGestures(bench) {
 function pressed(bench, event) {
   const { overlay, tools } = bench;
   if (event.button || !event.target.dataset.number) return;
-  const part = visit(bench, Number(event.target.dataset.number));
+  const part = visit(bench, Number(event.target.dataset.number), false);
   const point = overlay.pointOf(event);
   if (tools.current.name === "move" && part.kind === "segment") drag(bench, part, event);
   else bench.edit(() => tools.editFor(part, point));
@@ -41,9 +41,9 @@ function keyed(bench, event) {
   event.preventDefault();
 }
 
-function visit(bench, number) {
+function visit(bench, number, takeFocus = true) {
   const part = bench.overlay.view.parts[number];
-  bench.overlay.stopAt(number, true);
+  bench.overlay.stopAt(number, takeFocus);
   bench.goTo(part.line);
   return part;
 }

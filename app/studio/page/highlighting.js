@@ -11,7 +11,12 @@ const KINDS = {
   link: /\b(?:at|from|to|width|gap|fill|step|where|and|or|not)\b/,
   number: /\b\d+(?:\.\d+)?%?|\?/,
 };
-const TOKEN = new RegExp(Object.entries(KINDS).map(([kind, { source }]) => `(?<${kind}>${source})`).join("|"), "gi");
+const TOKEN = new RegExp(
+  Object.entries(KINDS)
+    .map(([kind, { source }]) => `(?<${kind}>${source})`)
+    .join("|"),
+  "gi",
+);
 
 export function highlighted(text) {
   const line = element("div");

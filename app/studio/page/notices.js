@@ -23,7 +23,9 @@ export function reported(answer) {
 /** Resolves to the key of the chosen answer, or to "" for Cancel, which has the focus. */
 export function choose(question, answers) {
   const dialog = document.querySelector("dialog");
-  const buttons = Object.entries({ "": "Cancel", ...answers }).map(([value, text]) => element("button", { value }, text));
+  const buttons = Object.entries({ "": "Cancel", ...answers }).map(([value, text]) =>
+    element("button", { value }, text),
+  );
   dialog.querySelector("p").textContent = question;
   dialog.querySelector(".row").replaceChildren(...buttons);
   dialog.returnValue = "";

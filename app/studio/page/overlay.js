@@ -8,10 +8,12 @@ export class Overlay {
 
   constructor(frame) {
     this.frame = frame;
-    const label = "Parts of the picture. Arrows go from part to part, Enter uses the tool, and Shift with an arrow moves a line.";
+    const label =
+      "Parts of the picture. Arrows go from part to part, Enter uses the tool, and Shift with an arrow moves a line.";
     this.parts = shape("svg", { class: "parts", role: "group", "aria-label": label, ...FILLING });
     this.outlines = shape("svg", { class: "outlines", "aria-hidden": true, ...FILLING });
     this.marks = element("div", { class: "marks", "aria-hidden": true });
+    frame.addEventListener("focusin", ({ target }) => target.dataset.number && this.stopAt(Number(target.dataset.number)));
     frame.append(this.parts, this.outlines, this.marks);
   }
 
@@ -20,7 +22,9 @@ export class Overlay {
     this.view = view;
     this.projection = projection(view.canvas, corners);
     this.parts.replaceChildren(...view.parts.map((part, number) => this.#part(part, number)));
-    this.outlines.replaceChildren(...doubts.map(({ box }) => shape("polygon", { class: "doubt", points: this.#points(box) })));
+    this.outlines.replaceChildren(
+      ...doubts.map(({ box }) => shape("polygon", { class: "doubt", points: this.#points(box) })),
+    );
     this.marks.replaceChildren(
       ...view.names.map(({ name, axis, at }) => this.#mark(`name axis-${axis}`, axis ? [0, at] : [at, 0], name)),
       ...view.parts.filter(isColored).map(({ box, color }) => this.#dot(box, color)),
@@ -38,7 +42,9 @@ export class Overlay {
 
   /** Give a class to the parts whose statements are on these lines, and to no others. */
   flag(name, lines) {
-    this.view?.parts.forEach(({ line }, number) => this.parts.children[number].classList.toggle(name, lines.includes(line)));
+    this.view?.parts.forEach(({ line }, number) =>
+      this.parts.children[number].classList.toggle(name, lines.includes(line)),
+    );
   }
 
   stopAt(number, takeFocus) {
@@ -70,7 +76,14 @@ export class Overlay {
   }
 
   #points([left, top, right, bottom]) {
-    return polygonPoints([[left, top], [right, top], [right, bottom], [left, bottom]].map(this.projection.toFrame));
+    return polygonPoints(
+      [
+        [left, top],
+        [right, top],
+        [right, bottom],
+        [left, bottom],
+      ].map(this.projection.toFrame),
+    );
   }
 }
 

@@ -1,6 +1,11 @@
 // Between a canvas's units and shares of the frame that shows it, square on or in perspective.
 
-export const WHOLE_FRAME = [[0, 0], [1, 0], [1, 1], [0, 1]];
+export const WHOLE_FRAME = [
+  [0, 0],
+  [1, 0],
+  [1, 1],
+  [0, 1],
+];
 
 /** `corners` are where the canvas's corners lie in the frame, clockwise from its top left. */
 export function projection([width, height], corners) {

@@ -18,12 +18,12 @@ export class Saving {
   resume(draft) {
     const { desk, file } = this;
     this.saved = draft?.saved ?? null;
-    if (!file?.text || file.flow !== this.flow) {
-      if (file?.flow === this.flow && !draft?.state.fromFile) desk.history = new History({ ...desk.state, fromFile: true });
+    if (file?.flow !== this.flow) return;
+    if (!file.text) {
+      desk.state.fromFile = true; // a new file has nothing to lose
       return;
     }
-    const onDisk = { ...draft?.state, text: file.text, caret: 0, fromFile: true };
-    desk.history = new History(onDisk);
+    desk.history = new History({ text: file.text, caret: 0, fromFile: true });
     if (draft && ![file.text, this.saved?.text].includes(draft.state.text)) {
       desk.history.record(draft.state);
       notify(`This is your unsaved draft. Undo gives ${file.name} as it is on disk.`);
@@ -33,13 +33,14 @@ export class Saving {
   }
 
   showState() {
-    const unsaved = Boolean(this.file) && this.desk.state.fromFile && this.desk.text !== this.saved?.text;
-    this.button.textContent = this.file ? `Save ${this.desk.state.fromFile ? "" : "to "}${this.file.name}` : "Download";
-    this.button.classList.toggle("unsaved", Boolean(unsaved));
+    const { text, fromFile = false } = this.desk.state;
+    this.button.textContent = this.file ? `Save ${fromFile ? "" : "to "}${this.file.name}` : "Download";
+    this.button.classList.toggle("unsaved", fromFile && text !== this.saved?.text);
   }
 
   async save() {
-    if (!this.file) return download(new Blob([this.desk.text]), `${this.flow === "generate" ? "sketch" : "work"}.stijl`);
+    if (!this.file)
+      return download(new Blob([this.desk.text]), `${this.flow === "generate" ? "sketch" : "work"}.stijl`);
     if (this.#busy) return;
     this.#busy = true;
     await this.#write(this.desk.text, (this.desk.state.fromFile && this.saved?.stamp) || null);
@@ -60,7 +61,9 @@ export class Saving {
     const { name } = this.file;
     const choice = this.desk.state.fromFile
       ? await choose(`${name} has changed on disk.`, { load: "Load it", overwrite: "Overwrite it" })
-      : await choose(`This text did not come from ${name}, and would replace all that is in it.`, { overwrite: "Overwrite it" });
+      : await choose(`This text did not come from ${name}, and would replace all that is in it.`, {
+          overwrite: "Overwrite it",
+        });
     if (choice === "overwrite") await this.#write(text, stamp);
     if (choice === "load") await this.#load();
   }

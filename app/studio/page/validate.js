@@ -15,7 +15,12 @@ export class Validate {
   #shownKey = null;
 
   constructor(section, studio) {
-    Object.assign(this, { section, studio, frame: section.querySelector(".frame"), form: section.querySelector(".reading") });
+    Object.assign(this, {
+      section,
+      studio,
+      frame: section.querySelector(".frame"),
+      form: section.querySelector(".reading"),
+    });
     const placeholder = "What is read from the photograph is written here.";
     this.desk = new Desk(section, { file: studio.file, label: "Extracted text", placeholder, text: "" });
     this.bench = new Workbench(section, studio, this.desk, () => this.#showReading());
@@ -32,7 +37,8 @@ export class Validate {
   async take(file) {
     const limit = this.studio.maxPhotographBytes;
     this.section.ariaBusy = true;
-    const answer = file.size > limit ? failure(`this file is too large; the limit is ${limit / 1e6} MB`) : await ask("upload", file);
+    const answer =
+      file.size > limit ? failure(`this file is too large; the limit is ${limit / 1e6} MB`) : await ask("upload", file);
     this.section.ariaBusy = false;
     if (reported(answer)) return;
     this.form.reset();
@@ -44,7 +50,9 @@ export class Validate {
     const { file } = form.elements;
     for (const choose of section.querySelectorAll(".choose")) choose.addEventListener("click", () => file.click());
     form.addEventListener("submit", (event) => event.preventDefault());
-    form.addEventListener("change", (event) => (event.target === file ? file.files[0] && this.take(file.files[0]) : this.#read({})));
+    form.addEventListener("change", (event) =>
+      event.target === file ? file.files[0] && this.take(file.files[0]) : this.#read({}),
+    );
     form.querySelector(".force").addEventListener("click", () => this.#read({ force: true }));
     form.querySelector(".turn").addEventListener("click", () => {
       const { corners } = this.desk.state;
@@ -65,7 +73,8 @@ export class Validate {
     if (reported(answer)) return this.#showState();
     const { text = "", doubts = [], refusal = null } = answer;
     const found = answer.corners?.map(([x, y]) => [x / size[0], y / size[1]]) ?? corners ?? WHOLE_FRAME;
-    if (this.desk.text !== (this.desk.state.read ?? "")) notify("It was read afresh. Undo gives your corrections back.");
+    if (this.desk.text !== (this.desk.state.read ?? ""))
+      notify("It was read afresh. Undo gives your corrections back.");
     this.desk.open({ text, read: text, photograph, corners: found, force, doubts, refusal });
   });
 
@@ -107,8 +116,15 @@ export class Validate {
     const settle = () => this.desk.change({ doubts: this.desk.state.doubts.toSpliced(number, 1) });
     const settled = button({ "aria-label": `Settled: ${message}`, title: "Settled" }, settle, "✓");
     const item = element("li", {}, element("b", {}, percent(confidence)), element("p", {}, sentence(message)), settled);
-    for (const [event, pointed] of Object.entries({ pointerenter: true, focusin: true, pointerleave: false, focusout: false })) {
-      item.addEventListener(event, () => this.bench.overlay.outlines.children[number]?.classList.toggle("pointed", pointed));
+    for (const [event, pointed] of Object.entries({
+      pointerenter: true,
+      focusin: true,
+      pointerleave: false,
+      focusout: false,
+    })) {
+      item.addEventListener(event, () =>
+        this.bench.overlay.outlines.children[number]?.classList.toggle("pointed", pointed),
+      );
     }
     return item;
   }

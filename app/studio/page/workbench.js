@@ -72,7 +72,11 @@ export class Workbench {
     const { section } = this;
     const count = view.problems.length;
     this.view = view;
-    Object.assign(section.querySelector(".picture"), { src: svgAddress(view.svg), alt: view.title || view.id, hidden: false });
+    Object.assign(section.querySelector(".picture"), {
+      src: svgAddress(view.svg),
+      alt: view.title || view.id,
+      hidden: false,
+    });
     this.onView(view);
     this.overlay.flag("current", [this.desk.editor.line]);
     this.desk.showProblems(view.problems);
@@ -80,7 +84,9 @@ export class Workbench {
     const several = view.starts.length > 1;
     const size = `${view.canvas.join(" × ")} ${view.unit}`.trim();
     section.querySelector("cite").textContent = view.title || view.id;
-    section.querySelector(".caption .faint").textContent = several ? `${size}, ${view.index + 1} of ${view.starts.length}` : size;
+    section.querySelector(".caption .faint").textContent = several
+      ? `${size}, ${view.index + 1} of ${view.starts.length}`
+      : size;
     for (const control of section.querySelectorAll(".previous, .next")) control.hidden = !several;
     this.facts.show({ text: view.text, index: view.index });
     this.desk.offer();
@@ -98,7 +104,10 @@ export class Workbench {
     this.desk.offer();
     if (!sketch) return;
     const generate = () => this.studio.open("generate", { text });
-    this.desk.offer(element("p", {}, "This is a sketch, which stands for many works."), button({ class: "strong" }, generate, "Generate them"));
+    this.desk.offer(
+      element("p", {}, "This is a sketch, which stands for many works."),
+      button({ class: "strong" }, generate, "Generate them"),
+    );
   }
 
   #showState(state, words) {
@@ -117,7 +126,10 @@ export class Workbench {
 
   #indexAtCaret() {
     const { line } = this.desk.editor;
-    return Math.max(0, this.view.starts.findLastIndex((start) => start <= line));
+    return Math.max(
+      0,
+      this.view.starts.findLastIndex((start) => start <= line),
+    );
   }
 
   #followCaret() {

@@ -9,7 +9,12 @@ export class Write {
   constructor(section, studio) {
     const frame = section.querySelector(".frame");
     const placeholder = "Type a composition, or start from an example.";
-    this.desk = new Desk(section, { file: studio.file, label: "Composition text", placeholder, text: studio.example("study") });
+    this.desk = new Desk(section, {
+      file: studio.file,
+      label: "Composition text",
+      placeholder,
+      text: studio.example("study"),
+    });
     this.bench = new Workbench(section, studio, this.desk, (view) => {
       frame.hidden = false;
       frame.style.setProperty("--aspect", view.canvas[0] / view.canvas[1]);

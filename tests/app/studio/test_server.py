@@ -1,0 +1,120 @@
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import stijl
+from stijl.studio.limits import MAX_PHOTOGRAPH_BYTES, MAX_REQUEST_BYTES, MAX_TEXT_BYTES
+
+from support.studio import POSTER, serving
+
+
+@pytest.mark.parametrize("host", ["example.test", "127.0.0.1.example.test", "localhost.example.test:80", ""])
+def test_a_foreign_host_is_refused(studio, host):
+    assert studio.request("GET", "/", Host=host).status == 403
+    assert studio.request("POST", "/api/read", "{}", Host=host, Origin=f"http://{host}").status == 403
+
+
+@pytest.mark.parametrize("origin", ["http://example.test", "http://127.0.0.1:1", "null", None])
+def test_a_foreign_origin_is_refused(studio, origin):
+    details = json.dumps({"text": "lost", "stamp": studio.ask("read")["stamp"]})
+    assert studio.request("POST", "/api/save", details, **({"Origin": origin} if origin else {})).status == 403
+    assert studio.file.read_text() == POSTER
+
+
+def test_no_socket_opens(studio):
+    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec_WebSocket_Version": "13"}
+    response = studio.request("GET", "/", **upgrade, Sec_WebSocket_Key="A" * 22 + "==", Origin="http://example.test")
+    assert response.status == 403
+
+
+def test_the_page_may_load_nothing_from_elsewhere(studio):
+    response = studio.request("GET", "/", Host=f"localhost:{studio.port}")
+    assert response.status == 200
+    assert response.headers["Content-Security-Policy"].startswith("default-src 'self';")
+
+
+@pytest.mark.parametrize(("path", "limit"), [("upload", MAX_PHOTOGRAPH_BYTES), ("view", MAX_REQUEST_BYTES)])
+def test_a_request_past_its_limit_is_refused_unread(studio, path, limit):
+    assert studio.request("POST", f"/api/{path}", Origin=studio.address, Content_Length=limit + 1).status == 413
+
+
+def test_a_photograph_may_be_larger_than_other_requests(studio):
+    response = studio.request("POST", "/api/upload", bytes(MAX_REQUEST_BYTES + 1), Origin=studio.address)
+    assert b"no JPEG" in response.content
+
+
+@pytest.mark.parametrize("body", ["", "[]", "{}", '{"text": 1}', '{"text": "", "file": "x"}'])
+def test_a_malformed_request_is_refused(studio, body):
+    assert studio.request("POST", "/api/view", body, Origin=studio.address).status == 400
+
+
+def test_no_other_file_is_served_or_read(studio):
+    assert studio.request("GET", "/../routes.py").status == 404
+    style = studio.file.with_name("own.json")
+    style.write_text(stijl.load_style("paper").to_json())
+    for details in [{"text": f'sketch {{\n style "{style}"\n}}'}, {"text": "", "style": "own.json"}]:
+        assert "reads no style's file" in studio.ask("gallery", seed=1, **details)["problems"][0]["message"]
+    assert "works" not in studio.ask("gallery", seed=1, text="poster.stijl")
+
+
+def test_saving_keeps_line_ends_and_byte_order_mark(studio):
+    def from_windows(text):
+        return text.replace("\n", "\r\n").encode("utf-8-sig")
+
+    studio.file.write_bytes(from_windows(POSTER))
+    read = studio.ask("read")
+    assert read["text"] == POSTER
+    assert studio.ask("save", text=POSTER + "# één\n", stamp=read["stamp"])["saved"]
+    assert studio.file.read_bytes() == from_windows(POSTER + "# één\n")
+    assert not studio.ask("save", text="stale", stamp=read["stamp"])["saved"]
+
+
+def test_a_new_file_and_a_style_of_ones_own(tmp_path):
+    (tmp_path / "own.json").write_text(stijl.load_style("paper").to_json())
+    with serving(tmp_path, "new.stijl", ["--style", "own.json"]) as served:
+        assert "own.json" in served.ask("start")["styles"]
+        assert not served.file.exists()
+        assert served.ask("save", text=POSTER, stamp=None)["saved"]
+        assert len(served.ask("gallery", text="sketch {\n style own.json\n}", seed=1)["works"]) == 24
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["new.stijl", "own.json"]
+    assert served.file.read_text() == POSTER
+
+
+def test_a_busy_port_is_named(cli, studio):
+    result = cli("studio", "--no-open", "--port", studio.port)
+    assert result.returncode == 2
+    assert f"port {studio.port}: another program is using it" in result.stderr
+
+
+def test_with_no_port_given_a_busy_one_is_passed_over():
+    from stijl.studio.serving import ANY_PORT, _listening
+
+    with socket.create_server(("127.0.0.1", 0)) as busy, _listening([busy.getsockname()[1], ANY_PORT]) as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+        assert listener.getsockname() != busy.getsockname()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("works.csv", b"", "edits .stijl files"),
+        ("latin.stijl", b"# \xe9\n", "UTF-8"),
+        ("large.stijl", b"#" * (MAX_TEXT_BYTES + 1), "too large"),
+    ],
+    ids=["suffix", "encoding", "size"],
+)
+def test_a_file_that_cannot_be_edited_stops_the_command(cli, tmp_path, name, content, words):
+    (tmp_path / name).write_bytes(content)
+    result = cli("studio", name, "--no-open", "--port", 0)
+    assert result.returncode == 2
+    assert words in result.stderr
+
+
+def test_a_missing_extra_names_its_install_command():
+    program = "import sys; sys.modules['uvicorn'] = None; from stijl.cli import main; main()"
+    result = subprocess.run([sys.executable, "-c", program, "studio", "--no-open"], capture_output=True, text=True)
+    assert result.returncode == 2
+    assert 'pip install ".[studio]"' in result.stderr
