@@ -1,6 +1,8 @@
 """From a photograph to a composition. `pipeline` runs the steps, and `evidence` is what comes out.
 
-pictures (decode) → perspective, canvas (find the corners) → light, ink (even out, tell ink from paint) →
-strokes, seams, gaps (trace) → lattice, settling (let the grammar decide) → assembly, colors → scope (is it one of ours?).
-Only `evidence` and `pictures` can be imported without OpenCV.
+1. `pictures` decodes a file, and `hints` holds what the user knows of it. Neither needs OpenCV.
+2. `corners` finds the canvas, by `perspective` and `canvas`.
+3. `light` and `ink` make a `Sight` of a photograph; `renderings` makes one of a picture in flat colours.
+4. `reading` goes from `strokes` through `tracing`, `gaps`, `tracks` and `settling` to `lines` and `colors`.
+5. `scope` refuses what the grammar does not describe.
 """

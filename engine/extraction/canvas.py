@@ -86,9 +86,9 @@ def _find_content(marks: Marks) -> Box:
 
 
 def _stands_beside(line: Box, content: Box, axis: int) -> bool:
-    """Whether a line runs between the same two canvas edges as the content, though nothing joins them."""
-    ends = np.abs(np.subtract(line, content))[1 - axis :: 2]
-    return bool(ends.max() <= 2 * SLACK and line[axis + 2] - line[axis] >= SLACK)
+    """Whether a line starts from the same canvas edge as the content and is as long, though nothing joins them."""
+    overhangs = np.subtract(line, content)[1 - axis :: 2] * (-1, 1)
+    return bool(abs(overhangs.min()) <= 2 * SLACK and line[axis + 2] - line[axis] >= SLACK)
 
 
 def _within_outline(box: Box, marks: Marks) -> Box:
@@ -190,7 +190,7 @@ def _margin_kept(inward: Raster, depth: int, white: float, framed: bool) -> int:
         return depth  # cells go on there
     first = inward[depth : depth + 2 * SLACK].astype(int)
     beyond = np.median(inward[max(depth - SLACK, 0)], axis=0)
-    if beyond.max() < white / 2 or _ends_in_a_plane(inward, depth, white):
+    if beyond.max() < white / 2 or np.ptp(beyond) > 1.5 * STRONG * white or _ends_in_a_plane(inward, depth, white):
         return 0
     dark = first.max(axis=2) < beyond.max() / 2
     ends_in_a_line = (dark.sum(axis=0) >= SLACK).mean() > 0.25

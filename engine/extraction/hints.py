@@ -12,7 +12,7 @@ import numpy as np
 
 from stijl.engine.extraction.evidence import Corners
 from stijl.grammar.errors import StijlError
-from stijl.grammar.formats.info_table import info_of
+from stijl.grammar.formats.info_table import info_of, size_of
 from stijl.grammar.formats.tables import Record, read_table
 from stijl.grammar.geometry import Floats
 from stijl.grammar.info import Info
@@ -128,8 +128,7 @@ def _hints_of(record: Record) -> Hints:
     labels = record._replace(cells={column: cell for column, cell in record.cells.items() if column not in used})
     info = info_of(labels, record.text("painting_id"))
     canvas: CanvasLike | None = next(filter(None, map(record.text, SIZE_COLUMNS)), None)
-    if record.text("width") or record.text("height"):
-        canvas = record.number("width"), record.number("height")
+    canvas = size_of(record) or canvas
     turn = next((record.number(column) for column in TURN_COLUMNS if record.text(column)), None)
     try:
         return Hints(info).overridden(record.text("corners") or None, canvas, turn)

@@ -55,7 +55,7 @@ def _usual_line(pixels: Raster, ridges: Raster) -> tuple[Raster, float]:
     lined = (ridges > 2 * FAINT) & (raster.chroma(pixels) < 0.2 * WHITE_LEVEL)
     # Near a side and at the bottom of its slope, so that a black cell counts by its outline and not by its area.
     lined &= (ridges > 0.85 * raster.dilated(ridges, 3, 3)) & ~raster.eroded(lined, 7, 7)
-    if not lined.any():
+    if np.count_nonzero(lined) < raster.longer_side(lined):  # not as much as one line across
         return np.zeros(3), 1.0
     contrasts = ridges[lined]
     contrast = raster.weighted_median(contrasts, contrasts)

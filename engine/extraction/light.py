@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 
 from stijl.engine.extraction import raster
-from stijl.engine.extraction.raster import Raster
+from stijl.engine.extraction.raster import Mask, Raster
 
 WHITE_LEVEL = 240  # leaves room above for highlights
 COARSE_SIDE = 96
 SMOOTH = 0.04  # a larger change from one coarse pixel to the next is paint, not light
-STIFFNESS = 0.15  # keeps the light even where few pale cells say otherwise
+LIKE_WHITE = 0.07  # a cell that is this near to white is white
 TERMS = [(i, j) for i in range(4) for j in range(4 - i) if i + j]  # the powers of x and y in a cubic
 
 
@@ -21,15 +21,20 @@ def evened(pixels: Raster) -> Raster:
     if pale.mean() < 0.03:
         return pixels
     light = _fit_light(logs, pale)
-    lit = (logs - light)[pale]
-    darkest = lit.min(axis=1)  # by which a pale yellow does not pass for white
-    white = np.median(lit[darkest >= np.percentile(darkest, 80)], axis=0)
-    gain = ((WHITE_LEVEL + 4) * np.exp(-light - white)).astype(np.float32)
+    gain = ((WHITE_LEVEL + 4) * np.exp(-light - _white_of(logs - light, pale))).astype(np.float32)
     return cv2.multiply(pixels, cv2.resize(gain, pixels.shape[1::-1]), dtype=cv2.CV_8U)
 
 
-def _fit_light(logs: Raster, pale: Raster) -> Raster:
-    """A smooth field, fitted to the slopes within pale cells. Fitted to their levels, it would whiten gray ones."""
+def _white_of(logs: Raster, pale: Mask) -> Raster:
+    darkest = logs[pale].min(axis=1)  # by which a pale yellow does not pass for white
+    return np.asarray(np.median(logs[pale][darkest >= np.percentile(darkest, 80)], axis=0))
+
+
+def _fit_light(logs: Raster, pale: Mask) -> Raster:
+    """A smooth field. Fitted to the levels of all pale cells it would whiten the gray ones.
+
+    So it is first fitted to the slopes within cells, and then to the levels of the cells that are white by it.
+    """
     y, x = np.meshgrid(*(np.linspace(-1, 1, count) for count in pale.shape), indexing="ij")
     terms = np.stack([x**i * y**j for i, j in TERMS], axis=2)
     inner = raster.eroded(pale, 3, 3)
@@ -40,7 +45,21 @@ def _fit_light(logs: Raster, pale: Raster) -> Raster:
         smooth = raster.eroded(smooth, 3, 3)
         rows.append(np.diff(terms, axis=axis)[smooth])
         slopes.append(steps[smooth])
-    design = np.concatenate(rows)
-    weights = np.linalg.solve(design.T @ design + STIFFNESS * np.eye(len(TERMS)), design.T @ np.concatenate(slopes))
-    light = terms @ weights
-    return np.asarray(light.clip(light[pale].min(axis=0), light[pale].max(axis=0)))
+    light = terms @ _least_squares(np.concatenate(rows), np.concatenate(slopes), stiffness=0.15)
+
+    def is_white(logs: Raster) -> Mask:
+        return np.asarray(inner & (np.abs(logs - _white_of(logs, pale)).max(axis=2) < LIKE_WHITE))
+
+    white = is_white(logs - light) | is_white(logs)
+    if not white.any():
+        return np.zeros(logs.shape)
+    for _ in range(2):
+        light = terms @ _least_squares(*(part[white] - part[white].mean(axis=0) for part in (terms, logs)), stiffness=8)
+        light = light.clip(light[white].min(axis=0), light[white].max(axis=0))
+        white |= is_white(logs - light)
+    return np.asarray(light)
+
+
+def _least_squares(design: Raster, values: Raster, stiffness: float) -> Raster:
+    """`stiffness` keeps the light even where little says otherwise."""
+    return np.linalg.solve(design.T @ design + stiffness * np.eye(len(TERMS)), design.T @ values)

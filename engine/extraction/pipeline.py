@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
@@ -27,7 +28,6 @@ from stijl.grammar.words import MAX_GAP
 
 READING_SIDE = 900  # pixels on the longer side of a photograph's canvas
 FEW_FAULTS = 2  # as many as one loose line makes; more hint that the backdrop was read too
-DEBUG = {}
 
 
 def extract_picture(picture: Picture, hints: Hints, lines_only: bool = False, force: bool = False) -> Extraction:
@@ -36,7 +36,6 @@ def extract_picture(picture: Picture, hints: Hints, lines_only: bool = False, fo
     given = _given_corners(hints, picture) / reduction if hints.corners else None
     corners, reading = _find_and_read(pixels, given, hints.turn, lines_only, force)
     sight, size = reading.sight, perspective.true_size(corners, pixels)
-    DEBUG.update(locals())
     width, height = hints.canvas or np.rint(size * reduction.mean()).tolist()
     pieces, paints, doubts = _in_canvas_units(reading, sight, (width, height))
     palette = {} if lines_only else {"lines": packed(sight.shade)}
@@ -56,12 +55,9 @@ def _find_and_read(
         size = perspective.true_size(corners, pixels)
         if not force:
             scope.require_rectangle(edges, corners, size, pixels)
-        if rendering is not None and _is_crop(corners):
-            sights = iter([look_at_rendering(perspective.square_on(rendering, corners.round(), size))])
-        else:
-            sights = looks_at_photograph(
-                evened(perspective.square_on(pixels, corners, size * READING_SIDE / size.max()))
-            )
+        if not force and given is None and rendering is None:
+            scope.require_size(size, pixels)
+        sights = _sights(pixels, rendering, corners, size)
         return corners, read(sights, with_colors=not lines_only, in_scope_only=not force)
 
     if given is not None:
@@ -82,6 +78,14 @@ def _find_and_read(
             return second
         raise
     return (first[1].faults > FEW_FAULTS and flawless_guess()) or first
+
+
+def _sights(pixels: Raster, rendering: Raster | None, corners: Floats, size: Floats) -> Iterator[Sight]:
+    if rendering is not None and _is_crop(corners):
+        yield look_at_rendering(perspective.square_on(rendering, corners.round(), size))
+        if np.array_equal(rendering, pixels):  # it had no smoothed edges, so nothing in it is open to doubt
+            return
+    yield from looks_at_photograph(evened(perspective.square_on(pixels, corners, size * READING_SIDE / size.max())))
 
 
 def _comments(doubts: list[Doubt], lines_only: bool) -> Comments:

@@ -44,7 +44,7 @@ def middle_of(raster: Raster) -> Raster:
 
 def resized(raster: Raster, side: float) -> Raster:
     scale = side / longer_side(raster)
-    size = max(round(raster.shape[1] * scale), 1), max(round(raster.shape[0] * scale), 1)
+    size = max(round(raster.shape[1] * scale), 2), max(round(raster.shape[0] * scale), 2)
     return cv2.resize(raster, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
 
 

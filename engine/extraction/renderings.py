@@ -34,8 +34,8 @@ def _sharpened(pixels: Raster) -> Raster:
     left, blend, right = (pixels[rows, columns + step].astype(float) for step in range(3))
     shares = np.sum((blend - left) * (right - left), axis=1) / np.sum((right - left) ** 2, axis=1).clip(1)
     blended = np.abs(left + shares.clip(0, 1)[:, None] * (right - left) - blend).max(axis=1) < 2
-    sharp = pixels.copy()
-    sharp[rows[blended], columns[blended] + 1] = np.where(shares[:, None] < 0.5, left, right)[blended]
+    sharp = pixels.copy()  # exact halves are common, so the divide lies beside them
+    sharp[rows[blended], columns[blended] + 1] = np.where(shares[:, None] < 0.44, left, right)[blended]
     return sharp
 
 

@@ -12,7 +12,7 @@ from stijl.grammar.errors import OutOfScopeError
 from stijl.grammar.geometry import Floats
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
-MOST_STROKES = 2500  # many times those of the busiest painting
+MOST_STROKES = 1500  # several times those of the busiest painting
 MOST_TRACKS = 150  # on one axis
 MOST_FAULTS = 20  # a picture with more, and with more than one for every other line, has no grid
 MISFIT = 0.15  # of the canvas
@@ -41,6 +41,11 @@ def require_rectangle(edges: Edges, corners: Floats, size: Floats, pixels: Raste
     apart = cuts.any() and np.ptp(edges.middles[cuts], axis=0).max() > 0.3
     if apart or edges.lengths[outline].sum() > 1:
         raise out_of_scope("it is a lozenge, or has diagonal edges")
+
+
+def require_size(size: Floats, pixels: Raster) -> None:
+    if size.max() < 0.12 * raster.longer_side(pixels) or size.max() > 8 * size.min():
+        raise out_of_scope("no canvas is to be found in it")
 
 
 def require_few(count: int, limit: int) -> None:

@@ -16,6 +16,7 @@ from stijl.grammar.junctions import ARMS, LEGAL_JUNCTIONS
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
 HIDDEN = 1e-3  # the vote of a pixel that lies under other ink: the simpler reading wins
+MOST_MENDS = 300  # a picture that needs more is no composition
 PATIENCE = 200  # readings tried for one fault
 
 Segment = tuple[int, int, int]  # axis, track, step along it
@@ -37,7 +38,7 @@ def settle(tracks: Tracks, benefit_of_doubt: float) -> Segments:
     segments = Segments((across > 0, down > 0), (across, down))
     # Cheap mends first, since they often mend the dearer faults too.
     for allowance in (0.1 * benefit_of_doubt, benefit_of_doubt):
-        for junction in faults(segments):
+        for junction in faults(segments)[:MOST_MENDS]:
             for axis, track, step in _cheapest_mend(segments, junction, allowance):
                 segments.on[axis][track, step] ^= True
     return segments

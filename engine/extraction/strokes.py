@@ -37,6 +37,10 @@ class Stroke(NamedTuple):
     def length(self) -> int:
         return self.end - self.start
 
+    def overlap(self, other: "Stroke") -> int:
+        """For how long the two run side by side."""
+        return max(min(self.end, other.end) - max(self.start, other.start), 0)
+
     def distance_along(self, start: float, end: float) -> float:
         return max(start - self.end, self.start - end, 0)
 
@@ -47,6 +51,10 @@ def seam_at(axis: int, at: float, start: int, end: int, sight: Sight) -> Stroke:
 
 def inked(line: Stroke, sight: Sight) -> Mask:
     """For each pixel from one canvas edge to the other, whether the line could lie there."""
+    if not line.width:  # a seam is hidden by ink on either side
+        return np.asarray(
+            strip(sight.ink, line.axis, line.at - sight.slack - 0.25, line.at + sight.slack + 0.25).any(axis=1)
+        )
     inset, least = (0, 1) if sight.exact else (line.width / 4, 0.75)
     return np.asarray(strip(sight.ink, line.axis, line.low + inset, line.high - inset).mean(axis=1) >= least)
 

@@ -77,6 +77,7 @@ def _is_line(band: Stroke, long: list[Stroke], usual: float, sight: Sight, manne
             continue  # a ragged end says nothing of the rest
         distance = other.distance_along(band.start, band.end)
         lopsided, much_wider = abs(other.at - band.at) > slack, band.width > manner.wider * other.width
+        much_wider |= _is_on_the_edge(band, sight) and not _is_on_the_edge(other, sight) and not sight.exact
         if distance <= slack and (band.length < band.width or (lopsided and (sight.exact or much_wider))):
             return False
         shares_a_face = min(abs(other.low - band.low), abs(other.high - band.high)) <= slack
@@ -128,7 +129,7 @@ def _behind(face: float, inward: int, band: Stroke, tracing: Tracing, sight: Sig
     """Behind the side of a black cell is the line that shares this face, or else a new line, or else only a seam."""
     slack, usual = sight.slack, tracing.usual_width
     parallel = [line for line in tracing.lines if line.axis == band.axis and line.weight > WEAK]
-    beside = [line for line in parallel if min(line.end, band.end) - max(line.start, band.start) > 2 * slack]
+    beside = [line for line in parallel if line.overlap(band) > 2 * slack]
     sharing = [
         line
         for line in parallel

@@ -50,10 +50,10 @@ def lay_tracks(tracing: Tracing, sight: Sight) -> Tracks:
     gaps = [gap for track in across + down if track.strokes for gap in _close_gaps(track, tracing, sight)]
     for seam in sorted(tracing.seams, key=lambda seam: -seam.length):
         if not any(is_in_gap(seam, gap, sight.slack) for gap in gaps) and not _is_fringe(seam, tracing, sight):
-            track = _track_for(seam, tracks, sight)
-            if sight.has_gray_lines and (track.lines or seam.length > 2 * MAX_GAP * sight.side):
-                seam = seam._replace(low=seam.at - tracing.usual_width / 2, high=seam.at + tracing.usual_width / 2)
-            track.strokes.append(seam)
+            line = seam._replace(low=seam.at - tracing.usual_width / 2, high=seam.at + tracing.usual_width / 2)
+            track = _track_for(line if sight.has_gray_lines else seam, tracks, sight)
+            is_line = sight.has_gray_lines and (track.lines or seam.length > 2 * MAX_GAP * sight.side)
+            track.strokes.append(line if is_line else seam)
     for track in across + down:
         _collect_votes(track, tracing, sight)
     for track in across + down:
@@ -72,8 +72,11 @@ def _track_for(stroke: Stroke, tracks: Tracks, sight: Sight) -> Track:
     def excess(track: Track) -> float:
         if sight.exact and stroke.width:
             return max(abs(line.at - stroke.at) for line in track.strokes) - sight.slack
-        reach = max(sight.slack, track.strokes[0].width / 2 + 1 if track.strokes else 0)
-        return abs(track.at - stroke.at) - (0.75 if sight.exact else reach)
+        if sight.exact or not track.strokes:
+            return abs(track.at - stroke.at) - max(sight.slack, 0.75)
+        width, beside = track.strokes[0].width, any(other.overlap(stroke) > sight.slack for other in track.lines)
+        reach = (width + stroke.width) / 2 + 2 if beside else width / 2 + 1  # side by side, they would touch
+        return abs(track.at - stroke.at) - max(sight.slack, reach)
 
     nearest = min(known[2:], key=excess, default=None)
     if nearest and excess(nearest) <= 0:
@@ -101,7 +104,7 @@ def _close_gaps(track: Track, tracing: Tracing, sight: Sight) -> list[Stroke]:
 def _is_fringe(seam: Stroke, tracing: Tracing, sight: Sight) -> bool:
     """Whether a step in a photograph runs close beside a line, as sheen and the colour of the lens do."""
     beside = (
-        max(min(line.end, seam.end) - max(line.start, seam.start), 0)
+        line.overlap(seam)
         for line in tracing.lines
         if line.axis == seam.axis and line.low - 2 * sight.slack <= seam.at <= line.high + 2 * sight.slack
     )
@@ -111,7 +114,7 @@ def _is_fringe(seam: Stroke, tracing: Tracing, sight: Sight) -> bool:
 def _collect_votes(track: Track, tracing: Tracing, sight: Sight) -> None:
     length, lines = sight.size[1 - track.axis], track.lines
     main = max(lines, key=lambda line: line.length, default=Stroke(track.axis, track.at, track.at, 0, 0))
-    track.widths, track.votes = np.full(length, UNSEEN), np.where(_hidden(lines or [main], sight), 0.0, -1.0)
+    track.widths, track.votes = np.full(length, UNSEEN), np.where(_hidden(track.strokes or [main], sight), 0.0, -1.0)
     if not sight.exact:
         hinted = strip(sight.ridges, track.axis, main.at - sight.slack, main.at + sight.slack).max(axis=1) > FAINT
         track.votes[hinted | (not lines)] *= WEAK
@@ -138,7 +141,7 @@ def _discount_scraps(track: Track, sight: Sight) -> None:
 
 
 def _hidden(lines: list[Stroke], sight: Sight) -> Mask:
-    """Where the nearest of a track's lines could run on under other ink."""
+    """Where the nearest of a track's strokes could run on under other ink."""
     along = np.arange(sight.size[1 - lines[0].axis])
     nearest = np.argmin([np.maximum(line.start - along, along - line.end) for line in lines], axis=0)
     by_faces = {faces: inked(line, sight) for faces, line in {(ln.low, ln.high): ln for ln in lines}.items()}
@@ -156,10 +159,11 @@ def _is_boundary(line: Stroke, sight: Sight) -> Mask:
 def _tips(track: Track, sight: Sight) -> list[int]:
     """Where something on the track ends in the open, or a rendered line changes its width."""
     reach, seen = round(2 * sight.slack), track.votes > 0
-    tips = []
+    padded, tips = np.pad(track.votes, reach), []
     for start, end in raster.runs(raster.closed(seen[None], reach, 1)[0]):
-        before, after = track.votes[max(start - reach, 0) : start], track.votes[end : end + reach]
-        tips += [tip for tip, beyond in ((start, before), (end, after)) if (beyond < 0).all()]
+        before, after = padded[start : start + reach], padded[end + reach : end + 2 * reach]
+        # A brush rounds a tip off, so the first pixels beyond it may still be ink.
+        tips += [tip for tip, beyond in ((start, before), (end, after)) if np.mean(beyond < 0) >= 0.4]
     if sight.exact:
         tips += (np.flatnonzero((np.diff(track.widths) != 0) & seen[1:] & seen[:-1]) + 1).tolist()
     return tips

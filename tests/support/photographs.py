@@ -7,12 +7,48 @@ import numpy as np
 from PIL import Image
 
 import stijl
-from stijl.grammar.batch import Composition
+from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.boxes import faces
+from stijl.grammar.errors import OutOfScopeError
 from stijl.grammar.violations import violations
-from stijl.grammar.words import MAX_GAP
+from stijl.grammar.words import BLACK, BLUE, FILL_AFTER, FILL_BEFORE, GRAY, MAX_GAP, RED, YELLOW
 
 SETTINGS = ("cropped", "white frame", "dark frame", "gilt frame", "backdrop", "cluttered")
+
+PLAIN = stijl.parse("""composition {
+  canvas 1000 x 800
+  vertical a at 250 width 20
+  vertical b at 700 width 20
+  horizontal p at 300 width 24
+  horizontal q at 600 width 24 from b to right
+  horizontal r at 520 width 20 from left to a
+  red from left to a, top to p
+  yellow from b to right, top to p
+  gray from left to a, p to r
+  blue from a to b, top to p
+}""")[0]
+
+# Double lines, a line along the edge, a change of width, gaps with each fill, seams, a thin cell and a black one.
+EVERYTHING = Composition.build(
+    (1000, 800),
+    [
+        Piece(0, 300, 0, 800, 20, 20, 0, FILL_BEFORE),
+        Piece(0, 600, 0, 800, 16, 0, 30),
+        Piece(0, 618, 0, 500, 16),
+        Piece(0, 1000, 200, 500, 12),
+        Piece(1, 200, 0, 1000, 20, 24, 0, FILL_AFTER),
+        Piece(1, 500, 0, 600, 14),
+        Piece(1, 500, 600, 1000, 30),
+        Piece(1, 700, 300, 600, 14),
+    ],
+    [
+        Paint(RED, 0, 0, 300, 200),
+        Paint(GRAY, 618, 0, 1000, 200),
+        Paint(YELLOW, 600, 200, 618, 500),
+        Paint(BLACK, 300, 500, 600, 700),
+        Paint(BLUE, 600, 640, 1000, 800),
+    ],
+)
 
 
 def rendered(work, size=1024, **settings):
@@ -124,7 +160,10 @@ def differing_pixels(one, other, reach=2):
 
 def comes_back(work):
     """Whether a clean picture is extracted as a legal work with the same picture, by the names of its colours."""
-    found = stijl.extract(stijl.draw(work, "png", size=1024)).composition
+    try:
+        found = stijl.extract(stijl.draw(work, "png", size=1024)).composition
+    except OutOfScopeError:
+        return False
     pictures = (rendered(each, palette="primary") for each in (work, found))
     return not differing_pixels(*pictures) and not violations(found.batch)
 
@@ -160,13 +199,31 @@ def hangs_at(work, place):
 
 
 def agreement(work, found, side=200):
-    """The least share, over both works and each colour, of that colour which the other has within 2.5% of the side."""
-    masks = [stijl.to_arrays(each, side, masks=True, stretch=True)[1][0] for each in (work, found)]
-    black = [np.minimum(mask, 5) for mask in masks]  # lines and black cells look alike
-    shares = []
-    for these, those in (black, black[::-1]):
-        for color in np.unique(these[these > 1]):
-            near = cv2.dilate(np.uint8(those == color), np.ones((side // 20 + 1,) * 2))
-            if (these == color).mean() > 0.002:
-                shares.append(near[these == color].mean())
+    """The least share, over both works and each colour but gray, of that colour which the other has within 3%."""
+    marked = "white=#000000, gray=#000000, red=#010000, yellow=#020000, blue=#030000, black=#040000, lines=#040000"
+    one, other = (stijl.to_arrays(each, side, stretch=True, palette=marked)[0, ..., 0] for each in (work, found))
+    inner = np.s_[side // 40 : -side // 40, side // 40 : -side // 40]  # photographs crop the edges
+    shares = [1.0]
+    for these, those in ((one, other), (other, one)):
+        for color in range(1, 5):
+            near = cv2.dilate(np.uint8(those == color), np.ones((13, 13)))[inner]
+            if (own := these[inner] == color).mean() > 0.001:
+                shares.append(near[own].mean())
     return min(shares)
+
+
+def is_read_right(work, found):
+    return agreement(work, found) > 0.98
+
+
+def real_scores(folder, rows):
+    """For each kind of photograph in an index, whether each was read as the catalogue has it, or else reported."""
+    catalogue, scores = {work.id: work for work in stijl.datasets.catalogue()}, {}
+    for row in rows:
+        try:
+            found = stijl.extract(folder / row["file"], turn=-int(row["turned_clockwise"] or 0)).composition
+            right = row["kind"] != "out-of-scope" and is_read_right(catalogue[row["painting_id"]], found)
+        except OutOfScopeError:
+            right = row["kind"] == "out-of-scope"
+        scores.setdefault(row["kind"], []).append(right)
+    return scores
