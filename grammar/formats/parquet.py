@@ -4,6 +4,7 @@
 """
 
 import io
+import itertools
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, BinaryIO
@@ -18,7 +19,8 @@ from stijl.grammar.formats.unpacking import batch_of
 
 FORMAT, VERSION = "stijl-works", 1
 KEY = b"stijl"  # of the file's metadata
-BLOCK = 8192  # works in a row group, and in a batch that is read
+BLOCK = 8192  # works that are encoded, or read, at a time
+BLOCKS_IN_A_GROUP = 4  # a writer holds one row group, and 29 kB for each that it has written
 
 _WORDS = ["title", "info", "lines.list.element.direction", "colors.list.element.color", "colors.list.element.shade"]
 _WORDS += ["lines.list.element.start_fill", "lines.list.element.end_fill"]
@@ -32,20 +34,22 @@ def write(batches: Iterable[Batch], file: BinaryIO) -> None:
 def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str, Any] | None = None) -> None:
     """Write what `table_of` made. `record` is that of the run that made the works."""
     tables = iter(tables)
-    table = next(tables, SCHEMA.empty_table())
+    group = list(itertools.islice(tables, BLOCKS_IN_A_GROUP))
+    schema = group[0].schema if group else SCHEMA
     with pq.ParquetWriter(
         file,
-        table.schema,
+        schema,
         store_schema=False,  # so that words come back as plain strings
         use_dictionary=_WORDS,
-        write_statistics=[field.name for field in table.schema if pa.types.is_primitive(field.type)],
+        write_statistics=[field.name for field in schema if pa.types.is_primitive(field.type)],
         write_page_checksum=True,
         write_batch_size=BLOCK,
     ) as writer:
         writer.add_key_value_metadata({KEY: json.dumps({"format": FORMAT, "version": VERSION, "run": record or None})})
-        while table is not None:
-            writer.write_table(table.cast(writer.schema))
-            table = next(tables, None)
+        while group:
+            writer.write_table(pa.concat_tables(table.cast(schema) for table in group))
+            group.clear()
+            group += itertools.islice(tables, BLOCKS_IN_A_GROUP)
 
 
 def read(file: BinaryIO, name: str) -> Iterator[Batch]:
