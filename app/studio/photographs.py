@@ -9,7 +9,7 @@ from PIL import Image
 
 import stijl
 from stijl.api.extracting import open_picture
-from stijl.engine.extraction.evidence import Corners
+from stijl.engine.extraction.evidence import Corners, Doubt
 from stijl.grammar.errors import OutOfScopeError, StijlError
 from stijl.grammar.info import Info
 from stijl.grammar.language.writing import write
@@ -53,12 +53,15 @@ class Photographs:
             )
         except OutOfScopeError as error:
             return {"refusal": error.message}
-        doubts = [
-            {"message": doubt.message, "confidence": doubt.confidence, "box": doubt.box} for doubt in found.doubts
-        ]
+        doubts = list(map(_marked, found.doubts))
         return {"text": write(found.composition.batch), "corners": found.corners, "doubts": doubts}
 
     def _found(self, key: str) -> Photograph:
         if key not in self._kept:
             raise StijlError("the studio no longer has this photograph", "drop it on the page again")
         return self._kept[key]
+
+
+def _marked(doubt: Doubt) -> Answer:
+    about = "line" if doubt.paint is None else "color"
+    return {"message": doubt.message, "confidence": doubt.confidence, "box": doubt.box, "about": about}

@@ -23,7 +23,7 @@ from stijl.grammar.words import COLORS
 from stijl.studio import edits, galleries, problems, views
 from stijl.studio.examples import examples
 from stijl.studio.guards import OwnPageOnly
-from stijl.studio.limits import MAX_PHOTOGRAPH_BYTES, MAX_REQUEST_BYTES
+from stijl.studio.limits import MAX_PHOTOGRAPH_BYTES, MAX_REQUEST_BYTES, MAX_TEXT_BYTES
 from stijl.studio.photographs import Photographs
 from stijl.studio.saving import GivenFile
 from stijl.studio.styles import Styles
@@ -66,6 +66,7 @@ class Studio:
             "examples": examples(),
             "styles": self.styles.names,
             "colors": COLORS,
+            "maxTextBytes": MAX_TEXT_BYTES,
             "maxPhotographBytes": MAX_PHOTOGRAPH_BYTES,
         }
 

@@ -34,8 +34,10 @@ export class Gallery {
 
   #arrange() {
     const { offsetWidth, offsetHeight } = this.root;
+    const gap = parseFloat(getComputedStyle(this.root).rowGap);
     const rowsOf = (columns) => Math.ceil(PLACES / columns);
-    const workWidth = (columns) => Math.min(offsetWidth / columns, (this.#aspect * offsetHeight) / rowsOf(columns));
+    const workWidth = (columns) =>
+      Math.min(offsetWidth / columns - gap, this.#aspect * (offsetHeight / rowsOf(columns) - gap));
     const columns = [2, 3, 4, 5, 6, 8, 12].reduce((best, other) => (workWidth(other) > workWidth(best) ? other : best));
     this.root.style.setProperty("--columns", columns);
     this.root.style.setProperty("--rows", rowsOf(columns));

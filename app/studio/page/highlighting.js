@@ -7,6 +7,7 @@ const KINDS = {
   shade: /#(?:[0-9a-f]{6}|[0-9a-f]{3})\b/,
   comment: /#.*/,
   color: /\b(?:white|gr[ae]y|red|yellow|blue|black)\b/,
+  meta: /^\s*meta\s.*/,
   keyword: /(?<=^\s{0,40})[a-z][\w-]*/,
   link: /\b(?:at|from|to|width|gap|fill|step|where|and|or|not)\b/,
   number: /\b\d+(?:\.\d+)?%?|\?/,

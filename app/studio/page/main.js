@@ -81,10 +81,13 @@ class Studio {
     event.preventDefault();
   }
 
-  #dropped(event) {
+  async #dropped(event) {
     const [file] = event.dataTransfer.files;
     if (!file) return;
     event.preventDefault();
+    if (/\.stijl$/i.test(file.name) && file.size <= this.maxTextBytes) {
+      return this.open("write", { text: (await file.text()).replace(/\r\n?/g, "\n") });
+    }
     location.hash = "validate";
     this.flows.validate.take(file);
   }

@@ -13,7 +13,10 @@ export class Overlay {
     this.parts = shape("svg", { class: "parts", role: "group", "aria-label": label, ...FILLING });
     this.outlines = shape("svg", { class: "outlines", "aria-hidden": true, ...FILLING });
     this.marks = element("div", { class: "marks", "aria-hidden": true });
-    frame.addEventListener("focusin", ({ target }) => target.dataset.number && this.stopAt(Number(target.dataset.number)));
+    frame.addEventListener(
+      "focusin",
+      ({ target }) => target.dataset.number && this.stopAt(Number(target.dataset.number)),
+    );
     frame.append(this.parts, this.outlines, this.marks);
   }
 

@@ -21,9 +21,10 @@ export class Tools {
     choices[0].control.click();
   }
 
-  /** The question and its details, or nothing if the tool does not work on such a part. */
+  /** The question, its details and what it touches; or nothing if the tool does not work on such a part. */
   editFor(part, point) {
-    return this.current[part.kind]?.(part, point);
+    const edit = this.current[part.kind]?.(part, point);
+    return edit && [...edit, { box: part.box, about: this.current.color ? "color" : "line" }];
   }
 
   #choice(section, tool) {

@@ -7,6 +7,7 @@ import { Corners } from "./corners.js";
 import { Desk } from "./desk.js";
 import { button, element, percent, sentence } from "./dom.js";
 import { notify, reported } from "./notices.js";
+import { middle } from "./overlay.js";
 import { WHOLE_FRAME } from "./projection.js";
 import { ask, failure, latestOnly } from "./server.js";
 import { Workbench } from "./workbench.js";
@@ -23,7 +24,13 @@ export class Validate {
     });
     const placeholder = "What is read from the photograph is written here.";
     this.desk = new Desk(section, { file: studio.file, label: "Extracted text", placeholder, text: "" });
-    this.bench = new Workbench(section, studio, this.desk, () => this.#showReading());
+    this.bench = new Workbench(
+      section,
+      studio,
+      this.desk,
+      () => this.#showReading(),
+      (touched) => this.#settledBy(touched),
+    );
     this.corners = new Corners(this.frame, (corners) => this.#read({ corners }));
     this.desk.addEventListener("change", () => this.#showState());
     this.#offerControls();
@@ -110,6 +117,12 @@ export class Validate {
     list.hidden = !doubts.length;
     list.querySelector("ul").replaceChildren(...doubts.map((doubt, number) => this.#listed(doubt, number)));
     if (hadFocus) list.querySelector("button")?.focus();
+  }
+
+  /** A correction settles the doubts about what it corrects. */
+  #settledBy({ about, box: [left, top, right, bottom] }) {
+    const isInside = ([x, y]) => left <= x && x <= right && top <= y && y <= bottom;
+    return { doubts: this.desk.state.doubts?.filter((doubt) => doubt.about !== about || !isInside(middle(doubt.box))) };
   }
 
   #listed({ message, confidence }, number) {

@@ -13,9 +13,9 @@ export class Workbench {
   view = null; // of the last text that could be read, which is its `text`
   #edits = Promise.resolve();
 
-  /** `onView` is to lay each new view on the overlay. */
-  constructor(section, studio, desk, onView) {
-    Object.assign(this, { section, studio, desk, onView });
+  /** `onView` lays each new view on the overlay. `onTouch` gives what else in the state a tool's edit changes. */
+  constructor(section, studio, desk, onView, onTouch = undefined) {
+    Object.assign(this, { section, studio, desk, onView, onTouch });
     this.overlay = new Overlay(section.querySelector(".frame"));
     this.tools = new Tools(section, studio.colors);
     this.facts = new Facts(section.querySelector(".facts"), studio.colors);
@@ -43,15 +43,15 @@ export class Workbench {
     else if (text === this.desk.text) this.#showBroken(answer);
   });
 
-  /** Edits wait their turn. `asked` then gives the question and its details, or nothing. */
+  /** Edits wait their turn. `asked` then gives one as `Tools.editFor` does. */
   edit(asked, gesture = undefined) {
     this.#edits = this.#edits.then(async () => {
-      const [question, details] = asked() ?? [];
+      const [question, details, touched] = asked() ?? [];
       if (!question) return;
       if (!this.isCurrent) return notify("The picture can be edited again once the text can be read.");
       const { text, index } = this.view;
       const answer = await ask(question, { text, index, ...details });
-      if (!reported(answer)) this.#apply(answer, text, gesture);
+      if (!reported(answer)) this.#apply(answer, text, gesture, touched);
     });
     return this.#edits;
   }
@@ -61,11 +61,12 @@ export class Workbench {
     this.#followCaret();
   }
 
-  #apply({ text, view }, before, gesture) {
+  #apply({ text, view }, before, gesture, touched) {
     if (this.desk.text !== before || text === before) return;
     const line = Math.min(this.desk.editor.line, (view.starts[view.index + 1] ?? Infinity) - 1);
     this.view = { ...view, text };
-    this.desk.change({ text, caret: text.split("\n", line).join("\n").length }, gesture);
+    const caret = text.split("\n", line).join("\n").length;
+    this.desk.change({ text, caret, ...(touched && this.onTouch?.(touched)) }, gesture);
   }
 
   #show(view) {

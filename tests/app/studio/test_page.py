@@ -17,7 +17,7 @@ from support.studio import POSTER, containing, control, downloaded, on_screen, p
 CANVAS = 400, 500
 SKETCH = "sketch {\n  style paper\n  canvas 400 x 300\n  require count(red) >= 1\n}\n"
 # No bound rules this out, and no work meets it.
-ENDLESS = "sketch {\n  style paper\n  require balance == 0.123456789\n}\n"
+ENDLESS = "sketch {\n  require balance == 0.123456789\n}\n"
 
 
 def editor(page):
@@ -114,6 +114,12 @@ def test_the_picture_shows_the_composition_at_the_caret(page):
     assert [work.paints[0].color for work in stijl.parse(editor(page).input_value())] == [RED, BLUE]
     control(page, "Next composition").click()
     expect(control(page, "Poster", "img")).to_be_visible()
+
+
+def test_a_dropped_sketch_is_passed_on_to_generate(page):
+    drop(page, "Sketch.STIJL", SKETCH.replace("\n", "\r\n").encode("utf-8-sig"))
+    control(page, "Generate them").click()
+    expect(control(page, "Sketch text", "textbox")).to_have_value(SKETCH)
 
 
 def test_a_title_stays_text(page):
@@ -219,10 +225,9 @@ def test_a_long_search_leaves_the_page_alive_and_can_be_cancelled(page):
 
 
 def drop(page, name, content):
-    transfer = page.evaluate_handle(
-        "([name, bytes]) => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(bytes)], name)); return d }",
-        [name, list(content)],
-    )
+    transfer = page.evaluate_handle("new DataTransfer()")
+    add = "(transfer, [name, bytes]) => transfer.items.add(new File([new Uint8Array(bytes)], name))"
+    transfer.evaluate(add, [name, list(content)])
     page.dispatch_event("main", "drop", {"dataTransfer": transfer})
 
 
@@ -259,6 +264,35 @@ def test_a_dropped_picture_is_read_corrected_and_fixed(page):
     for _ in range(2):
         control(page, "Undo").click()
     expect(editor(page)).to_have_value(corrected)
+
+
+def test_doubts_are_marked_until_they_are_settled(page):
+    dingy = (
+        POSTER.replace("}", f"white #{f'{level:x}' * 3} from a to right, q to bottom }}")
+        for level in range(208, 232, 4)
+    )
+    picture = next(picture for text in dingy if stijl.extract(picture := encoded(on_a_wall(text))).doubts)
+    (doubt,) = stijl.extract(picture).doubts
+    go_to(page, "Validate")
+    with page.expect_file_chooser() as chooser:
+        control(page, "Choose a photograph").press("Enter")
+    chooser.value.set_files({"name": "dingy.png", "mimeType": "image/png", "buffer": picture})
+    expect(page.locator(".doubts li")).to_contain_text([doubt.message[1:]])
+    expect(control(page, "The photograph", "img")).to_be_visible()
+    outline = page.locator(".doubt").bounding_box()
+    assert (outline["x"], outline["y"]) == pytest.approx(on_screen(page, (500, 600), 150, 450), abs=6)
+    control(page, "Blue", "radio").check()
+    page.mouse.click(*on_screen(page, (500, 600), 300, 500))
+    expect(page.locator(".doubt")).to_have_count(0)
+    control(page, "Undo").click()
+    page.get_by_role("button", name="Settled").click()
+    expect(page.locator(".doubt")).to_have_count(0)
+
+    control(page, "Turn").click()
+    expect(page.locator(".caption:visible")).to_contain_text("500 × 400")
+    before = editor(page).input_value()
+    page.get_by_role("button", name="Top left corner").press("Shift+ArrowRight")
+    expect(editor(page)).not_to_have_value(before)
 
 
 def test_a_picture_outside_the_grammar_says_why(page):
