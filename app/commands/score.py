@@ -37,12 +37,12 @@ def score(
     from stijl.files.tables import write_table
 
     with inputs:
-        judging = stijl.load_style(style)
         few, batches = if_few(inputs.batches("Scoring"), FEW)
         in_words = out is None and not as_json and not model and bool(explain or few)
-        blocks = noting_illegal(score_blocks(batches, year, judging, model, explain or as_json or in_words), inputs)
+        blocks = noting_illegal(score_blocks(batches, year, style, model, explain or as_json or in_words), inputs)
         if in_words:
-            for scores in (Scores(block, judging.name) for block in blocks):
+            name = stijl.load_style(style).name
+            for scores in (Scores(block, name) for block in blocks):
                 for row in range(len(scores["id"])):
                     print(scores.verdict(row), end="\n\n")
             print(CAVEAT)

@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from stijl.engine.measures.features import features
 from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import Floats, Ints
+from stijl.grammar.geometry import Bools, Floats, Ints
 from stijl.grammar.kernel import inline_kernel, kernel, runner
 
 Levels = NDArray[np.int32]  # [work, feature]
+Index = np.uint64  # unsigned, so that kernels need not allow for counting from the end
+Indices = NDArray[np.uint32]
 PER_UNIT = 10_000
 TOP_LEVEL = 2**24  # scikit-learn's trees compare in single precision, which is exact up to here
 LEAF = -1
@@ -30,13 +32,21 @@ def levels(batch: Batch) -> Levels:
 
 
 class Forest(NamedTuple):
-    """Nodes lie breadth first: the roots, and then the two children of each fork in turn."""
+    """Nodes lie breadth first: the roots, and then the two children of each fork in turn.
+
+    A leaf leads back to itself, so every walk can take `depth` steps, with no branch for the processor to guess.
+    """
 
     trees: int
-    feature: Ints  # [node], or LEAF
-    threshold: Ints  # levels up to this go to the first child
-    first_child: Ints
+    depth: int
+    feature: Indices  # [node]
+    threshold: Levels  # levels up to this go to the first child
+    first_child: Indices
     value: Floats  # a fork's is the mean of the leaves under it, over the works that it was trained on
+
+    @property
+    def is_fork(self) -> Bools:
+        return np.not_equal(self.first_child, np.arange(len(self.value)))
 
     def total(self, works: Levels) -> Floats:
         """For each work, the sum of its leaves."""
@@ -58,13 +68,14 @@ class Forest(NamedTuple):
 
 
 @inline_kernel
-def child_for(forest: Forest, node: int, work: Levels) -> int:
-    return int(forest.first_child[node] + (work[forest.feature[node]] > forest.threshold[node]))
+def child_for(forest: Forest, node: Index, work: Levels) -> Index:
+    return np.uint64(forest.first_child[node]) + np.uint64(work[forest.feature[node]] > forest.threshold[node])
 
 
 @inline_kernel
-def leaf_for(forest: Forest, node: int, work: Levels) -> int:
-    while forest.feature[node] != LEAF:
+def leaf_for(forest: Forest, root: int, work: Levels) -> Index:
+    node = np.uint64(root)
+    for _ in range(forest.depth):
         node = child_for(forest, node, work)
     return node
 
@@ -72,31 +83,41 @@ def leaf_for(forest: Forest, node: int, work: Levels) -> int:
 @kernel
 def add_leaves(forest: Forest, works: Levels, totals: Floats) -> None:
     for i in range(len(works)):
-        total = 0.0
+        work, total = works[i], 0.0
         for root in range(forest.trees):
-            total += forest.value[leaf_for(forest, root, works[i])]
+            total += forest.value[leaf_for(forest, root, work)]
         totals[i] = total
 
 
 @kernel
 def list_leaves(forest: Forest, works: Levels, leaves: Ints) -> None:
-    for i in range(len(works)):
-        for root in range(forest.trees):
+    for root in range(forest.trees):
+        for i in range(len(works)):
             leaves[i, root] = leaf_for(forest, root, works[i])
 
 
 @kernel
 def add_credits(forest: Forest, works: Levels, credits: Floats) -> None:
     for i in range(len(works)):
-        for node in range(forest.trees):
-            while forest.feature[node] != LEAF:
+        for root in range(forest.trees):
+            node = np.uint64(root)
+            for _ in range(forest.depth):
                 child = child_for(forest, node, works[i])
                 credits[i, forest.feature[node]] += forest.value[child] - forest.value[node]
                 node = child
 
 
 def _linked(trees: int, feature: Ints, threshold: Ints, value: Floats) -> Forest:
-    return Forest(trees, feature, threshold, trees + 2 * (np.cumsum(feature != LEAF) - 1), value)
+    """From nodes in breadth-first order, whose feature is `LEAF` in a leaf."""
+    is_fork, nodes = feature != LEAF, np.arange(len(feature))
+    first_child = np.where(is_fork, trees + 2 * (np.cumsum(is_fork) - 1), nodes)
+    if (first_child <= nodes)[is_fork].any():
+        raise ValueError("a tree leads back into itself")
+    depth, reached, forks = 0, trees, np.flatnonzero(is_fork)
+    while reached < len(nodes):
+        depth, reached = depth + 1, trees + 2 * int(np.searchsorted(forks, reached))
+    threshold = np.where(is_fork, threshold.clip(-1, TOP_LEVEL), TOP_LEVEL).astype(np.int32)
+    return Forest(trees, depth, feature.clip(0).astype(np.uint32), threshold, first_child.astype(np.uint32), value)
 
 
 def forest_of(estimators: Iterable[Any], scale: float = 1.0) -> Forest:
@@ -109,7 +130,7 @@ def forest_of(estimators: Iterable[Any], scale: float = 1.0) -> Forest:
     rows = [(t.feature[n], t.threshold[n], t.value[n, 0, -1], t.weighted_n_node_samples[n]) for t, n in nodes]
     feature, threshold, value, weight = map(np.array, zip(*rows, strict=True))
     forest = _linked(trees, np.maximum(feature, LEAF), np.floor(threshold).astype(np.int64), value * scale)
-    for fork in np.flatnonzero(forest.feature != LEAF)[::-1]:
+    for fork in np.flatnonzero(forest.is_fork)[::-1]:
         low, high = forest.first_child[fork], forest.first_child[fork] + 1
         forest.value[fork] = (forest.value[low] * weight[low] + forest.value[high] * weight[high]) / weight[fork]
     return forest._replace(value=forest.value.round(DECIMALS))
@@ -118,8 +139,8 @@ def forest_of(estimators: Iterable[Any], scale: float = 1.0) -> Forest:
 def store_forest(forest: Forest) -> dict[str, Any]:
     return {
         "trees": forest.trees,
-        "feature": forest.feature.tolist(),
-        "threshold": forest.threshold[forest.feature != LEAF].tolist(),
+        "feature": np.where(forest.is_fork, forest.feature.astype(np.int64), LEAF).tolist(),
+        "threshold": forest.threshold[forest.is_fork].tolist(),
         "value": [int(value) if value.is_integer() else value for value in forest.value.round(DECIMALS).tolist()],
     }
 
@@ -135,7 +156,4 @@ def read_forest(stored: Mapping[str, Any], columns: Sequence[int] | Ints) -> For
         raise ValueError("a tree asks for a feature that is not listed")
     threshold[forks] = np.array(stored["threshold"], np.int64).reshape(len(forks))
     feature[forks] = np.take(columns, feature[forks])
-    forest = _linked(trees, feature, threshold, value)
-    if (forest.first_child[forks] <= forks).any():
-        raise ValueError("a tree leads back into itself")
-    return forest
+    return _linked(trees, feature, threshold, value)

@@ -37,12 +37,12 @@ def even_weights(is_real: Bools) -> Floats:
 
 def booster() -> GradientBoostingClassifier:
     return GradientBoostingClassifier(
-        n_estimators=120,
-        learning_rate=0.1,
-        max_depth=3,
+        n_estimators=160,
+        learning_rate=0.05,
+        max_depth=4,
         subsample=0.5,
-        max_features=0.08,
-        min_weight_fraction_leaf=0.03,
+        max_features=0.1,
+        min_weight_fraction_leaf=0.02,
         init="zero",
         random_state=SEED,
     )
@@ -53,14 +53,15 @@ def boosted(works: Levels, is_real: Bools) -> Forest:
     return forest_of(classifier.estimators_[:, 0], classifier.learning_rate)
 
 
-def learn_ratio(real: Levels, groups: Ints, fake: Levels) -> Learned:
+def learn_ratio(real: Levels, groups: Ints, fake: Levels, stretch: float = 1.0) -> Learned:
+    """`stretch` multiplies the calibrated log ratio."""
     works, is_real = np.concatenate([real, fake]), np.arange(len(real) + len(fake)) < len(real)
     held_out, splits = np.empty(len(works)), list(folds(groups))
     for fold, (_, real_rows) in enumerate(splits):
         tested = np.zeros(len(works), np.bool_)
         tested[real_rows] = tested[len(real) + fold :: len(splits)] = True
         held_out[tested] = boosted(works[~tested], is_real[~tested]).total(works[tested])
-    slope, intercept = calibration(held_out, is_real)
+    slope, intercept = (stretch * part for part in calibration(held_out, is_real))
     forest, held_out = boosted(works, is_real), slope * held_out + intercept
     return Learned(Ratio(forest._replace(value=forest.value * slope), intercept), held_out[is_real], held_out[~is_real])
 
