@@ -35,7 +35,7 @@ def read(sights: Iterable[Sight], with_colors: bool, in_scope_only: bool) -> Rea
     readings = []
     for reading in _readings(sights, with_colors):
         readings.append(reading)
-        if not _flaws(reading) or (reading.faults > HOPELESS and not reading.sight.exact):
+        if _flaws(reading) < 1 or (reading.faults > HOPELESS and not reading.sight.exact):
             break
     best = min(readings, key=_flaws)
     if in_scope_only:
@@ -55,7 +55,7 @@ def _readings(sights: Iterable[Sight], with_colors: bool) -> Iterator[Reading]:
 
 def _flaws(reading: Reading) -> float:
     """Each fault counts as much as a misfit on a hundredth of a photograph. A rendering must fit to the pixel."""
-    return reading.faults + (100 * (reading.misfit > 0) if reading.sight.exact else int(100 * reading.misfit))
+    return reading.faults + (100 * (reading.misfit > 0) if reading.sight.exact else 100 * reading.misfit)
 
 
 def _read_in(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner, with_colors: bool) -> Reading:

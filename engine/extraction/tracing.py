@@ -63,21 +63,24 @@ def _is_on_the_edge(band: Stroke, sight: Sight) -> bool:
 
 def _is_line(band: Stroke, long: list[Stroke], usual: float, sight: Sight, manner: Manner) -> bool:
     """Whether a narrow band is one line, and neither a line with a black cell beside it nor a cut across one."""
-    widest = manner.wider * (1.2 * usual if _is_on_the_edge(band, sight) else max(2 * usual, 0.03 * sight.side))
-    if sight.has_gray_lines and band.width > max(THIN_LINE * sight.side, 2 * usual):
+    on_the_edge, slack = _is_on_the_edge(band, sight), sight.slack
+    if on_the_edge:
+        too_wide = band.width > manner.wider * 1.2 * usual
+    elif sight.has_gray_lines:
+        too_wide = band.width > max(THIN_LINE * sight.side, 2 * usual)
+    else:  # short lines are often thick
+        too_wide = band.length / 2 > band.width > manner.wider * max(2 * usual, 0.03 * sight.side)
+    if too_wide or _is_block(band, usual, sight):
         return False
-    if (band.width > widest and band.length > 2 * band.width) or _is_block(band, usual, sight):
-        return False
-    slack = sight.slack
     for other in long:
         within = other.axis == band.axis and band.low - slack <= other.low and other.high <= band.high + slack
         if not within or band.width <= other.width + slack:
             continue
-        if not sight.exact and (other.length < 2 * usual or band.width < 1.25 * usual):
+        if not sight.exact and (other.length < 2 * usual or (band.width < 1.25 * usual and not on_the_edge)):
             continue  # a ragged end says nothing of the rest
         distance = other.distance_along(band.start, band.end)
         lopsided, much_wider = abs(other.at - band.at) > slack, band.width > manner.wider * other.width
-        much_wider |= _is_on_the_edge(band, sight) and not _is_on_the_edge(other, sight) and not sight.exact
+        much_wider |= on_the_edge and not _is_on_the_edge(other, sight) and not sight.exact
         if distance <= slack and (band.length < band.width or (lopsided and (sight.exact or much_wider))):
             return False
         shares_a_face = min(abs(other.low - band.low), abs(other.high - band.high)) <= slack

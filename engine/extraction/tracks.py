@@ -121,6 +121,9 @@ def _collect_votes(track: Track, tracing: Tracing, sight: Sight) -> None:
     if sight.has_gray_lines and sum(line.length for line in lines) > MAX_GAP * length:
         shown = raster.opened(_is_boundary(main, sight)[None], 4 * sight.slack, 1)[0] & (track.votes < 0)
         track.votes[shown], track.widths[shown] = 2 * WEAK, tracing.usual_width
+        track.gaps = [
+            gap if gap and shown[gap.stretch.start : gap.stretch.end].mean() < 0.5 else None for gap in track.gaps
+        ]
     for line in tracing.lines:
         if line.axis == track.axis and line.low <= main.high and main.low <= line.high and line.weight > WEAK:
             track.votes[line.start : line.end] = -1.0  # that ink is spoken for
