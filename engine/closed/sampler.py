@@ -1,0 +1,118 @@
+"""A closed sketch as a `Sampler`, uniform over its legal completions.
+
+A placement is drawn, and then its lines and colours. Its weight is the number of ways in which those could have been
+chosen, so that each completion is as likely as any other. The checker then has the last word.
+"""
+
+import contextlib
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from stijl.engine import pins
+from stijl.engine.closed.chains import Chains
+from stijl.engine.closed.layout import is_open
+from stijl.engine.closed.listing import Listing
+from stijl.engine.closed.marks import blank_marks, block_for, holders_for, mark_blindly, pins_of
+from stijl.engine.closed.placing import Placements, is_finite, place, ranked, with_canvas
+from stijl.engine.closed.repeats import count_trades, may_repeat, names_in, twins_of
+from stijl.engine.closed.walker import Walker
+from stijl.engine.closed.writing import COLOR_COUNT, batch_of, color_slots, write
+from stijl.engine.relaxation.bounds import GaveUp
+from stijl.engine.sampler import Drawn, Narrowing
+from stijl.engine.tape import Tapes, fresh_tapes, written_out
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import StijlError
+from stijl.grammar.geometry import Floats
+from stijl.grammar.kernel import runner
+from stijl.grammar.legality import is_legal
+from stijl.grammar.sketch import Sketch
+
+PILOT_SEED, PILOT = 1917, 4096  # attempts, whose greatest weight is taken as 1
+LISTING_EFFORT = 150_000
+
+
+class ClosedSampler:
+    """Narrowing goes unused."""
+
+    def __init__(self, sketch: Sketch) -> None:
+        listed = _few_completions(sketch)
+        self._draws = _Picks(listed) if listed else _Attempts(with_canvas(sketch))
+
+    @property
+    def stages(self) -> Mapping[str, range]:
+        return self._draws.stages
+
+    def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
+        works, weights = self._draws.weighted(tapes)
+        return Drawn(works.geometry, weights, works.named)
+
+
+def _few_completions(sketch: Sketch) -> Batch | None:
+    """Where placements can repeat a work, only a list is sure to hold each once. Rules on names pick the repeat."""
+    if is_finite(sketch) and may_repeat(sketch):
+        rules = tuple(rule for rule in sketch.rules if any(names_in(rule.condition)))
+        with contextlib.suppress(GaveUp, StijlError):  # such as a rule that needs the style's score
+            return Batch.join(Listing(replace(sketch, rules=rules), LISTING_EFFORT).completions())
+    return None
+
+
+class _Picks:
+    def __init__(self, works: Batch) -> None:
+        self.works, self.stages = works, {"completion": range(1)}
+
+    def weighted(self, tapes: Tapes) -> tuple[Batch, Floats]:
+        chances = written_out(tapes, 1).written[:, 0]
+        return self.works[(chances * len(self.works)).astype(np.int64)], np.ones(len(chances))
+
+
+class _Attempts:
+    def __init__(self, sketch: Sketch) -> None:
+        self.sketch, self.pins, self.chains, self.twins = sketch, pins_of(sketch), Chains(sketch), twins_of(sketch)
+        open_lines, side = sum(map(is_open, sketch.lines)), self.pins.side
+        self.line_slot = pins.slots_for(sketch)
+        self.color_slot = self.line_slot + (max(open_lines, side) * side if open_lines else 0)
+        self.stages = {
+            "lengths": range(self.line_slot),
+            "lines": range(self.line_slot, self.color_slot),
+            "colors": range(self.color_slot, self.color_slot + max(color_slots(self.pins), 1)),
+        }
+        pilot = fresh_tapes(PILOT_SEED, np.arange(min(PILOT, 4 * block_for(self.pins))))
+        self.fixed = None if self.line_slot else ranked(sketch, place(sketch, fresh_tapes(0, np.arange(1))))
+        self.walker = Walker.fit_for(sketch, self.pins, self.placements(pilot)) if open_lines else None
+        self.log_top = 0.0
+        if open_lines or self.twins or self.pins.colors["each_cell"].any():
+            log_weights = self.attempts(pilot)[1]
+            self.log_top = float(log_weights.max(initial=-math.inf))
+
+    def weighted(self, tapes: Tapes) -> tuple[Batch, Floats]:
+        works, log_weights = self.attempts(tapes)
+        weights, kept = np.zeros(len(works)), log_weights > -math.inf
+        weights[kept] = np.exp(np.minimum(log_weights[kept] - self.log_top, 0.0).round(9))
+        return works, weights
+
+    def placements(self, tapes: Tapes) -> Placements:
+        return self.fixed or ranked(self.sketch, place(self.sketch, self.chains.kept_by(tapes)))
+
+    def attempts(self, tapes: Tapes) -> tuple[Batch, Floats]:
+        """The works, and the logs of their weights, up to a constant."""
+        count, block = len(tapes.keys), block_for(self.pins)
+        if count > block:
+            parts = [self.attempts(Tapes(*(rows[at : at + block] for rows in tapes))) for at in range(0, count, block)]
+            return Batch.join(works for works, _ in parts), np.concatenate([logs for _, logs in parts])
+        placements, marks, log_weights = self.placements(tapes), blank_marks(self.pins, count), np.zeros(count)
+        if self.walker:
+            log_weights = self.walker.mark(placements, tapes, self.line_slot, marks)
+        else:
+            holders = holders_for(self.pins)
+            runner(mark_blindly, count)(self.pins, placements, tapes, self.line_slot, holders, marks, log_weights)
+        geometry, free_cells, whole = write(self.pins, placements, marks, tapes, self.color_slot)
+        works = batch_of(self.sketch, placements, geometry)
+        if not self.walker:
+            log_weights += free_cells * math.log(COLOR_COUNT)
+        for twins in self.twins:
+            log_weights -= np.log(count_trades(self.sketch, twins, placements))
+        log_weights[~(whole if self.walker and self.walker.is_sure else whole & is_legal(works))] = -math.inf
+        return works, log_weights
