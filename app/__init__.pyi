@@ -11,6 +11,7 @@ from .api.files import load as load
 from .api.files import read_batches as read_batches
 from .api.files import save as save
 from .api.fitting import fit as fit
+from .api.fitting import fit_report as fit_report
 from .api.fixing import fix as fix
 from .api.generating import generate as generate
 from .api.generating import generate_batches as generate_batches
@@ -23,6 +24,7 @@ from .api.running import generate_to as generate_to
 from .api.scoring import score as score
 from .api.solving import count_completions as count_completions
 from .api.solving import solve as solve
+from .api.solving import solve_batches as solve_batches
 from .api.training import load_model as load_model
 from .api.training import train as train
 from .api.transforming import transform as transform

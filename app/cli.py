@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import gc
 import importlib
 import inspect
 import logging
@@ -78,6 +79,8 @@ def build_program(names: list[str]) -> typer.Typer:
 
 
 def main() -> None:
+    # Readers make many small objects and no cycles; at the usual threshold a third of their time goes on collecting.
+    gc.set_threshold(100_000)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("stijl").setLevel(logging.INFO)
     # BLAS threads take longer to start than Stijl's small products take to run.

@@ -13,7 +13,7 @@ import os
 import pickle
 import sys
 import threading
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -31,6 +31,7 @@ OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 _inlined: dict[Callable[..., Any], bool] = {}
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+_asked: defaultdict[Callable[..., Any], float] = defaultdict(float)  # many small jobs add up to a large one
 _known_to_numba: set[Callable[..., Any]] = set()
 _lock = threading.Lock()
 _forced: bool | None = None
@@ -50,7 +51,9 @@ def inline_kernel(function: Function) -> Function:
 
 def runner(function: Callable[Arguments, Result], works: float = float("inf")) -> Callable[Arguments, Result]:
     """A kernel, ready to call from Python on a job the size of so many usual works. By default it is compiled."""
-    if (works >= COMPILE_FROM or function in _compiled) if _forced is None else _forced:
+    _asked[function] += works
+    worthwhile = works >= COMPILE_FROM or _asked[function] >= 10 * COMPILE_FROM or function in _compiled
+    if worthwhile if _forced is None else _forced:
         with _lock:
             if function not in _compiled:
                 _compiled[function] = _compile(cast(FunctionType, function))

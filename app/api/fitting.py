@@ -39,6 +39,13 @@ def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = No
     return replace(style, judge=fit_judge(chosen, style.sampler(), stijl.datasets.groups(chosen)))
 
 
+def fit_report(style: Style, works: Works) -> str:
+    """A self-contained web page that plots the works that a style was fitted on against its faux works."""
+    from stijl.reports import fitting
+
+    return fitting.fit_report(style, of_years(Batch.join(works), style.about.get("years")))
+
+
 def of_years(works: Batch, years: tuple[int, int] | None) -> Batch:
     """The works begun or finished in these years."""
     if years is None:

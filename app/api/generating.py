@@ -105,6 +105,10 @@ def prepare(
     sketch = sketch_with(sketch, added)
     Relaxation(sketch).require_possible()
     style = style_of(sketch, style)
+    if sketch.only:
+        from stijl.engine.closed.conflicts import require_possible
+
+        require_possible(sketch, style.scorer)
     seed = secrets.randbelow(10**9) if seed is None else whole_number("the seed", seed, 0, 2**63 - 1)
     if filter and not style.judge:
         raise StijlError(f"the style '{style.name}' has no filter", f"use a style such as '{DEFAULT_STYLE}'")

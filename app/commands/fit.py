@@ -1,3 +1,4 @@
+import contextlib
 import re
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +16,7 @@ def fit(
     model: Annotated[str, typer.Option(metavar="ordered|paper", help="The generative model.")] = "ordered",
     years: Annotated[str | None, typer.Option(metavar="A-B", help="Learn the style of these years.")] = None,
     first: Annotated[int | None, typer.Option(metavar="N", min=1, help="Use only the first N works.")] = None,
+    report: Annotated[str | None, typer.Option(metavar="PAGE.html", help="Also plot real against faux.")] = None,
 ) -> None:
     """Learn a style from ten or more legal works.
 
@@ -26,14 +28,18 @@ def fit(
 
     if Path(out).suffix.lower() != ".json":
         raise StijlError(f"a style is saved as JSON, and '{out}' is not a .json file", "end the name in .json")
+    if report and Path(report).suffix.lower() not in (".html", ".htm"):
+        raise StijlError(f"the report is a web page, and '{report}' is not an .html file", "end the name in .html")
     span = _span(years) if years else None
     with inputs:
         works = inputs.load()[:first]
         if inputs.status:
             raise StijlError("no style was fitted, since it would lack the works that could not be read")
-        with whole_file(out) as file:
+        with whole_file(out) as file, whole_file(report) if report else contextlib.nullcontext() as page:
             style = stijl.fit(works, model.lower(), span, name=Path(out).stem)
             file.write(style.to_json().encode())
+            if page:
+                page.write(stijl.fit_report(style, works).encode())
     print(f"Fitted the {style.model} model on {style.about['works']:,} works.")
     if style.model == "paper":
         from stijl.engine.paper.fitting import summary

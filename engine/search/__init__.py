@@ -1,5 +1,5 @@
 """Finding works that meet a sketch's rules, in rounds over batches: tapes, works, measures, rules, weights.
 
-`target` says what distribution is wanted. `rejection` and `population` are the two ways to draw from it, and `plan`
+`target` says what distribution is wanted. `rejection` and `annealing` are the two ways to draw from it, and `plan`
 picks between them by a pilot.
 """

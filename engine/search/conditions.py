@@ -1,20 +1,22 @@
 """What a work must or should meet, and how far it is from that, which lets a search climb towards rare works."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeGuard
 
 import numpy as np
 
 from stijl.engine.measures.evaluator import Evaluator
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Bools, Floats
+from stijl.grammar.phrases import measures_in
 from stijl.grammar.rules import Expression, Operation, Rule, Word
 
 COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
-LEAST_MISS, MOST_MISS = 0.05, 50.0  # in spreads; a work that just fails, or fails wildly, counts as this far
+LEAST_MISS = 0.1  # the distance of a work that only just fails
+NO_VALUE = 4.0  # and of one where the measure has no value
 
-Spreads = dict[Expression, float]  # for each comparison, how much the difference of its sides usually varies
+Scales = dict[Hashable, float]  # for each bound on a measure, the miss within which as many works lie as meet it
 
 
 class Condition(Protocol):
@@ -23,8 +25,8 @@ class Condition(Protocol):
 
     def met(self, works: Batch, evaluator: Evaluator) -> Bools: ...
 
-    def distance(self, works: Batch, evaluator: Evaluator, spreads: Spreads) -> Floats:
-        """0 where the condition is met. A comparison that is new to `spreads` enters it, as it is in these works."""
+    def distance(self, works: Batch, evaluator: Evaluator, scales: Scales) -> Floats:
+        """0 where the condition is met. A bound that is new to `scales` is given its scale in these works."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ class RuleCondition:
     def met(self, works: Batch, evaluator: Evaluator) -> Bools:
         return np.asarray(evaluator.value(self.rule.condition), np.bool_)
 
-    def distance(self, works: Batch, evaluator: Evaluator, spreads: Spreads) -> Floats:
-        return _distance(self.rule.condition, True, evaluator, spreads)
+    def distance(self, works: Batch, evaluator: Evaluator, scales: Scales) -> Floats:
+        return _distance(self.rule.condition, True, evaluator, scales)
 
 
 @dataclass(frozen=True)
@@ -52,28 +54,54 @@ class MarginCondition:
     def met(self, works: Batch, evaluator: Evaluator) -> Bools:
         return self.margin(works) >= 0
 
-    def distance(self, works: Batch, evaluator: Evaluator, spreads: Spreads) -> Floats:
+    def distance(self, works: Batch, evaluator: Evaluator, scales: Scales) -> Floats:
         margin = self.margin(works)
-        return np.where(margin >= 0, 0.0, LEAST_MISS - margin)
+        return _in_rarity(-margin.clip(max=0), margin >= 0, scales, self.label)
 
 
-def _distance(condition: Expression, wanted: bool, evaluator: Evaluator, spreads: Spreads) -> Floats:
+def _distance(condition: Expression, wanted: bool, evaluator: Evaluator, scales: Scales) -> Floats:
     match condition:
         case Operation("not", (operand,)):
-            return _distance(operand, not wanted, evaluator, spreads)
-        case Operation("and" | "or" as operator, operands):
-            parts = np.array([_distance(operand, wanted, evaluator, spreads) for operand in operands])
-            return np.asarray(parts.sum(axis=0) if (operator == "and") == wanted else parts.min(axis=0))
-        case Operation(operator, (left, right)) if operator in COMPARISONS and Word not in (type(left), type(right)):
-            difference = np.asarray(evaluator.value(left), float) - evaluator.value(right)
-            if condition not in spreads:
-                spreads[condition] = _spread(difference)
-            miss = np.nan_to_num(np.abs(difference) / spreads[condition], nan=1.0).clip(LEAST_MISS, MOST_MISS)
-        case _:
-            miss = np.float64(1.0)
-    return np.where(evaluator.value(condition) == wanted, 0.0, miss)
+            return _distance(operand, not wanted, evaluator, scales)
+        case Operation("and" | "or" as operator, operands) if (operator == "or") == wanted:
+            return np.asarray(np.min([_distance(operand, wanted, evaluator, scales) for operand in operands], axis=0))
+        case Operation("and" | "or", operands):
+            # Bounds on one measure are taken together, since a narrow band is rare though neither of its sides is.
+            bands: dict[Hashable, list[Expression]] = {}
+            for operand in operands:
+                bands.setdefault(frozenset(measures_in(operand)) if _is_comparison(operand) else operand, []).append(
+                    operand
+                )
+            return np.asarray(sum(_band_distance(tuple(band), wanted, evaluator, scales) for band in bands.values()))
+    if _is_comparison(condition):
+        return _band_distance((condition,), wanted, evaluator, scales)
+    return np.where(evaluator.value(condition) == wanted, 0.0, 1.0)
 
 
-def _spread(values: Floats) -> float:
-    known = values[np.isfinite(values)]
-    return (float(np.abs(known - np.median(known)).mean()) if len(known) else 0.0) or 1.0
+def _is_comparison(condition: Expression) -> TypeGuard[Operation]:
+    return (
+        isinstance(condition, Operation)
+        and condition.operator in COMPARISONS
+        and Word not in map(type, condition.operands)
+    )
+
+
+def _band_distance(band: tuple[Expression, ...], wanted: bool, evaluator: Evaluator, scales: Scales) -> Floats:
+    if not _is_comparison(band[0]):
+        return _distance(band[0], wanted, evaluator, scales)
+    misses, met = np.zeros(len(evaluator.batch)), np.ones(len(evaluator.batch), np.bool_)
+    for comparison in filter(_is_comparison, band):
+        left, right = map(evaluator.value, comparison.operands)
+        holds = evaluator.value(comparison) == wanted
+        misses += np.where(holds, 0.0, np.abs(np.subtract(left, right, dtype=np.float64)))
+        met &= holds
+    return _in_rarity(misses, met, scales, (band, wanted))
+
+
+def _in_rarity(misses: Floats, met: Bools, scales: Scales, key: Hashable) -> Floats:
+    """Misses on one footing: about the log of how many more works come this near than meet the condition."""
+    if key not in scales:
+        ranked = np.sort(misses[np.isfinite(misses) & (misses > 0)])
+        as_many_again = min(max(np.count_nonzero(met), len(ranked) // 200), len(ranked) // 2)
+        scales[key] = float(ranked[as_many_again]) if len(ranked) else 1.0
+    return np.where(met, 0.0, LEAST_MISS + np.where(np.isfinite(misses), np.log1p(misses / scales[key]), NO_VALUE))

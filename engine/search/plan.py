@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.engine.sampler import Narrowing
-from stijl.engine.search.conditions import Spreads
-from stijl.engine.search.population import Population
+from stijl.engine.search.annealing import Annealing
+from stijl.engine.search.conditions import Scales
 from stijl.engine.search.rejection import Rejection
 from stijl.engine.search.target import Attempts, Target
 from stijl.engine.tape import fresh_tapes
@@ -18,20 +18,20 @@ PILOT_SEED = 1872
 ROUND = 4096
 MOST_ROUNDS = 12
 ENOUGH = 100  # works that meet the requirements
-RAREST_FOR_REJECTION = 1 / 4000  # below this, a population makes fewer attempts for each work
+RAREST_FOR_REJECTION = 1 / 4000  # below this, annealing makes fewer attempts for each work
 LEAST_FILTER_RATE = 0.1
 
 
 class Plan(NamedTuple):
     target: Target
-    method: Rejection | Population
+    method: Rejection | Annealing
 
 
 class Pilot(NamedTuple):
     attempts: int
     passed: Attempts
     nearest: Batch  # the works that came closest to meeting the requirements
-    spreads: Spreads
+    scales: Scales
 
 
 def plan(target: Target, narrowing: Narrowing | None, reference: bool) -> Plan:
@@ -47,7 +47,7 @@ def plan(target: Target, narrowing: Narrowing | None, reference: bool) -> Plan:
         return Plan(target, Rejection(rate))
     if rate / top_weight >= RAREST_FOR_REJECTION and pilot.passed.weights.sum() / top_weight >= 10:
         return Plan(target, Rejection(rate / top_weight, narrowing, top_weight))
-    return Plan(target, Population(narrowing, pilot.spreads))
+    return Plan(target, Annealing(narrowing, pilot.scales))
 
 
 def pass_rates(target: Target) -> list[tuple[str, float]]:
@@ -62,21 +62,21 @@ def pass_rates(target: Target) -> list[tuple[str, float]]:
 
 
 def _fly(target: Target, narrowing: Narrowing | None) -> Pilot:
-    spreads: Spreads = {}
+    scales: Scales = {}
     rounds: list[Attempts] = []
     for number in range(MOST_ROUNDS):
         attempts = target.attempt(fresh_tapes(PILOT_SEED, np.arange(ROUND), number), narrowing)
         if number == 0:
             nearest = attempts.works
             if len(nearest):
-                nearest = nearest[np.argsort(target.distances(nearest, spreads).sum(axis=0), kind="stable")[:ENOUGH]]
+                nearest = nearest[np.argsort(target.distances(nearest, scales).sum(axis=0), kind="stable")[:ENOUGH]]
         rounds.append(target.meeting_requirements(attempts))
         passed = sum(len(attempts.rows) for attempts in rounds)
         if passed >= ENOUGH or passed + 3 < RAREST_FOR_REJECTION * ROUND * len(rounds):
             break
     works, rows, weights = zip(*rounds, strict=True)
     together = Attempts(Batch.join(works), np.concatenate(rows), np.concatenate(weights))
-    return Pilot(ROUND * len(rounds), together, nearest, spreads)
+    return Pilot(ROUND * len(rounds), together, nearest, scales)
 
 
 def _ceiling(log_ratios: Floats, usual: float) -> float:

@@ -21,6 +21,7 @@ from stijl.grammar.kernel import in_threads
 from stijl.grammar.sketch import Sketch
 
 BUDGET = 2_000_000  # attempts in a row that may fail
+UNNAMED = "#"
 NUMBERS = 1 << 62  # a run's works are numbered below this
 
 
@@ -84,7 +85,8 @@ class Run:
             tally.attempts += found.attempts
             tally.works += len(found.works)
             if len(found.works):
-                yield found.works
+                named = {name: at for name, at in found.works.named.items() if not name.startswith(UNNAMED)}
+                yield replace(found.works, named=named)
             if halt.is_set():
                 return
             if len(found.works) < wanted:
@@ -93,21 +95,30 @@ class Run:
     @cached_property
     def _plan(self) -> Plan:
         target = self._target()
-        if not (target.required or target.preferred or self.sketch.has_pins or self.sketch.line_width):
+        if not (
+            self.sketch.only or target.required or target.preferred or self.sketch.has_pins or self.sketch.line_width
+        ):
             return Plan(target, Rejection(0.25 if self.filtered else 1.0))
-        return plan(target, Relaxation(self.sketch).narrowing(), self.reference)
+        return plan(target, None if self.sketch.only else Relaxation(self.sketch).narrowing(), self.reference)
 
     def _target(self) -> Target:
         rules = [(RuleCondition(rule), rule.factor) for rule in self.sketch.rules]
         required: list[Condition] = [condition for condition, factor in rules if factor is None]
         preferred = [(condition, factor) for condition, factor in rules if factor is not None]
         target = Target(self._sampler(), self._info(), [*required, *self.conditions], preferred, self.style.scorer)
+        target = replace(target, may_slide=not self.sketch.only)
         if self.filtered:
             return replace(target, log_ratio=self.style.filter.log_ratio, log_ceiling=self.style.filter.log_ceiling)
         return target
 
     def _sampler(self) -> Sampler:
-        return self.style.sampler(self.sketch)
+        if self.sketch.only:
+            from stijl.engine.closed.sampler import ClosedSampler
+
+            return ClosedSampler(self.sketch)
+        # Sliding knows a pinned grid point by its name, so each is given one.
+        points = [point._replace(name=point.name or f"{UNNAMED}{n}") for n, point in enumerate(self.sketch.points)]
+        return self.style.sampler(replace(self.sketch, points=tuple(points)))
 
     def _info(self) -> Info:
         given = self.sketch.info

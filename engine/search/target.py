@@ -9,7 +9,7 @@ import numpy as np
 
 from stijl.engine.measures.evaluator import Evaluator
 from stijl.engine.sampler import Narrowing, Sampler
-from stijl.engine.search.conditions import Condition, Spreads
+from stijl.engine.search.conditions import Condition, Scales
 from stijl.engine.tape import Tapes
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Bools, Floats, Ints
@@ -38,6 +38,7 @@ class Target:
     score: Measurement | None = None  # for rules that name it
     log_ratio: Measurement | None = None  # the filter's, if it is on
     log_ceiling: float = 0.0
+    may_slide: bool = True  # whether the grid points that have no name are the style's, and so free to move
 
     def attempt(self, tapes: Tapes, narrowing: Narrowing | None) -> Attempts:
         """The legal works that the tapes give, each with the weight that narrowing left it."""
@@ -58,10 +59,10 @@ class Target:
             met &= condition.met(attempts.works, evaluator)
         return attempts.where(met)
 
-    def distances(self, works: Batch, spreads: Spreads) -> Floats:
+    def distances(self, works: Batch, scales: Scales) -> Floats:
         """[requirement, work]: how far each work is from meeting each."""
         evaluator = Evaluator(works, self.score)
-        distances = [condition.distance(works, evaluator, spreads) for condition in self.required]
+        distances = [condition.distance(works, evaluator, scales) for condition in self.required]
         return np.array(distances).reshape(len(self.required), len(works))
 
     def log_favour(self, works: Batch) -> Floats:

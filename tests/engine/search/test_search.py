@@ -1,0 +1,139 @@
+import pickle
+import threading
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import stijl
+from stijl.api.generating import prepare
+from stijl.engine.measures.evaluator import Evaluator
+from stijl.engine.search.annealing import BLOCK, Annealing
+from stijl.engine.search.moves import moved, moves_for
+from stijl.engine.search.run import Tally
+from stijl.engine.tape import fresh_tapes, written_out
+from stijl.grammar.batch import Batch
+from stijl.grammar.errors import BudgetError, StijlError
+from stijl.grammar.language.reading import parse_measure
+
+from support.search import MEASURES, measured, p_values
+
+RARE = "30% <= share(blue) <= 32% and 10% <= share(yellow) <= 11% and count(red) == 1"
+METHODS = {
+    "rejection": ["balance < 0.2"],
+    "narrowed rejection": ["count(red) == 2 and count(vertical) == 3"],
+    "annealing": [RARE],
+}
+
+
+def share_meeting(works, condition):
+    return Evaluator(works).value(parse_measure(condition)).mean()
+
+
+@pytest.mark.parametrize(("method", "rules"), METHODS.items())
+def test_a_work_depends_on_its_number_alone(method, rules):
+    run = prepare(seed=4, require=rules)
+    works = Batch.join(run.batches(0, BLOCK + 20, jobs=2))
+    assert run.method == method
+    assert stijl.check(works, require=rules)
+    assert works.numbers.tolist() == list(range(BLOCK + 20))
+    elsewhere = pickle.loads(pickle.dumps(run))
+    assert Batch.join(elsewhere.batches(BLOCK + 3, BLOCK + 9, jobs=1)) == works[BLOCK + 3 : BLOCK + 9]
+
+
+@pytest.mark.parametrize("style", ["mondrian", "paper"])
+def test_jobs_and_start_change_no_work_of_a_plain_run(style):
+    works = stijl.generate(n=20_000, style=style, seed=9, jobs=2)
+    assert stijl.generate(n=30, start=8180, style=style, seed=9, jobs=1) == works[8180:8210]
+    assert not stijl.generate(style=style, seed=10)[0].same_geometry(works[0])
+
+
+def test_require_keeps_the_works_that_throwing_away_would():
+    free, ruled = (stijl.generate(n=400, seed=2, require=rule, method="reject") for rule in ((), "count(red) == 1"))
+    kept = np.flatnonzero(stijl.check(free, require="count(red) == 1").passed)
+    assert len(kept) > 50 and all(free[i].same_geometry(ruled[i]) for i in kept)
+
+
+def test_narrowing_leaves_the_distribution_alone():
+    rules = "count(vertical) == 2 and count(red) == 2 and count(blue) == 0"
+    auto, reject = (prepare(seed=i, require=rules, method=method) for i, method in enumerate(("auto", "reject")))
+    assert auto.method == "narrowed rejection"
+    samples = (measured(Batch.join(run.batches(0, 1000))) for run in (auto, reject))
+    assert min(p_values(*samples)) > 0.01 / len(MEASURES)
+
+
+def test_annealing_agrees_with_rejection():
+    sketch = 'sketch "Test" {\n require share(blue) > 20% and count(red) >= 1\n prefer 4: count(yellow) == 0\n}'
+    run = prepare(sketch, seed=1, method="reject")
+    method = Annealing(None, {})
+    blocks = (range(start, start + BLOCK) for start in range(0, 5 * BLOCK, BLOCK))
+    evolved = Batch.join(method.find(run.plan.target, 2, block, 1, threading.Event()).works for block in blocks)
+    assert min(p_values(measured(evolved), measured(Batch.join(run.batches(0, 800))))) > 0.01 / len(MEASURES)
+
+
+@pytest.mark.parametrize("factor", [3, 0.25])
+def test_prefer_multiplies_the_odds(factor):
+    sketch = f'sketch "Test" {{\n prefer {factor}: count(yellow) == 1\n}}'
+    before, after = (share_meeting(stijl.generate(s, 20_000, seed=1), "count(yellow) == 1") for s in (None, sketch))
+    assert (after / (1 - after)) / (before / (1 - before)) == pytest.approx(factor, rel=0.07)
+
+
+def test_the_filter_does_not_starve_rules_far_from_the_style():
+    rule, tallies = "share(black) > 25%", {}
+    for filtered in (False, True):
+        run = prepare(seed=1, require=rule, filter=filtered, method="reject")
+        works = Batch.join(run.batches(0, 150, tally=(tally := Tally())))
+        tallies[filtered] = tally.attempts, run.style.filter.log_ratio(works).mean()
+    assert tallies[True][0] < 20 * tallies[False][0]
+    assert tallies[True][1] > tallies[False][1]
+
+
+def test_a_spent_budget_keeps_the_works_and_names_the_rarest_rule():
+    rules = ["count(lines) >= 2", "share(red) > 50%"]
+    with pytest.raises(BudgetError) as raised:
+        stijl.generate(n=5000, seed=1, require=rules, method="reject", budget=1)
+    error = raised.value
+    assert 0 < len(error.works) < 5000 and stijl.check(error.works, require=rules)
+    assert "does not prove" in error.message and "share(red) > 50%" in error.message.splitlines()[2]
+
+
+def test_a_search_with_no_answer_ends(cli, tmp_path):
+    result = cli("generate", "--require", "aspect * aspect < 0", "--budget", 20_000, "-o", "none.jsonl")
+    assert result.returncode == 1 and "never" in result.stderr and "is impossible" not in result.stderr
+
+
+def test_moves_keep_slots_uniform():
+    slots = written_out(fresh_tapes(1, np.arange(4000)), 12).written
+    moves, random, changed = moves_for({"early": range(4), "late": range(4, 12)}), np.random.default_rng(1), slots
+    for _ in range(5):
+        keys = random.integers(1 << 64, size=len(slots), dtype=np.uint64)
+        changed = moved(changed, moves, random.integers(len(moves), size=len(slots)), keys)
+    assert (changed != slots).mean() > 0.5
+    assert stats.kstest(changed.ravel(), "uniform").pvalue > 0.01
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"style": "clasic"}, "did you mean 'classic'"),
+        ({"method": "rejct"}, "did you mean 'reject'"),
+        ({"style": "uniform"}, "closed sketch"),
+        ({"style": "paper", "filter": True}, "has no filter"),
+        ({"seed": -1}, "whole number"),
+        ({"n": 2.5}, "whole number"),
+        ({"min_score": 7}, "from 0"),
+    ],
+)
+def test_bad_settings_are_explained(settings, words):
+    with pytest.raises(StijlError, match=words):
+        stijl.generate(**settings)
+
+
+def test_rare_works_keep_their_pins_and_are_no_relatives():
+    sketch = f'sketch "Test" {{\n canvas 600 x 600\n vertical at 150\n horizontal p at 70%..80%\n require {RARE}\n}}'
+    works = stijl.generate(sketch, BLOCK, seed=1)
+    assert stijl.check(works, sketch) and set(works.named) == {"p"}
+    for work in works:
+        spanning = {(piece.axis, piece.at) for piece in work.pieces}
+        assert {(0, 150), (1, work.info.names["p"].position)} <= spanning
+    assert len({tuple(sorted(work.work.paints.tolist())) for work in works}) > 0.9 * BLOCK
