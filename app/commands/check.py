@@ -1,14 +1,22 @@
+import itertools
 import json
-from collections import Counter
+import sys
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import stijl
-from stijl.commands._options import Inputs
+from stijl.commands._options import Inputs, Output
+from stijl.grammar.errors import StijlError
 
 if TYPE_CHECKING:
     from stijl.api.checking import FailedRule, Report
+    from stijl.api.fixing import Fixed
+    from stijl.grammar.batch import Batch
     from stijl.grammar.violations import Violation
 
 
@@ -17,36 +25,82 @@ def check(
     rules: Annotated[str | None, typer.Option(metavar="SKETCH", help="Also check this sketch's rules.")] = None,
     require: Annotated[list[str] | None, typer.Option(metavar="RULE", help="Also check this rule.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write a line of JSON for each work.")] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Write the works mended, by the fewest changes.")] = False,
+    out: Output = None,
 ) -> None:
     """Check works against the grammar, and list every violation.
 
-    The status is 0 if all pass, 1 if any does not, and 2 if a file cannot be read.
+    The status is 0 if all pass, 1 if any does not, and 2 if a file cannot be read. With --fix, the changes are listed,
+    and it is the mended works that must pass.
 
     \b
     stijl check painting.stijl
     stijl check faux.parquet --require "count(red) == 1"
+    stijl check painting.stijl --fix -o mended.stijl
     """
     from stijl.api.rules import sketch_with
 
+    if out and not fix:
+        raise StijlError("without --fix there are no works to write", "add --fix, or leave out -o")
+    listing = sys.stderr if fix and out in (None, "-") else sys.stdout
+    counts = Counter[str]()
+
+    def checked(batch: "Batch") -> "Batch":
+        fixed = stijl.fix(batch) if fix else None
+        report = stijl.check(fixed.works if fixed else batch, sketch)
+        counts.update(works=len(batch), legal=int(report.legal.sum()), passed=int(report.passed.sum()))
+        counts.update(mended=len({change.work for change in fixed.changes}) if fixed else 0)
+        for entry in map(json.dumps, _records(report, fixed)) if as_json else [*_changes(fixed), *report.problems]:
+            print(entry, file=listing)
+        return fixed.works if fixed else batch
+
     with inputs:
-        sketch, counts = sketch_with(rules, require or ()), Counter[str]()
-        for batch in inputs.batches("Checking"):
-            report = stijl.check(batch, sketch)
-            counts.update(works=len(batch), legal=int(report.legal.sum()), passed=int(report.passed.sum()))
-            for entry in map(json.dumps, _records(report)) if as_json else report.problems:
-                print(entry)
+        sketch = sketch_with(rules, require or ())
+        if fix and _is_one_document(inputs, out):
+            _rewrite(inputs.paths[0], out, checked)
+        elif fix:
+            stijl.save(map(checked, inputs.batches("Mending")), out)
+        else:
+            deque(map(checked, inputs.batches("Checking")), maxlen=0)
         if counts["works"] and not as_json:
-            print(_summary(counts, with_rules=bool(sketch.rules)))
+            print(_summary(counts, with_rules=bool(sketch.rules)), file=listing)
         if counts["passed"] < counts["works"]:
             raise typer.Exit(1)
 
 
+def _is_one_document(inputs: Inputs, out: str | None) -> bool:
+    names = [*inputs.paths, *([] if out in (None, "-") else [out])]
+    is_text = all(name and name.lower().endswith(".stijl") for name in names) and "{" not in (out or "")
+    return is_text and len(inputs.paths) == 1 and not inputs.select and Path(inputs.paths[0]).is_file()
+
+
+def _rewrite(path: str, out: str | None, mend: Callable[["Batch"], "Batch"]) -> None:
+    """Only the statements that change are touched, so comments and names stay."""
+    from stijl.api.language import read_source
+    from stijl.files.atomic import whole_file
+    from stijl.grammar.language.document import Document
+
+    document = Document(read_source(path), path)
+    with whole_file(out) as file:
+        file.write(document.rewritten(mend(document.works)).text.encode())
+
+
+def _changes(fixed: "Fixed | None") -> Iterator[object]:
+    for work, changes in itertools.groupby(fixed.changes if fixed else (), lambda change: change.work):
+        yield from (listed := list(changes))
+        if fixed and not fixed.fewest[work]:
+            yield replace(
+                listed[0], message=f"the search was cut short, so {len(listed):,} changes may not be the fewest"
+            )
+
+
 def _summary(counts: Counter[str], with_rules: bool) -> str:
     summary = f"{counts['legal']:,} of {counts['works']:,} work{'s' * (counts['works'] != 1)} legal"
+    summary += f", {counts['mended']:,} by mending" if counts["mended"] else ""
     return f"{summary}; {counts['passed']:,} legal and within the rules" if with_rules else summary
 
 
-def _records(report: "Report") -> list[dict[str, Any]]:
+def _records(report: "Report", fixed: "Fixed | None") -> list[dict[str, Any]]:
     records = [
         {"id": name, "legal": legal, "passed": passed, "violations": [], "failed_rules": []}
         for name, legal, passed in zip(report.ids, report.legal.tolist(), report.passed.tolist(), strict=True)
@@ -55,6 +109,11 @@ def _records(report: "Report") -> list[dict[str, Any]]:
         records[violation.work]["violations"].append(_violation(violation))
     for failure in report.failed_rules:
         records[failure.work]["failed_rules"].append(_failure(failure))
+    if fixed:
+        for record, fewest in zip(records, fixed.fewest, strict=True):
+            record.update(changes=[], fewest=fewest)
+        for change in fixed.changes:
+            records[change.work]["changes"].append({key: getattr(change, key) for key in ("action", "message", "box")})
     return records
 
 
