@@ -7,7 +7,7 @@ from typing import Protocol
 
 import stijl
 from stijl.files.progress import progress
-from stijl.reports import color_weights, decision_trees, generative_model, periods, systems
+from stijl.reports import color_weights, decision_trees, generative_model, periods, states, systems
 from stijl.reports.markup import Html, page, paragraph, tag
 from stijl.reports.study import Numbers, Study
 
@@ -36,6 +36,7 @@ class Section(Protocol):
 SECTIONS: dict[str, Section] = {
     "table_1": generative_model,
     "table_2": decision_trees,
+    "states": states,
     "color_weights": color_weights,
     "systems": systems,
     "periods": periods,
