@@ -113,11 +113,36 @@ def _linked(trees: int, feature: Ints, threshold: Ints, value: Floats) -> Forest
     first_child = np.where(is_fork, trees + 2 * (np.cumsum(is_fork) - 1), nodes)
     if (first_child <= nodes)[is_fork].any():
         raise ValueError("a tree leads back into itself")
-    depth, reached, forks = 0, trees, np.flatnonzero(is_fork)
-    while reached < len(nodes):
-        depth, reached = depth + 1, trees + 2 * int(np.searchsorted(forks, reached))
+    depth = int(_depths(trees, is_fork)[-1])
     threshold = np.where(is_fork, threshold.clip(-1, TOP_LEVEL), TOP_LEVEL).astype(np.int32)
     return Forest(trees, depth, feature.clip(0).astype(np.uint32), threshold, first_child.astype(np.uint32), value)
+
+
+def _depths(trees: int, is_fork: Bools) -> Ints:
+    ends, forks = [trees], np.flatnonzero(is_fork)
+    while ends[-1] < len(is_fork):
+        ends.append(trees + 2 * int(np.searchsorted(forks, ends[-1])))
+    return np.searchsorted(ends, np.arange(len(is_fork)), "right")
+
+
+def _features_of(forest: Forest) -> Ints:
+    return np.where(forest.is_fork, forest.feature.astype(np.int64), LEAF)
+
+
+def together(*forests: Forest) -> Forest:
+    """One forest with the trees of all."""
+    order = np.argsort(np.concatenate([_depths(forest.trees, forest.is_fork) for forest in forests]), kind="stable")
+    columns = zip(*((_features_of(forest), forest.threshold, forest.value) for forest in forests), strict=True)
+    return _linked(sum(forest.trees for forest in forests), *(np.concatenate(column)[order] for column in columns))
+
+
+def fences(low: Ints, high: Ints, cost: float) -> Forest:
+    """Trees of one fork each, which take off `cost` for every feature that is below `low` or above `high`."""
+    count = len(low)
+    feature = np.concatenate([np.tile(np.arange(count), 2), np.full(4 * count, LEAF)])
+    threshold = np.concatenate([low - 1, high, np.zeros(4 * count, np.int64)])
+    value = np.concatenate([np.zeros(2 * count), np.tile([-cost, 0.0], count), np.tile([0.0, -cost], count)])
+    return _linked(2 * count, feature, threshold, value)
 
 
 def forest_of(estimators: Iterable[Any], scale: float = 1.0) -> Forest:
@@ -139,7 +164,7 @@ def forest_of(estimators: Iterable[Any], scale: float = 1.0) -> Forest:
 def store_forest(forest: Forest) -> dict[str, Any]:
     return {
         "trees": forest.trees,
-        "feature": np.where(forest.is_fork, forest.feature.astype(np.int64), LEAF).tolist(),
+        "feature": _features_of(forest).tolist(),
         "threshold": forest.threshold[forest.is_fork].tolist(),
         "value": [int(value) if value.is_integer() else value for value in forest.value.round(DECIMALS).tolist()],
     }

@@ -9,11 +9,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 from stijl.engine.judge.filter import Ratio
-from stijl.engine.judge.forest import Forest, Levels, forest_of
+from stijl.engine.judge.forest import Forest, Levels, fences, forest_of, together
 from stijl.grammar.geometry import Bools, Floats, Ints
 
 FOLDS = 5
 SEED = 1917
+MARGIN = 0.5  # of a deviation, between the furthest real work and its fence
 
 
 class Learned(NamedTuple):
@@ -53,16 +54,25 @@ def boosted(works: Levels, is_real: Bools) -> Forest:
     return forest_of(classifier.estimators_[:, 0], classifier.learning_rate)
 
 
-def learn_ratio(real: Levels, groups: Ints, fake: Levels, stretch: float = 1.0) -> Learned:
+def fenced(works: Levels, is_real: Bools, cost: float) -> Forest:
+    """Trees alone would pass any oddity that no fake had, so each feature beyond all the real works has a cost."""
+    if not cost:
+        return boosted(works, is_real)
+    real = works[is_real].astype(np.int64)
+    margin = (MARGIN * real.std(axis=0)).astype(np.int64)
+    return together(boosted(works, is_real), fences(real.min(axis=0) - margin, real.max(axis=0) + margin, cost))
+
+
+def learn_ratio(real: Levels, groups: Ints, fake: Levels, fence_cost: float = 0.0, stretch: float = 1.0) -> Learned:
     """`stretch` multiplies the calibrated log ratio."""
     works, is_real = np.concatenate([real, fake]), np.arange(len(real) + len(fake)) < len(real)
     held_out, splits = np.empty(len(works)), list(folds(groups))
     for fold, (_, real_rows) in enumerate(splits):
         tested = np.zeros(len(works), np.bool_)
         tested[real_rows] = tested[len(real) + fold :: len(splits)] = True
-        held_out[tested] = boosted(works[~tested], is_real[~tested]).total(works[tested])
+        held_out[tested] = fenced(works[~tested], is_real[~tested], fence_cost).total(works[tested])
     slope, intercept = (stretch * part for part in calibration(held_out, is_real))
-    forest, held_out = boosted(works, is_real), slope * held_out + intercept
+    forest, held_out = fenced(works, is_real, fence_cost), slope * held_out + intercept
     return Learned(Ratio(forest._replace(value=forest.value * slope), intercept), held_out[is_real], held_out[~is_real])
 
 

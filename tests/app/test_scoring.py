@@ -16,10 +16,12 @@ from support.judge import EVEN_GRID, FIGURE_3, paper_works
 
 def test_a_mondrian_scores_high_and_random_works_low():
     scores = stijl.score([stijl.parse(FIGURE_3), stijl.parse(EVEN_GRID)])
-    assert scores["score"][0] > 0.6 > 0.1 > scores["score"][1]
+    assert scores["score"][0] > 0.75 > 0.25 > scores["score"][1]
     assert abs(scores["begun"][0] - 1939) <= 3
     assert scores["typical"].tolist() == [True, None]
-    assert any("away from the edges" in reason or "from the middle" in reason for reason in scores["against"][1])
+    assert any(
+        "from the middle" in reason or "evenness" in reason or "squareness" in reason for reason in scores["against"][1]
+    )
     for fakes in (paper_works(200, seed=77), random_works(200, np.random.default_rng(77))):
         assert np.mean(stijl.score(fakes, explain=False)["score"] < 0.5) > 0.9
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import ExtraTreesRegressor
 
-from stijl.engine.judge.forest import forest_of, levels, read_forest, store_forest
+from stijl.engine.judge.forest import fences, forest_of, levels, read_forest, store_forest, together
 from stijl.engine.judge.ratios import boosted, booster, even_weights
 
 from support.judge import paper_works, tall
@@ -36,6 +36,15 @@ def test_deep_trees_reach_the_leaves_that_scikit_learn_does(examples, both_ways)
     trees = ExtraTreesRegressor(4, random_state=0).fit(works, np.arange(len(works))).estimators_
     forest = through_json(forest_of(trees), works.shape[1])
     assert pytest.approx(np.array([tree.predict(unseen) for tree in trees])) == forest.value[forest.leaves(unseen)].T
+
+
+def test_fences_add_their_cost_for_each_feature_beyond_them(examples):
+    works, labels, unseen = examples
+    low, high = np.quantile(works, [0.1, 0.9], axis=0).astype(np.int64)
+    trees = boosted(works, labels)
+    forest = through_json(together(trees, fences(low, high, 0.5)), works.shape[1])
+    beyond = ((unseen < low) | (unseen > high)).sum(axis=1)
+    assert forest.total(unseen) == pytest.approx(trees.total(unseen) - 0.5 * beyond)
 
 
 def test_features_are_found_by_name_wherever_they_now_stand():
