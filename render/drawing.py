@@ -9,6 +9,7 @@ import numpy as np
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, StijlError
 from stijl.grammar.geometry import Floats
+from stijl.grammar.language.limits import MAX_NUMBER
 from stijl.grammar.words import MILLIMETRES
 from stijl.render.palettes import Palette, PaletteLike, read_palette
 
@@ -16,6 +17,7 @@ DEFAULT_SIZE = 1024
 MAX_SIZE = 20_000  # pixels on the longer side
 MAX_DPI = 10_000
 MAX_BLEED = 100.0  # mm
+SMALLEST_SIDE = 1e-9  # of a canvas; with `MAX_NUMBER`, it keeps scaled lengths finite
 PLAUSIBLE_SIDES, ASSUMED_SIDE = (50.0, 4800.0), 500.0  # mm, for a canvas with no unit
 
 
@@ -72,10 +74,14 @@ def require_size(pixels: float, limit: int = MAX_SIZE, what: str = "a picture") 
 
 
 def require_canvases(batch: Batch) -> None:
-    """Any other illegal work can be drawn."""
-    sized = (np.isfinite(batch.geometry.canvas) & (batch.geometry.canvas > 0)).all(axis=1)
+    """Any other illegal work can be drawn, if its lengths are within the limit."""
+    sized = (np.isfinite(batch.geometry.canvas) & (batch.geometry.canvas >= SMALLEST_SIDE)).all(axis=1)
     if not sized.all():
         raise StijlError(f"{batch[sized.argmin()]!r} cannot be drawn: its canvas has no size")
+    _, xs, _, ys, _, pieces, *_ = batch.geometry
+    for lengths in (xs, ys, pieces["width"], pieces["start_gap"], pieces["end_gap"]):
+        if not np.abs(lengths).max(initial=0) <= MAX_NUMBER:
+            raise LimitError(f"a work cannot be drawn: it has a length past the limit of {MAX_NUMBER:g}")
 
 
 def _millimetres(length: float | str) -> float:

@@ -31,6 +31,7 @@ PLACED_PAINT = np.dtype(
     [("color", "i8"), *((name, "f8") for name in ("left", "top", "right", "bottom")), ("shade", "i8")]
 )
 PARTS_IN_A_WORK = 200  # as a measure of effort, since this kernel is a light one
+OF_A_STREAM = float("inf")  # the effort of one block among many, which together repay compiling
 
 
 class Placed(NamedTuple):
@@ -48,7 +49,7 @@ class Placed(NamedTuple):
 
 
 def assemble(placed: Placed, effort: float = 0) -> Geometry:
-    """All numbers must be finite, and each axis X or Y."""
+    """All numbers must be finite, and each axis X or Y. Without an `effort`, the number of parts decides."""
     parts = int(max(np.diff(placed.piece_offsets).max(initial=0), np.diff(placed.paint_offsets).max(initial=0)))
     listed = int(max(np.diff(placed.x_offsets).max(initial=0), np.diff(placed.y_offsets).max(initial=0)))
     require_within_limits(listed, parts)

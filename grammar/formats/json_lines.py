@@ -13,14 +13,14 @@ import orjson
 
 from stijl.grammar.batch import NOT_GENERATED, Batch, NamedPoints
 from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
-from stijl.grammar.formats.assembly import PLACED_PAINT, PLACED_PIECE, Placed, assemble
+from stijl.grammar.formats.assembly import OF_A_STREAM, PLACED_PAINT, PLACED_PIECE, Placed, assemble
 from stijl.grammar.formats.info_json import info_from, names_from
 from stijl.grammar.formats.json_writing import FILLS, VERSION
 from stijl.grammar.formats.json_writing import encode as encode
 from stijl.grammar.formats.runs import pooled, split_id
 from stijl.grammar.formats.shades import shade_of
 from stijl.grammar.formats.spellings import code_of
-from stijl.grammar.geometry import MAX_GRID_POINTS, Floats, Geometry, Ints, Table, offsets_of
+from stijl.grammar.geometry import MAX_GRID_POINTS, Floats, Ints, Table, offsets_of
 from stijl.grammar.info import Info, Source
 from stijl.grammar.words import COLORS, DIRECTIONS, NO_SHADE
 
@@ -47,7 +47,7 @@ def read(file: BinaryIO, name: str) -> Iterator[Batch]:
         }
         line += len(texts)
         try:
-            batch = _batch(lines)
+            batch = _batch(lines, OF_A_STREAM if len(block) >= BLOCK else 0)
         except StijlError as error:
             raise _first_fault(list(lines.items()), error) from None
         if len(batch):
@@ -66,9 +66,10 @@ def _first_fault(lines: list[tuple[Place, bytes]], error: StijlError) -> StijlEr
     return error
 
 
-def _batch(lines: Mapping[Place, bytes]) -> Batch:
+def _batch(lines: Mapping[Place, bytes], effort: float = 0) -> Batch:
     records = [_record(text, place) for place, text in lines.items()]
-    geometry, infos, numbers, run, named = _geometry(records), list[Info](), [], None, dict[str, NamedPoints]()
+    geometry = assemble(_placed(records), effort)
+    infos, numbers, run, named = list[Info](), [], None, dict[str, NamedPoints]()
     for i, (place, record) in enumerate(zip(lines, records, strict=True)):
         about = {key: record[key] for key in record if key not in OF_GEOMETRY}
         stem, number = (
@@ -114,7 +115,7 @@ def _record(text: bytes, place: Place) -> Record:
     return record
 
 
-def _geometry(works: list[Record]) -> Geometry:
+def _placed(works: list[Record]) -> Placed:
     canvas = np.column_stack([_numbers(_column(works, key, "a work"), key) for key in ("width", "height")])
     (xs, x_offsets), (ys, y_offsets) = _lists(works, "xs"), _lists(works, "ys")
     (lines, piece_offsets), (colors, paint_offsets) = _lists(works, "lines"), _lists(works, "colors")
@@ -122,8 +123,7 @@ def _geometry(works: list[Record]) -> Geometry:
         if "lines" not in work:
             raise StijlError("a work has no 'lines'", f"write it as {EXAMPLE}")
     points = (_numbers(xs, "xs"), x_offsets, _numbers(ys, "ys"), y_offsets)
-    placed = Placed(canvas, *points, _pieces(lines), piece_offsets, _paints(colors), paint_offsets)
-    return assemble(placed)
+    return Placed(canvas, *points, _pieces(lines), piece_offsets, _paints(colors), paint_offsets)
 
 
 def _pieces(lines: list[Any]) -> Table:

@@ -5,6 +5,7 @@ import functools
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import BinaryIO, NamedTuple
 
@@ -101,7 +102,7 @@ def find_header(lines: Iterator[str], name: str, required: Sequence[str]) -> Hea
             if len(absent) < len(missing):
                 missing, place = absent, Place(name, number, text=line)
             if not absent and any(columns):
-                if twice := [column for column in columns if column and columns.count(column) > 1]:
+                if twice := [column for column, count in Counter(columns).items() if column and count > 1]:
                     raise StijlError(f"two columns are called {twice[0]}", "rename or remove one", place)
                 return Header(columns, separator, number)
     message = f"the header has no column {', '.join(missing)}" if place.line else "this is empty, or has no header"

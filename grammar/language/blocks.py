@@ -61,15 +61,16 @@ def read_blocks(lines: Iterable[str], file: str, mistakes: Mistakes) -> Iterator
                 hint = "put 'composition \"Title\" {' or 'sketch \"Title\" {' before the statements, and '}' after them"
                 raise SourceError([*mistakes.errors, StijlError("this statement is outside any block", hint, place)])
             else:
-                if (room := room - 1) < 0:
-                    limit = f"the limit is {MAX_STATEMENTS[block.kind]:,} lines of statements"
-                    raise LimitError(f"this {block.kind} is too long; {limit}", "", place)
                 if type(statement) is Point:
                     block.points.append((statement, place))
+                    room -= max(0, len(statement.stretches) - 1)
                 elif type(statement) is Rectangle:
                     block.rectangles.append((statement, place))
                 elif type(statement) is Setting:
                     block.settings.append((statement, place))
+                if (room := room - 1) < 0:
+                    limit = f"the limit is {MAX_STATEMENTS[block.kind]:,} statements, counting each stretch of line"
+                    raise LimitError(f"this {block.kind} is too long; {limit}", "", place)
     if is_blank and not mistakes.errors:  # a version alone is how a collection of no works is written
         hint = "start one with 'composition \"Title\" {' or 'sketch \"Title\" {'"
         raise StijlError("there is no composition or sketch in this file", hint, Place(file))

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, Place, StijlError
-from stijl.grammar.formats.assembly import PLACED_PAINT, PLACED_PIECE, Placed, assemble
+from stijl.grammar.formats.assembly import OF_A_STREAM, PLACED_PAINT, PLACED_PIECE, Placed, assemble
 from stijl.grammar.geometry import Geometry, Ints, Table, offsets_of
 from stijl.grammar.info import Info
 from stijl.grammar.language.blocks import Block, not_text, read_blocks, split_lines
@@ -99,7 +99,7 @@ def _read(lines: Iterable[str], file: str, text: str) -> Iterator[Batch | Sketch
                 waiting.append(_claimed(read_composition(block, mistakes), ids))
         if waiting and block.last_line - flushed_at >= BATCH_LINES:
             mistakes.raise_any()
-            yield _batch_of(waiting, ids)
+            yield _batch_of(waiting, ids, OF_A_STREAM)
             waiting, flushed_at = [], block.last_line
     mistakes.raise_any()
     if sketch or waiting:
@@ -112,22 +112,22 @@ def _claimed(parts: Parts, ids: Ids) -> Parts:
     return parts
 
 
-def _batch_of(works: list[Parts], ids: Ids) -> Batch:
+def _batch_of(works: list[Parts], ids: Ids, effort: float = 0) -> Batch:
     for work in works:
         if "id" not in work.fields:
             work.fields["id"] = ids.claim_like(id_from_title(work.fields["title"]))
-    return Batch.of(_geometry(works), [Info(**work.fields) for work in works])
+    return Batch.of(_geometry(works, effort), [Info(**work.fields) for work in works])
 
 
-def _geometry(works: list[Parts]) -> Geometry:
+def _geometry(works: list[Parts], effort: float) -> Geometry:
     canvases, points, pieces, paints, *_ = zip(*works, strict=True)
     xs, ys = zip(*points, strict=True)
     lists = *_flat(xs, float), *_flat(ys, float), *_flat(pieces, PLACED_PIECE), *_flat(paints, PLACED_PAINT)
     try:
-        return assemble(Placed(np.array(canvases), *lists))
+        return assemble(Placed(np.array(canvases), *lists), effort)
     except LimitError as error:
         for work in works if len(works) > 1 else ():
-            _geometry([work])  # the one at fault names its place
+            _geometry([work], effort)  # the one at fault names its place
         raise LimitError(error.message, error.hint, works[0].fields["source"].work) from None
 
 

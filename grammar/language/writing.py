@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from stijl.grammar.batch import NOT_GENERATED, Batch
+from stijl.grammar.errors import StijlError
 from stijl.grammar.formats.shades import shade_text
 from stijl.grammar.geometry import MAX_GRID_POINTS, Bools, Ints, Table, offsets_of, owners
 from stijl.grammar.language.headings import INDENT, comment, facts, opening, remarks
@@ -43,6 +44,9 @@ def _texts(batch: Batch, ids: Ids | None) -> list[str]:
 
 
 def _compositions(batch: Batch, ids: Ids | None) -> list[str]:
+    if (sizeless := (batch.geometry.canvas <= 0).any(axis=1)).any():
+        message = f"{batch[sizeless.argmax()]!r} cannot be written in the language: its canvas has no size"
+        raise StijlError(message, "give it one, or write JSON Lines")
     points = Points(batch)
     parts = zip(_headings(batch, points, ids), _LineRows(batch, points).texts(), _colors(batch, points), strict=True)
     end = "\n"

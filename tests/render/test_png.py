@@ -110,3 +110,9 @@ def test_a_failed_comparison_leaves_pictures(tmp_path):
     with pytest.raises(pytest.fail.Exception):
         assert_alike(np.roll(expected, 2, axis=1), expected, tmp_path, slack=1)
     assert {path.name for path in tmp_path.iterdir()} == {"actual.png", "expected.png", "difference.png"}
+
+
+@pytest.mark.parametrize(("side", "at", "words"), [(5e-324, 1, "no size"), (10, 1e308, "past the limit")])
+def test_lengths_that_would_overflow_are_refused(side, at, words):
+    with pytest.raises(StijlError, match=words):
+        stijl.draw(Composition.build((side, 10), [Piece(0, at, 0, 10, 1)]))

@@ -130,6 +130,7 @@ PAST_A_LIMIT = {
     "statements": sketch(*(f"vertical at {i}" for i in range(10_000))),
     "line": composition("meta long " + "a" * 1_000_001),
     "stretches": composition("vertical at 3 " + "from 1 to 2, " * 10_000),
+    "stretches in all": sketch(*["vertical at 3 " + "from 1 to 2, " * 100 + "from 3 to 4"] * 20),
     "digits": composition("year " + "9" * 5000),
     "grid points": composition(*(f"vertical at {i}" for i in range(600))),
 }

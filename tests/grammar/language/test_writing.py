@@ -64,3 +64,8 @@ def test_many_numbers_are_spelled_as_few_are():
     numbers = chance.uniform(-1, 1, 2 * texts.ARROW_FROM) * 10.0 ** chance.integers(-9, 13, 2 * texts.ARROW_FROM)
     numbers[::3] = numbers[::3].round()
     assert texts.spelled(numbers).texts.tolist() == [number_text(number) for number in numbers.tolist()]
+
+
+def test_a_canvas_that_could_not_be_read_back_is_not_written():
+    with pytest.raises(StijlError, match="no size"):
+        write(Composition.build((0, 10)).batch)
