@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
+import stijl
 from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.errors import StijlError, nearest_hint
 from stijl.grammar.info import GridPoint
@@ -82,6 +83,12 @@ def draw(text: str, index: int, axis: Axis, at: float, cell: Box) -> Answer:
     for new in missing(nearest if abs(nearest - at) <= SNAP * side else _rounded(at, side)):
         pieces = _joined(pieces, new)
     return _rewritten(text, index, _rebuilt(work, pieces, work.paints, work.info.names))
+
+
+def fix(text: str, index: int) -> Answer:
+    """The fewest changes that make the work legal. The page lists them, and takes the text only if asked."""
+    fixed = stijl.fix(work_of(text, index))
+    return _rewritten(text, index, fixed.works[0]) | {"changes": [change.message for change in fixed.changes]}
 
 
 def _rewritten(text: str, index: int, work: Composition) -> Answer:

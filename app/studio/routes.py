@@ -44,7 +44,7 @@ class Studio:
     def app(self) -> ASGIApp:
         mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record
         jobs: list[Job] = [self.start, views.view, views.export, galleries.vary]
-        jobs += [edits.move, edits.recolor, edits.erase, edits.draw]
+        jobs += [edits.move, edits.recolor, edits.erase, edits.draw, edits.fix]
         jobs += [self.photographs.preview, self.photographs.extract]
         jobs += [self.file.read, self.file.save] if self.file else []
         named = {job.__name__: _typed(job) for job in jobs} | {

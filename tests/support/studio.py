@@ -20,7 +20,7 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE = 30_000  # ms; the first search compiles the sampler
+PATIENCE = 180_000  # ms; the first search compiles the sampler
 
 POSTER = """\
 # A poster.
