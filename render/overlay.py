@@ -52,7 +52,9 @@ def overlay(
         pen.text((x, y), text, color, font, anchor, stroke_width=unit, stroke_fill="black")
 
     drawn = ink(work.batch.geometry, work.batch.effort)
-    colored = [(paint[1:5], COLORS[paint.color]) for paint in work.paints if paint.color != WHITE]
+    colored: list[tuple[Box, str]] = [
+        (paint[1:5], COLORS[paint.color]) for paint in work.paints if paint.color != WHITE
+    ]
     for box, _ in colored:
         outline(box, "white", unit // 2)
     for box in drawn.boxes[drawn.colors == LINE].tolist():

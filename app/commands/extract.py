@@ -1,3 +1,4 @@
+import warnings
 from typing import Annotated
 
 import typer
@@ -39,5 +40,6 @@ def extract(
     """
     from stijl.api.albums import Album
 
+    warnings.filterwarnings("ignore", module="PIL")  # a damaged or huge file gets an error of ours
     album = Album(pictures, info, corners=corners, canvas=canvas, turn=turn, lines_only=lines_only, force=force)
     raise typer.Exit(album.save(out, drawing.drawing(), overlay, summary, jobs))

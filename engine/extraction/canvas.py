@@ -4,126 +4,67 @@ A composition's lines and colours hang together, and end at the canvas edge. A f
 round them that nothing crosses. White on white, the edge itself is only a faint shadow, or not there to see.
 """
 
-from typing import NamedTuple
-
-import cv2
 import numpy as np
 
 from stijl.engine.extraction import raster
-from stijl.engine.extraction.raster import THIN_LINE, WIDEST_LINE, Box, Mask, Raster, upright
+from stijl.engine.extraction.marks import SLACK, STRONG, Marks, find_content, find_marks
+from stijl.engine.extraction.raster import WIDEST_LINE, Box, Mask, Raster, upright
 from stijl.grammar.words import HORIZONTAL, MAX_GAP, VERTICAL
 
-STRONG = 0.2  # of white: a step that paint makes, and the moulding of a white frame does not
 FAINT = 0.012  # of white: a step that shows the canvas edge, if it runs all along a side
-SHORTEST = 0.012  # of the picture: shorter edges are lettering, cracks or carving
-SLACK = 4  # pixels: the thickness of a blurred edge
 
-
-class Marks(NamedTuple):
-    """The strong, straight features of a picture."""
-
-    edges: tuple[Mask, Mask]  # vertical, horizontal
-    lines: tuple[Mask, Mask]  # dark, with something lighter on both sides
-    links: Mask  # gray and coloured lines, which join the edges on their two sides
-    white: float
+Span = tuple[int, int]
 
 
 def find_canvas(view: Raster) -> Box:
     whole = Box(0, 0, view.shape[1], view.shape[0])
-    marks = _find_marks(view)
+    marks = find_marks(view)
     if not (marks.edges[VERTICAL].any() or marks.edges[HORIZONTAL].any()):
         return whole
-    content = _without_frames(_within_outline(_find_content(marks), marks), marks)
+    content = _without_frames(_within_outline(find_content(marks), marks), marks)
     content = _up_to_the_paint(view, content, marks)
     framed = sum(abs(side - border) > SLACK for side, border in zip(content, whole, strict=True)) >= 3
     left, top, right, bottom = (_margin_kept(*side, marks.white, framed) for side in _from_each_side(view, content))
     return Box(content.left - left, content.top - top, content.right + right, content.bottom + bottom)
 
 
-def _find_marks(view: Raster) -> Marks:
-    level, side = raster.brightest(view), raster.longer_side(view)
-    white = max(float(np.percentile(raster.middle_of(level), 97)), 60)
-    chroma = raster.chroma(view)
-    dull = (chroma < level // 2) | (chroma < 0.75 * STRONG * white)
-    edges, lines, links = [], [], np.zeros(level.shape, bool)
-    for axis in (VERTICAL, HORIZONTAL):
-        turned, shortest = upright(level, axis), SHORTEST * side
-        steps = raster.steps_across(upright(view, axis), 2) > STRONG * white
-        edges.append(upright(raster.opened(steps, 1, shortest), axis))
-        around = raster.closed(turned, WIDEST_LINE * side, 1)
-        dark = (turned < around // 2) & (around > 2 * STRONG * white) & upright(dull, axis)
-        lines.append(upright(raster.opened(dark, 1, shortest), axis))
-        gray = turned < cv2.convertScaleAbs(raster.closed(turned, THIN_LINE * side, 1), alpha=0.82)
-        colored = upright(chroma > 3 * STRONG * white, axis)
-        colored &= ~raster.opened(colored, 2 * THIN_LINE * side, 1)
-        links |= upright(raster.opened(gray | colored, 3, 2 * shortest), axis)
-    return Marks((edges[0], edges[1]), (lines[0], lines[1]), links, white)
-
-
-def _find_content(marks: Marks) -> Box:
-    """The box of the marks that hang together and have the most inside them: a frame has nothing."""
-    lines = marks.lines[VERTICAL] | marks.lines[HORIZONTAL]
-    edges = marks.edges[VERTICAL] | marks.edges[HORIZONTAL]
-    numbers, boxes = raster.components(raster.dilated(edges | lines | marks.links, 3, 3))
-
-    def weight(number: int) -> float:
-        left, top, right, bottom = box = boxes[number]
-        inset = round(0.08 * min(right - left, bottom - top)) + SLACK
-        own = (box.of(numbers) == number) & box.of(edges)
-        return float(np.count_nonzero(own[inset:-inset, inset:-inset]) + 0.02 * np.count_nonzero(own))
-
-    content = boxes[max(range(len(boxes)), key=weight)]
-    main, widest = content, WIDEST_LINE * raster.longer_side(lines)
-    for axis in (VERTICAL, HORIZONTAL):
-        for line in raster.components(upright(raster.closed(upright(marks.lines[axis], axis), 1, widest), axis))[1]:
-            if _stands_beside(line, main, axis):
-                box = boxes[line.of(numbers).max()]
-                content = Box(*map(min, box[:2], content[:2]), *map(max, box[2:], content[2:]))
-    # The edges were measured two pixels to either side, and then dilated.
-    height, width = lines.shape
-    left, top, right, bottom = content
-    return Box(left and left + 2, top and top + 2, right - 2 * (right < width), bottom - 2 * (bottom < height))
-
-
-def _stands_beside(line: Box, content: Box, axis: int) -> bool:
-    """Whether a line starts from the same canvas edge as the content and is as long, though nothing joins them."""
-    overhangs = np.subtract(line, content)[1 - axis :: 2] * (-1, 1)
-    return bool(abs(overhangs.min()) <= 2 * SLACK and line[axis + 2] - line[axis] >= SLACK)
-
-
 def _within_outline(box: Box, marks: Marks) -> Box:
     """The innermost closed ring of edges that belong to no line, if lines lie within: it shuts out a busy backdrop."""
-    edges, lines = ([box.of(mask) for mask in masks] for masks in (marks.edges, marks.lines))
-    sides = []
-    for axis in (VERTICAL, HORIZONTAL):
-        bare = upright(edges[axis], axis) & ~raster.dilated(upright(lines[axis], axis), 2 * SLACK, 1)
-        crossed = raster.eroded(upright(lines[1 - axis], axis), 4 * SLACK, 3).any(axis=0)
-        long = np.flatnonzero((raster.dilated(bare, SLACK, 1).mean(axis=0) > 0.4) & ~crossed)
-        before, after = long[long < bare.shape[1] / 2], long[long > bare.shape[1] / 2]
-        if not len(before) or not len(after):
-            return box
-        sides.append((int(before[-1]) - SLACK // 2, int(after[0]) + SLACK // 2 + 1))
-    (left, right), (top, bottom) = sides
-    ring = Box(max(left, 0), max(top, 0), right, bottom)
-    inside = Box(left + 3 * SLACK, top + 3 * SLACK, right - 3 * SLACK, bottom - 3 * SLACK)
-    if min(inside.right - inside.left, inside.bottom - inside.top) < SLACK:
+    edges, lines = (
+        [upright(box.of(mask), axis) for axis, mask in enumerate(pair)] for pair in (marks.edges, marks.lines)
+    )
+    across, down = (_bare_sides(edges[axis], lines[axis], lines[1 - axis].T) for axis in (VERTICAL, HORIZONTAL))
+    if not across or not down:
         return box
-    for axis in (VERTICAL, HORIZONTAL):
-        within, all_of_it = (upright(part, axis).any(axis=1) for part in (inside.of(lines[axis]), lines[axis]))
-        if not within.size or within.mean() < 0.5 * all_of_it.mean():
-            return box
-    if not inside.of(lines[VERTICAL]).any() and not inside.of(lines[HORIZONTAL]).any():
+    holds_the_lines = _holds(lines[VERTICAL], across, down), _holds(lines[HORIZONTAL], down, across)
+    overruns = _overruns(edges[VERTICAL], across, down) + _overruns(edges[HORIZONTAL], down, across)
+    if not all(holds_the_lines) or not any(mask.any() for mask in lines) or overruns > 1:
         return box
-    overruns = 0
-    for axis in (VERTICAL, HORIZONTAL):
-        for side in sides[axis]:
-            along = upright(edges[axis], axis)[:, max(side - SLACK, 0) : side + SLACK].any(axis=1)
-            start, end = sides[1 - axis]
-            for beyond in (along[: max(start, 0)][::-1], along[end:]):
-                overruns += beyond[2 * SLACK : 20 * SLACK].sum() > 6 * SLACK
-    if overruns > 1:  # the sides of a cell run on past its corners
-        return box
-    return Box(*(np.add(ring, box[:2] * 2)).tolist())
+    return Box(box.left + across[0], box.top + down[0], box.left + across[1], box.top + down[1])
+
+
+def _bare_sides(edges: Mask, lines: Mask, crossing: Mask) -> Span | None:
+    """The long upright edges nearest to the middle, one on each side, that are no line's face and that none crosses."""
+    bare = raster.dilated(edges & ~raster.dilated(lines, 2 * SLACK, 1), SLACK, 1)
+    crossed = raster.eroded(np.ascontiguousarray(crossing), 4 * SLACK, 3).any(axis=0)
+    long, middle = np.flatnonzero((bare.mean(axis=0) > 0.4) & ~crossed), bare.shape[1] / 2
+    before, after = long[long < middle], long[long > middle]
+    if not len(before) or not len(after) or after[0] - before[-1] < 6 * SLACK:
+        return None
+    return max(int(before[-1]) - SLACK // 2, 0), int(after[0]) + SLACK // 2 + 1
+
+
+def _holds(lines: Mask, across: Span, down: Span) -> bool:
+    """Whether upright lines run through the inside of a ring at least half as much as through the whole."""
+    inside = lines[down[0] + 3 * SLACK : down[1] - 3 * SLACK, across[0] + 3 * SLACK : across[1] - 3 * SLACK]
+    return bool(inside.any(axis=1).mean() >= 0.5 * lines.any(axis=1).mean())
+
+
+def _overruns(edges: Mask, across: Span, down: Span) -> int:
+    """At how many corners a ring's upright sides run on, as those of a cell do and those of a canvas do not."""
+    sides = [edges[:, max(side - SLACK, 0) : side + SLACK].max(axis=1, initial=False) for side in across]
+    outward = [beyond for side in sides for beyond in (side[: down[0]][::-1], side[down[1] :])]
+    return sum(bool(beyond[2 * SLACK : 20 * SLACK].sum() > 6 * SLACK) for beyond in outward)
 
 
 def _without_frames(box: Box, marks: Marks) -> Box:
@@ -147,7 +88,10 @@ def _up_to_the_paint(view: Raster, box: Box, marks: Marks) -> Box:
     """Cut off any plain strip beyond the bare side of a coloured or black cell: only the canvas edge is like that."""
     inset = round(0.03 * raster.longer_side(box.of(view)))
     vertical, horizontal = (box.of(edges) for edges in marks.edges)
-    columns, rows = horizontal[inset:-inset].any(axis=0), vertical[:, inset:-inset].any(axis=1)
+    columns, rows = (
+        horizontal[inset:-inset].max(axis=0, initial=False),
+        vertical[:, inset:-inset].max(axis=1, initial=False),
+    )
     cuts = []
     for (inward, depth), crossed in zip(
         _from_each_side(view, box), (columns, rows, columns[::-1], rows[::-1]), strict=True

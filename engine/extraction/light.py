@@ -54,7 +54,8 @@ def _fit_light(logs: Raster, pale: Mask) -> Raster:
     if not white.any():
         return np.zeros(logs.shape)
     for _ in range(2):
-        light = terms @ _least_squares(*(part[white] - part[white].mean(axis=0) for part in (terms, logs)), stiffness=8)
+        design, levels = (part[white] - part[white].mean(axis=0) for part in (terms, logs))
+        light = terms @ _least_squares(design, levels, stiffness=8)
         light = light.clip(light[white].min(axis=0), light[white].max(axis=0))
         white |= is_white(logs - light)
     return np.asarray(light)

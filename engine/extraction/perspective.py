@@ -30,7 +30,7 @@ class Edges(NamedTuple):
         return Edges((starts + ends) / 2, ends - starts, self.contrasts)
 
 
-def project(homography: Floats, points: Floats) -> Floats:
+def project(homography: Raster, points: Floats) -> Floats:
     mapped = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(mapped[:, :2] / mapped[:, 2:])
 

@@ -50,7 +50,8 @@ def _votes_by_step(track: Track, crossings: list[float]) -> Raster:
         before, after = votes[start - 1] if start else 0, votes[end] if end < len(votes) else 0
         carries_on = before > 0 and after > 0 and min(track.widths[start - 1], track.widths[end]) > 0
         votes[start:end] = HIDDEN if carries_on else -HIDDEN
-    return np.diff(np.interp(crossings, np.arange(len(votes) + 1), np.append(0, np.cumsum(votes))))
+    totals: Raster = np.interp(crossings, np.arange(len(votes) + 1), np.append(0, np.cumsum(votes)))
+    return totals[1:] - totals[:-1]
 
 
 def faults(segments: Segments) -> list[Junction]:

@@ -12,6 +12,7 @@ from stijl.engine.extraction.ink import SPECK
 from stijl.engine.extraction.raster import THIN_LINE, WIDEST_LINE
 from stijl.engine.extraction.sight import Sight, strip
 from stijl.engine.extraction.strokes import WEAK, Stroke, seam_at
+from stijl.grammar.words import MAX_GAP
 
 WIDER = 1.5  # a line's width varies by less than this factor, as a rule
 HAIRLINE = 0.5  # of the usual width: in a photograph, what is thinner may be a crack or a shadow
@@ -44,9 +45,10 @@ def trace(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner
     for band in wide:
         if not any(_is_cut_across(band, line, sight.slack) for line in lines):
             sides = (band.low, 1), (band.high, -1)
-            for face, inward in sorted(sides, key=lambda side: _support(*side, band, lines, sight)):
+            for face, inward in sorted(sides, key=lambda side: _support(side[0], side[1], band, lines, sight)):
                 if 2 * sight.slack <= face <= sight.size[band.axis] - 2 * sight.slack:
-                    stroke = _behind(face, inward, band, tracing, sight, manner)
+                    notched = _notched(face, inward, band, bands, sight) if manner.outlined else None
+                    stroke = notched or _behind(face, inward, band, tracing, sight, manner)
                     (tracing.lines if stroke.width else tracing.seams).append(stroke)
     return tracing
 
@@ -128,6 +130,22 @@ def _collide(one: Stroke, other: Stroke, slack: float) -> bool:
     return one.low <= other.high and other.low <= one.high and abs(one.at - other.at) > slack
 
 
+def _line_behind(face: float, depth: float, band: Stroke) -> Stroke:
+    return band._replace(low=min(face, face + depth), high=max(face, face + depth))
+
+
+def _notched(face: float, inward: int, band: Stroke, bands: list[Stroke], sight: Sight) -> Stroke | None:
+    """The line behind this face, if a gap at its end cuts a notch in the black that shows its width."""
+    length = sight.size[1 - band.axis]
+    for other in bands if sight.exact else ():
+        at_the_edge = (other.start, other.end) in ((0, band.start), (band.end, length))
+        if other.axis == band.axis and at_the_edge and other.length <= MAX_GAP * length + 1 < band.length:
+            depth = (other.low if inward > 0 else other.high) - face
+            if 0 < inward * depth < min(band.width, WIDEST_LINE * sight.side):
+                return _line_behind(face, depth, band)
+    return None
+
+
 def _behind(face: float, inward: int, band: Stroke, tracing: Tracing, sight: Sight, manner: Manner) -> Stroke:
     """Behind the side of a black cell is the line that shares this face, or else a new line, or else only a seam."""
     slack, usual = sight.slack, tracing.usual_width
@@ -153,5 +171,5 @@ def _behind(face: float, inward: int, band: Stroke, tracing: Tracing, sight: Sig
         for other in parallel + tracing.seams
     )
     if manner.outlined and has_room and not carries_on_a_seam:
-        return Stroke(band.axis, *sorted((face, face + inward * usual)), band.start, band.end)
+        return _line_behind(face, inward * usual, band)
     return seam_at(band.axis, face, band.start, band.end, sight)
