@@ -17,7 +17,7 @@ MOST_YEARS = 300  # from the first work to the last
 
 
 def can_be_dated(years: Ints, groups: Ints) -> bool:
-    return len(np.unique(groups)) >= FOLDS and 0 < np.ptp(years) <= MOST_YEARS
+    return len(np.unique(groups)) >= FOLDS and 0 < int(np.ptp(years)) <= MOST_YEARS
 
 
 def learn_dating(works: Levels, years: Ints, last: int, groups: Ints) -> tuple[Dating, dict[str, float]]:

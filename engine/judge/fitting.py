@@ -26,7 +26,7 @@ OWN_STRETCH = 2.0
 FENCE_COST = 0.5  # to the log odds against foils, for each feature beyond all the paintings
 LEAST_PAINTINGS = 3  # different ones
 OWN_WORKS, PROPORTION_WORKS = 5000, 10_000
-PAPER_WORKS, RANDOM_WORKS, SCRAMBLED_WORKS = 1200, 1500, 300
+PAPER_WORKS, RANDOM_WORKS, SCRAMBLED_WORKS = 2000, 1500, 200
 
 
 def fit_judge(real: Batch, sampler: Sampler, groups: Ints) -> dict[str, Any]:

@@ -38,7 +38,8 @@ def _random_work(random: np.random.Generator) -> Composition:
                 cells.append(other.copy())
                 other[axis + 2] = cells[-1][axis] = at
     colors = _random_colors(len(cells), random)
-    return Composition.build(canvas, pieces, [Paint(c, *cell) for c, cell in zip(colors, cells, strict=True) if c])
+    paints = [Paint(color, x0, y0, x1, y1) for color, (x0, y0, x1, y1) in zip(colors, cells, strict=True) if color]
+    return Composition.build(canvas, pieces, paints)
 
 
 def _random_colors(count: int, random: np.random.Generator) -> list[int]:

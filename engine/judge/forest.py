@@ -114,8 +114,8 @@ def _linked(trees: int, feature: Ints, threshold: Ints, value: Floats) -> Forest
     if (first_child <= nodes)[is_fork].any():
         raise ValueError("a tree leads back into itself")
     depth = int(_depths(trees, is_fork)[-1])
-    threshold = np.where(is_fork, threshold.clip(-1, TOP_LEVEL), TOP_LEVEL).astype(np.int32)
-    return Forest(trees, depth, feature.clip(0).astype(np.uint32), threshold, first_child.astype(np.uint32), value)
+    limits = np.where(is_fork, threshold.clip(-1, TOP_LEVEL), TOP_LEVEL).astype(np.int32)
+    return Forest(trees, depth, feature.clip(0).astype(np.uint32), limits, first_child.astype(np.uint32), value)
 
 
 def _depths(trees: int, is_fork: Bools) -> Ints:

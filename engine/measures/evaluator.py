@@ -173,7 +173,7 @@ class Evaluator:
         if aggregate.function == "share":
             return parts.total(parts.share, chosen)
         if aggregate.value is None:
-            return self._visible(parts, chosen) / self.batch.geometry.canvas.prod(axis=1)
+            return np.asarray(self._visible(parts, chosen) / self.batch.geometry.canvas.prod(axis=1))
         values = self._evaluate(aggregate.value, parts)
         if aggregate.function == "mean":
             known = chosen & ~np.isnan(values)

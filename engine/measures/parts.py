@@ -55,11 +55,11 @@ class Parts:
 class Strokes(Parts):
     @cached_property
     def is_line(self) -> Bools:
-        return np.logical_not(self.rows["seam"])
+        return ~self.rows["seam"]
 
     @cached_property
     def is_vertical(self) -> Bools:
-        return np.equal(self.rows["axis"], VERTICAL)
+        return np.asarray(self.rows["axis"] == VERTICAL)
 
     def _if_vertical(self, then: Table, otherwise: Table) -> Table:
         return np.where(self.is_vertical, then, otherwise)
@@ -144,11 +144,11 @@ class Rectangles(Parts):
 
     @cached_property
     def width(self) -> Floats:
-        return np.subtract(self.rows["x1"], self.rows["x0"])
+        return np.asarray(self.rows["x1"] - self.rows["x0"])
 
     @cached_property
     def height(self) -> Floats:
-        return np.subtract(self.rows["y1"], self.rows["y0"])
+        return np.asarray(self.rows["y1"] - self.rows["y0"])
 
     @cached_property
     def length(self) -> Floats:
@@ -156,11 +156,11 @@ class Rectangles(Parts):
 
     @cached_property
     def x(self) -> Floats:
-        return np.add(self.rows["x0"], self.rows["x1"]) / 2
+        return np.asarray(self.rows["x0"] + self.rows["x1"]) / 2
 
     @cached_property
     def y(self) -> Floats:
-        return np.add(self.rows["y0"], self.rows["y1"]) / 2
+        return np.asarray(self.rows["y0"] + self.rows["y1"]) / 2
 
     @cached_property
     def share(self) -> Floats:  # type: ignore[override]
