@@ -1,4 +1,4 @@
-"""Annealed importance sampling over tapes (Neal, 2001), for rules that rejection meets too rarely.
+"""Annealed importance sampling over tapes, for rules that rejection meets too rarely.
 
 A population of Markov chains starts from the style's own attempts, and the rules are tightened on it by degrees.
 Between stages the chains are thinned by weight, so that effort goes to those that may arrive. No chain is ever
@@ -118,7 +118,7 @@ class _Population:
         return members._replace(slots=slots), log_weights + members.log_favour
 
     def thinned(self, log_weights: Floats, count: int) -> tuple[Ints, Floats]:
-        """At most so many rows, and weights that make up for the rest: priority sampling (Duffield and others, 2007)."""
+        """At most so many rows, by priority sampling, and weights that make up for the rest."""
         priorities = log_weights + self.random.exponential(size=len(log_weights))
         ranked = np.argsort(-priorities, kind="stable")[: np.count_nonzero(np.isfinite(priorities))]
         threshold = priorities[ranked[count]] if len(ranked) > count else -np.inf

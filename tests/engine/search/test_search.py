@@ -55,7 +55,7 @@ def test_require_keeps_the_works_that_throwing_away_would():
 
 
 def test_narrowing_leaves_the_distribution_alone():
-    rules = "count(vertical) == 2 and count(red) == 2 and count(blue) == 0"
+    rules = "count(vertical) <= 3 and count(red) == 2"
     auto, reject = (prepare(seed=i, require=rules, method=method) for i, method in enumerate(("auto", "reject")))
     assert auto.method == "narrowed rejection"
     samples = (measured(Batch.join(run.batches(0, 1000))) for run in (auto, reject))
@@ -74,7 +74,7 @@ def test_annealing_agrees_with_rejection():
 @pytest.mark.parametrize("factor", [3, 0.25])
 def test_prefer_multiplies_the_odds(factor):
     sketch = f'sketch "Test" {{\n prefer {factor}: count(yellow) == 1\n}}'
-    before, after = (share_meeting(stijl.generate(s, 20_000, seed=1), "count(yellow) == 1") for s in (None, sketch))
+    before, after = (share_meeting(stijl.generate(s, 20_000, seed=1, filter=False), "count(yellow) == 1") for s in (None, sketch))
     assert (after / (1 - after)) / (before / (1 - before)) == pytest.approx(factor, rel=0.07)
 
 
@@ -89,12 +89,15 @@ def test_the_filter_does_not_starve_rules_far_from_the_style():
 
 
 def test_a_spent_budget_keeps_the_works_and_names_the_rarest_rule():
-    rules = ["count(lines) >= 2", "share(red) > 50%"]
+    pins = "canvas 1000 x 1000\n only\n vertical a at 100..900\n horizontal p at 100..900"
+    sketch = f'sketch "Test" {{\n {pins}\n require p < 180\n require a < 108\n}}'
     with pytest.raises(BudgetError) as raised:
-        stijl.generate(n=5000, seed=1, require=rules, method="reject", budget=1)
+        stijl.generate(sketch, n=5000, seed=1, method="reject", budget=1)
     error = raised.value
-    assert 0 < len(error.works) < 5000 and stijl.check(error.works, require=rules)
-    assert "does not prove" in error.message and "share(red) > 50%" in error.message.splitlines()[2]
+    assert 0 < len(error.works) < 5000 and stijl.check(error.works, sketch)
+    rarest, next_rarest = (line.split(maxsplit=2) for line in error.message.splitlines()[2:])
+    assert "does not prove" in error.message and (rarest[2], next_rarest[2]) == ("a < 108", "p < 180")
+    assert [float(rate[0].rstrip("%")) for rate in (rarest, next_rarest)] == pytest.approx([1, 10], rel=0.2)
 
 
 def test_a_search_with_no_answer_ends(cli, tmp_path):
