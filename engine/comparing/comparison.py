@@ -10,6 +10,7 @@ from stijl.engine.comparing.likeness import SAME, VIEWS, Outlines, Templates
 from stijl.engine.measures.table import measure_table
 from stijl.engine.transforming.recipes import changed
 from stijl.grammar.batch import Batch, Composition
+from stijl.grammar.words import X, Y
 
 FORMAT, VERSION = "stijl-comparison", 1
 SIZES = ("width", "height", "line_width")  # measures that depend on the scale
@@ -97,7 +98,7 @@ def _differing(a: Composition, b: Composition, tolerance: float) -> dict[str, tu
 
 def _heading(work: Composition) -> str:
     info = work.info
-    canvas = "{:g} x {:g} {}".format(*work.canvas, info.unit).strip()
+    canvas = f"{work.canvas[X]:g} x {work.canvas[Y]:g} {info.unit}".strip()
     parts = info.id, info.title and f'"{info.title}"', info.state and f"{info.state} state", canvas
     return "".join(letter if letter.isprintable() else " " for letter in ", ".join(filter(None, parts)))
 

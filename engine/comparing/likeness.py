@@ -139,7 +139,7 @@ class Templates:
 
 def _ramps(start: Ints, end: Ints) -> Floats:
     """[stretch, step]: how much of it lies before the step."""
-    return np.clip(_MARKS - start[:, None], 0, (end - start)[:, None]).astype(np.float64)
+    return np.asarray(np.clip(_MARKS - start[:, None], 0, (end - start)[:, None]), np.float64)
 
 
 def _tables(layers: Ints, layers_in_view: int, rows: Floats, columns: Floats) -> Floats:

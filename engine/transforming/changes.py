@@ -84,7 +84,7 @@ def combinations(
     others = _each(_swap, swap), _each(_mirror, mirror), _each(_turn, turn), _each(_canvas, canvas)
     if not moves and all(not _items(values) for values in (mirror, turn, swap, canvas)):
         raise StijlError("no change is asked for", "give --mirror, --turn, --swap, --move or --canvas")
-    _require_few(math.prod(map(len, (*moves, *others))))
+    _require_few(math.prod(map(len, moves)) * math.prod(map(len, others)))
     return [
         Change(tuple(move for move in chosen if move.amount or not move.is_relative), *rest)
         for chosen in itertools.product(*moves)

@@ -21,7 +21,7 @@ def changed(batch: Batch, changes: Sequence[Change]) -> Batch:
     names, start = _named(batch.geometry, parents)
     mover = Mover(batch) if any(change.moves for change in changes) else None
     swaps = {ring: swapped(batch, ring) if ring else batch.geometry for ring in {change.swap for change in changes}}
-    geometries, infos = [], []
+    geometries, infos = list[Geometry](), list[Info]()
     for change in changes:
         frame = start._replace(geometry=swaps[change.swap])
         frame = oriented(mover.moved(frame, change.moves) if mover and change.moves else frame, change)
