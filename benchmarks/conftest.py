@@ -5,7 +5,7 @@ import time
 import mondrianish
 import pytest
 
-RATIOS = []
+RATIOS, NOTES = [], []
 
 
 def mondrianish_geometry():
@@ -37,10 +37,19 @@ def versus(benchmark):
     return measure
 
 
+@pytest.fixture
+def note():
+    """Show a measured figure that is no ratio."""
+    return NOTES.append
+
+
 def pytest_terminal_summary(terminalreporter):
+    if NOTES:
+        terminalreporter.section("other figures")
+        terminalreporter.line("\n".join(NOTES))
     terminalreporter.section("ratios to the peers")
     terminalreporter.line(f"{'job':<44}{'per second':>12}  {'peer':<26}{'per second':>12}{'ratio':>9}{'target':>8}")
     for label, rate, peer, peer_rate, target in RATIOS:
         ratio = rate / peer_rate
-        row = f"{label:<44}{rate:>12,.0f}  {peer:<26}{peer_rate:>12,.1f}{ratio:>8.2f}x{target:>7g}x"
+        row = f"{label:<44}{rate:>12,.0f}  {peer:<26}{peer_rate:>12,.{0 if peer_rate > 99 else 3}f}{ratio:>8.2f}x{target:>7g}x"
         terminalreporter.line(row if ratio >= target else f"{row}  missed", red=ratio < target)

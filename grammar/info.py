@@ -43,3 +43,8 @@ class Info:
     names: Mapping[str, GridPoint] = field(default_factory=dict, compare=False)
     source: Source | None = field(default=None, compare=False)
     comments: Comments | None = field(default=None, compare=False)
+
+    @property
+    def date(self) -> int | None:
+        """The year whose style the work has: when it was finished or, if that is not known, begun."""
+        return self.finished or self.year

@@ -47,9 +47,6 @@ def fit_report(style: Style, works: Works) -> str:
 
 
 def of_years(works: Batch, years: tuple[int, int] | None) -> Batch:
-    """The works begun or finished in these years."""
     if years is None:
         return works
-    first, last = years
-    dates = [(work.info.year, work.info.finished) for work in works]
-    return works[[i for i, pair in enumerate(dates) if any(year and first <= year <= last for year in pair)]]
+    return works[[i for i, work in enumerate(works) if years[0] <= (work.info.date or 0) <= years[1]]]

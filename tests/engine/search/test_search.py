@@ -74,7 +74,8 @@ def test_annealing_agrees_with_rejection():
 @pytest.mark.parametrize("factor", [3, 0.25])
 def test_prefer_multiplies_the_odds(factor):
     sketch = f'sketch "Test" {{\n prefer {factor}: count(yellow) == 1\n}}'
-    before, after = (share_meeting(stijl.generate(s, 20_000, seed=1, filter=False), "count(yellow) == 1") for s in (None, sketch))
+    runs = (stijl.generate(given, 20_000, seed=1, filter=False) for given in (None, sketch))
+    before, after = (share_meeting(works, "count(yellow) == 1") for works in runs)
     assert (after / (1 - after)) / (before / (1 - before)) == pytest.approx(factor, rel=0.07)
 
 
