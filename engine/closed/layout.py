@@ -11,6 +11,8 @@ from stijl.grammar.junctions import DOWN, LEFT, LEGAL_JUNCTIONS, RIGHT, UP
 from stijl.grammar.sketch import BOTTOM_EDGE, RIGHT_EDGE, LinePin, Sketch
 from stijl.grammar.words import COLORS, WHITE, X, Y
 
+LONG = 10  # segments, of which a line hardly ever lacks all
+
 Cover = tuple[int, ...]  # the colour pins that decide a unit square
 
 
@@ -82,7 +84,7 @@ def is_open(line: LinePin) -> bool:
 
 
 def layout_of(sketch: Sketch, ranks: Sequence[int], relaxed: bool = False) -> Layout:
-    """With `relaxed`, the longer lines may have no segment: that is rare, and dear to remember."""
+    """With `relaxed`, long lines may have no segment: that is rare, and dear to remember."""
     points = ranks[RIGHT_EDGE] + 1, ranks[BOTTOM_EDGE] + 1
     lines_on = defaultdict[tuple[int, int], list[LinePin]](list)
     for line in sketch.lines:
@@ -92,7 +94,8 @@ def layout_of(sketch: Sketch, ranks: Sequence[int], relaxed: bool = False) -> La
     for axis in (X, Y):
         for at in range(points[axis]):
             spans = _spans(lines_on[axis, at], ranks)
-            if relaxed and axis == (points[X] > points[Y]) and len(spans) == 1 and spans[0].any_segments:
+            is_long = axis == (points[X] > points[Y]) or points[1 - axis] > LONG
+            if relaxed and is_long and len(spans) == 1 and spans[0].any_segments:
                 spans = (spans[0]._replace(phase=DONE),)
                 optional.add((axis, at))
             tracks[axis].append(track_of(spans, points[1 - axis]))

@@ -8,11 +8,13 @@ import numpy as np
 from constraint import BacktrackingSolver, Problem
 
 from stijl.engine.closed.layout import Layout, ways_at
-from stijl.engine.closed.tracks import words_of
+from stijl.engine.closed.tracks import count_words, words_of
 from stijl.engine.relaxation.bounds import GaveUp
 from stijl.grammar.geometry import Table
 from stijl.grammar.junctions import DOWN, LEFT, RIGHT, UP
 from stijl.grammar.words import X, Y
+
+WORD_EFFORT = 20  # steps that take as long as listing one way to mark a grid line
 
 Word = tuple[int, ...]
 
@@ -31,11 +33,11 @@ class Effort:
 
 def patterns_of(layout: Layout, side: int, block: int, effort: Effort) -> Iterator[Table]:
     """Blocks of marks: [axis, grid point, segment, pattern]."""
+    effort.spend(WORD_EFFORT * sum(count_words(track) for tracks in layout.tracks for track in tracks))
     problem, words = Problem(BacktrackingSolver()), {}
     for axis in (X, Y):
         for at, track in enumerate(layout.tracks[axis]):
-            words[axis, at] = list(itertools.islice(words_of(track), int(min(effort.left, 1 << 62)) + 1))
-            effort.spend(len(words[axis, at]))
+            words[axis, at] = list(words_of(track))
             if not words[axis, at]:
                 return
             problem.addVariable((axis, at), range(len(words[axis, at])))

@@ -56,6 +56,13 @@ def track_of(spans: tuple[Span, ...], points: int) -> Track:
     return tuple(reversed(track))
 
 
+def count_words(track: Track) -> int:
+    endings = [1]
+    for states in reversed(track):
+        endings = [sum(endings[target] for _, target in state.moves) for state in states]
+    return sum(endings)
+
+
 def words_of(track: Track) -> Iterator[tuple[int, ...]]:
     """Every series of marks that the track allows."""
     begun: list[tuple[tuple[int, ...], int]] = [((), 0)] if track[0] else []

@@ -15,15 +15,15 @@ from numpy.typing import NDArray
 from stijl.engine.closed.layout import Layout, Move, ways_at
 from stijl.engine.tape import Tapes, read
 from stijl.grammar.errors import LimitError
-from stijl.grammar.geometry import Ints, Table
+from stijl.grammar.geometry import Floats, Ints, Table
 from stijl.grammar.kernel import kernel
 from stijl.grammar.words import HORIZONTAL, VERTICAL, X, Y
 
 MAX_DRAWN_STATES = 6_000_000  # over all the junctions
-MAX_COUNTED_STATES = 400_000_000
+MAX_COUNTED_STATES = 300_000_000
 
 # A state's moves are in a row of these. The one taken is the first whose `bound` is above a uniform number.
-EDGE = np.dtype([("bound", "f8"), ("target", "i4"), ("down", "u2"), ("across", "u2")])
+EDGE = np.dtype([("bound", "f8"), ("target", "i4"), ("down", "u1"), ("across", "u1")])
 STOP = np.dtype([("x", "i8"), ("y", "i8"), ("first_edge", "i8"), ("moves", "i8")])
 
 Shape = tuple[int, int, int, int]  # states of: the tracks passed, the one being passed, those to come, and the row's
@@ -119,16 +119,22 @@ def walk_of(layout: Layout) -> Walk | None:
 
 
 @kernel
-def draw_patterns(walk: Walk, tapes: Tapes, first_slot: int, works: Ints, states: Ints, marks: Table) -> None:
+def draw_patterns(
+    walk: Walk, tapes: Tapes, first_slot: int, works: Ints, states: Ints, chances: Floats, marks: Table
+) -> None:
     """Mark the segments of these works. All of them pass a junction together, so that its edges stay in the cache."""
     for number, stop in enumerate(walk.stops):
         edges, moves = walk.edges[stop["first_edge"] :], stop["moves"]
         down, across = marks[VERTICAL, stop["x"], stop["y"]], marks[HORIZONTAL, stop["y"], stop["x"]]
-        for i, work in enumerate(works):
-            first = chosen = states[i] * moves
-            if moves > 1:
-                chance = read(tapes, work, first_slot + number)
-                for move in range(moves - 1):
-                    chosen += edges[first + move]["bound"] < chance
-            edge = edges[chosen]
+        second = min(1, moves - 1)
+        for i in range(len(works)):
+            chances[i] = read(tapes, works[i], first_slot + number) if second else 0.0
+        for i in range(len(works)):
+            # Few states have more than three moves. Unsigned indices spare the test for counting from the end.
+            first, chance, work = states[i] * moves, chances[i], np.uint64(works[i])
+            chosen = first + (edges[np.uint64(first)]["bound"] < chance)
+            chosen += edges[np.uint64(first + second)]["bound"] < chance
+            while moves > 3 and edges[chosen]["bound"] < chance:
+                chosen += 1
+            edge = edges[np.uint64(chosen)]
             states[i], down[work], across[work] = edge["target"], edge["down"], edge["across"]

@@ -59,7 +59,8 @@ class Walker:
                     break
                 if draw:
                     tapes = Tapes(mixed(tapes.keys, np.zeros(1, np.uint64)), np.empty((count, 0)))
-                runner(draw_patterns, count)(walk, tapes, first_slot, rows, np.zeros(len(rows), np.int64), marks)
+                states, chances = np.zeros(len(rows), np.int64), np.empty(len(rows))
+                runner(draw_patterns, count)(walk, tapes, first_slot, rows, states, chances, marks)
                 used = _all_used(optional, marks, rows)
                 log_counts[rows[used]], rows = walk.log_count, rows[~used]
         return log_counts

@@ -17,6 +17,7 @@ from stijl.grammar.words import COLORS, FILL_BOTH, HORIZONTAL, NO_SHADE, VERTICA
 
 COLOR_COUNT = len(COLORS)
 NO_ZONE = 0
+BASE = 1024  # above any grid point or mark
 
 
 class Written(NamedTuple):
@@ -27,7 +28,8 @@ class Written(NamedTuple):
 
 class Scratch(NamedTuple):
     holders: Holders
-    changes: Ints  # the grid points along a line at which its mark changes
+    starts: Ints  # [piece]: its axis, grid point, mark and start, as digits in `BASE`
+    ends: Ints  # [piece]
     zones: Ints  # [column, row]: equal where the same `any` pins cover two squares
     colors: Ints  # [column, row]
 
@@ -43,7 +45,9 @@ def write(pins: Pins, placements: Placements, marks: Table, tapes: Tapes, first_
     pieces = len(pins.lines) + int(pins.lines["any_segments"].sum()) * pins.side
     room = allocate(works, works * pins.side, works * pieces, works * color_slots(pins))
     out = Written(room, np.zeros(works, np.int64), np.ones(works, np.bool_))
-    scratch = Scratch(holders_for(pins), *(np.zeros(shape, np.int64) for shape in (pins.side + 1, square, square)))
+    scratch = Scratch(
+        holders_for(pins), *(np.zeros(shape, np.int64) for shape in (pieces + 1, pieces + 1, square, square))
+    )
     runner(write_works, works * max(pins.side**2 / 100, 1))(pins, placements, marks, tapes, first_slot, scratch, out)
     return out._replace(geometry=trimmed(room))
 
@@ -109,23 +113,28 @@ def write_points(pins: Pins, placements: Placements, row: int, works: Geometry, 
 @inline_kernel
 def write_pieces(ranks: Ints, widths: Floats, marks: Table, work: int, scratch: Scratch, pieces: Table) -> int:
     """A piece for each run of one mark. Random marks would defeat branch prediction, so counting finds the runs."""
-    count, changes = 0, scratch.changes
+    count, ended, starts, ends = 0, 0, scratch.starts, scratch.ends
     for axis in (X, Y):
         for at in range(last_point(ranks, axis) + 1):
             if scratch.holders.counts[axis, at] == 0:
                 continue
-            found, before = 0, BARE
+            before, along = BARE, marks[axis, at, :, work]
             for point in range(last_point(ranks, 1 - axis) + 1):
-                changes[found], now = point, int(marks[axis, at, point, work])
-                found, before = found + (now != before), now
-            run = 0
-            while run < found:
-                piece, start, end = pieces[count], changes[run], changes[run + 1]
-                piece["axis"], piece["at"], piece["start"], piece["end"] = axis, at, start, end
-                piece["width"] = widths[scratch.holders.lines[axis, at, marks[axis, at, start, work]]]
-                piece["start_gap"] = piece["end_gap"] = 0.0
-                piece["start_fill"] = piece["end_fill"] = FILL_BOTH
-                count, run = count + 1, run + 1 + int(marks[axis, at, end, work] == BARE)
+                now = int(along[point])
+                starts[np.uint64(count)], ends[np.uint64(ended)] = (
+                    ((axis * BASE + at) * BASE + now) * BASE + point,
+                    point,
+                )
+                count += (now != before) & (now != BARE)
+                ended += (now != before) & (before != BARE)
+                before = now
+    for number in range(count):
+        piece, start = pieces[number], starts[number]
+        axis, at, held_by = start // (BASE * BASE * BASE), start // (BASE * BASE) % BASE, start // BASE % BASE
+        piece["axis"], piece["at"], piece["start"], piece["end"] = axis, at, start % BASE, ends[number]
+        piece["width"] = widths[scratch.holders.lines[axis, at, held_by]]
+        piece["start_gap"] = piece["end_gap"] = 0.0
+        piece["start_fill"] = piece["end_fill"] = FILL_BOTH
     return count
 
 

@@ -1,4 +1,4 @@
-"""The edits that bear on one fault. Whatever mends a work must mend that fault too, so the search need try no others."""
+"""The edits that bear on one fault. Whatever mends a work must mend that fault too, so the search tries no others."""
 
 import bisect
 import functools
@@ -53,7 +53,8 @@ class Proposals:
             yield from self._colors_at(place)
         elif kind == Fault.NO_VERTICAL:
             for at in _nearest(self.points[X][1:-1] or [0.0], place[X], NEAREST // 4):
-                yield from self._additions(VERTICAL, at, place[Y])
+                for along in (0.0, place[Y], self.canvas[Y]):
+                    yield from self._additions(VERTICAL, at, along)
         elif fault["piece"] != NOTHING:
             for piece in (self.pieces[n] for n in (fault["piece"], fault["other"]) if n != NOTHING):
                 yield from (*self._reshapings(piece), *self._end_moves(piece), *self._resizings(piece))
