@@ -1,6 +1,7 @@
 from . import datasets as datasets
 from .api.checking import check as check
 from .api.comparing import compare as compare
+from .api.comparing import draw_comparison as draw_comparison
 from .api.comparing import nearest as nearest
 from .api.describing import describe as describe
 from .api.drawing import draw as draw
