@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from stijl.engine.ordered import sites
 from stijl.engine.ordered.board import FAR, NONE, Walk, faces_of, grade_along, is_free, on_edge, split, tidy
 from stijl.engine.ordered.choices import (
@@ -24,6 +26,9 @@ FLOATING, FLUSH_NEAR, FLUSH_FAR = range(3)
 _PRIMARY_BITS, _CORNER_BIT = 1 << RED | 1 << YELLOW | 1 << BLUE, 1 << len(COLORS)
 
 
+_LENGTH_ODDS = np.exp(0.6 * np.arange(9))  # blocks bridge narrow spaces
+
+
 @inline_kernel
 def neighbors_of(cell: Row, colors: int) -> int:
     """Whether a cell touches no colour, one at a corner, black or gray, a primary, or every colour it could take."""
@@ -39,7 +44,7 @@ def carve_block(walk: Walk, turn: int, colors: int) -> int:
     for option in range(2 * state["cells"]):
         cell, axis = walk.cells[option >> 1], option & 1
         (low, high), along = faces_of(cell, axis), 1 - axis
-        if not is_free(cell) or high - low < 8 * hair:
+        if not is_free(cell) or high - low < 6 * hair:
             put(walk, option, 0.0)
             continue
         at_ends = on_edge(cell, along) + on_edge(cell, along + FAR)
@@ -48,7 +53,7 @@ def carve_block(walk: Walk, turn: int, colors: int) -> int:
             layered(sites.BLOCK_SIZE, at_ends, int(cell["grades"][axis]) >> 3, int(cell["grades"][along]) >> 3),
             entry(sites.BLOCK_NEIGHBORS, _seams_of(cell, axis), neighbors_of(cell, colors)),
         )
-        offer(walk, option, 1.0, entries)
+        offer(walk, option, _LENGTH_ODDS[min(cell["grades"][along] >> 2, len(_LENGTH_ODDS) - 1)], entries)
     option = choose(walk, sites.BLOCK_CELL, turn, 2 * state["cells"])
     if option == NONE:
         return NONE

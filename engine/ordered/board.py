@@ -11,7 +11,7 @@ from stijl.grammar.words import COLORS, FILL_BOTH, NO_SHADE, WHITE, X, Y
 
 NONE = -1
 FAR = 2  # a rectangle's sides are left, top, right and bottom: `axis` is the near one, and `axis + FAR` the far one
-HAIR = 0.002  # of the shorter side: the least that shows between two lines
+HAIR = 0.004  # of the shorter side: the least that shows between two lines
 Sides = tuple[float, float, float, float]
 
 # Sizes are compared as grades, which count sixteenths of a natural logarithm down from the canvas's side.
@@ -19,14 +19,15 @@ GRADES_PER_E, _RESOLUTION = 16, 2048
 _GRADES = np.round(-GRADES_PER_E * np.log((np.arange(_RESOLUTION + 1) + 0.5) / _RESOLUTION)).astype(np.uint8)
 
 # `insets` is how far the ink of each side's line reaches in. `edges` has a bit for each side on the canvas edge, and
-# `touches` one for each colour next to the cell. `maker` is the line that last split it. A `kept` cell stays white.
+# `touches` one for each colour next to the cell. `twins` has the colours that would make it part of a neighbouring area.
+# `maker` is the line that last split it. A `kept` cell stays white.
 CELL = np.dtype(
     [
         ("sides", "f8", 4),
         ("insets", "f8", 4),
         ("orders", "i8", 4),
         ("grades", "i8", 2),
-        *((name, "i8") for name in ("color", "edges", "touches", "maker", "kept")),
+        *((name, "i8") for name in ("color", "edges", "touches", "twins", "maker", "kept")),
     ],
     align=True,
 )
@@ -48,7 +49,20 @@ STATE = np.dtype(
     [
         *((name, "f8", 2) for name in ("canvas", "per_side")),
         *((name, "f8") for name in ("weight", "ticks", "hair", "margin", "usual_width", "set_width")),
-        *((name, "i8") for name in ("lines", "cells", "areas", "blocks", "path", "width_changes")),
+        *(
+            (name, "i8")
+            for name in (
+                "lines",
+                "cells",
+                "areas",
+                "blocks",
+                "growths",
+                "free",
+                "colored_edges",
+                "path",
+                "width_changes",
+            )
+        ),
         ("wideness", "i8"),  # the aspect, in grades
         ("doubtful", "i8"),  # whether only the checker can tell if the work is legal and has its counts
         *((name, "i8", 2) for name in ("line_counts", "spanning_due", "leaning_due", "last_step", "last_spanned")),
@@ -131,7 +145,10 @@ def faces_of(cell: Row, axis: int) -> tuple[float, float]:
 @inline_kernel
 def shared(cell: Row, sides: Sides, axis: int) -> float:
     """The length that a cell and a rectangle have in common on one axis: 0 if they abut, and less if they are apart."""
-    return float(min(cell["sides"][axis + FAR], sides[axis + FAR]) - max(cell["sides"][axis], sides[axis]))
+    near, far = cell["sides"][axis], cell["sides"][axis + FAR]
+    return float(
+        (far if far < sides[axis + FAR] else sides[axis + FAR]) - (near if near > sides[axis] else sides[axis])
+    )
 
 
 @inline_kernel
@@ -144,7 +161,8 @@ def measure(walk: Walk, cell: Row, axis: int) -> None:
 def add_cell(walk: Walk, sides: Sides, color: int) -> None:
     cell = walk.cells[walk.state["cells"]]
     walk.state["cells"] += 1
-    cell["color"], cell["edges"], cell["touches"], cell["maker"], cell["kept"] = color, 0, 0, NONE, 0
+    cell["color"], cell["maker"] = color, NONE
+    cell["edges"] = cell["touches"] = cell["twins"] = cell["kept"] = 0
     for side in range(4):
         cell["sides"][side], cell["insets"][side], cell["orders"][side] = sides[side], 0.0, 0
         if sides[side] == (0.0 if side < FAR else walk.state["canvas"][side - FAR]):
@@ -186,7 +204,7 @@ def split(walk: Walk, number: int, axis: int, position: float, inset: float, ord
         cell = walk.cells[part]
         cell["sides"][side], cell["insets"][side], cell["orders"][side] = position, inset, order
         cell["edges"] &= ~(1 << side)
-        cell["maker"] = walk.state["lines"] - 1
+        cell["maker"], cell["twins"] = walk.state["lines"] - 1, 0
         measure(walk, cell, axis)
     return new
 

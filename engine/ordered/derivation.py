@@ -37,7 +37,7 @@ class RealArea(NamedTuple):
 
 
 class Derivation(NamedTuple):
-    """Lengths are shares of the shorter side. The first `spanning` lines span the canvas. Areas run from the largest."""
+    """Lengths are shares of the shorter side. The first `spanning` lines span the canvas. Large areas come first."""
 
     canvas: tuple[float, float]
     shorter_mm: float

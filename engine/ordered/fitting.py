@@ -1,38 +1,113 @@
-"""Fitting the ordered model to real works."""
+"""Fitting the ordered model to real works. Cross-validation chooses how many kinds it has, and how free its factors are."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import ndimage
+from scipy import ndimage, special
 
 from stijl.engine.ordered.derivation import Derivation, derivations
 from stijl.engine.ordered.kinds import likeness, sort_into_kinds, traits_of
 from stijl.engine.ordered.parameters import Parameters, write_parameters
-from stijl.engine.ordered.regression import entries_of, evidence_at, learn
-from stijl.engine.ordered.sites import ENTRIES, LAYOUTS
+from stijl.engine.ordered.regression import Evidence, evidence_at, learn, log_likelihoods
+from stijl.engine.ordered.sampler import OrderedSampler
+from stijl.engine.ordered.sites import LAYOUTS
 from stijl.engine.ordered.tracing import trace
+from stijl.engine.tape import fresh_tapes
 from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import Floats
+from stijl.grammar.geometry import Bools, Floats, Ints
+from stijl.grammar.info import Info
+from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import X, Y
 
 LEARNED_SITES = list(dict.fromkeys(layout.site for layout in LAYOUTS.values()))
+FOLDS = 4
+KIND_SIZES, MOST_KINDS = (5, 10, 25, np.inf), 24
+VARIANCES = (0.15, 0.5, 1.5, 4.0)
+# Held-out likelihood pays for hedging, since one surprise costs it more than many odd works do. A style is judged by
+# its odd works, so its factors get this many times the variance that cross-validation finds.
+BOLDNESS = 10.0
+MOST_WORKS = 1000  # of more, an even spread of so many is used
+TRIALS = 400  # attempts of each kind, to learn how often it fails
+
+
+class _Lesson(NamedTuple):
+    evidence: list[Evidence]  # for each site
+    traits: Floats  # [work, trait]
 
 
 def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
-    works = derivations(batch)
-    dates = [work.info.finished or work.info.year for work in batch]
-    wanted = np.array([years is None or (date is not None and years[0] <= date <= years[1]) for date in dates])
-    traces, traits = [trace(work)[0] for work in works], traits_of(works, dates)
-    kinds = sort_into_kinds(traits, wanted, 8)
-    logs = np.zeros((kinds.max() + 1, ENTRIES))
-    for site in LEARNED_SITES:
-        logs[:, entries_of(site)] = learn(site, evidence_at(site, traces), kinds, likeness(traits, kinds))
+    """The parameters of legal works' style. With `years`, the other works only lend strength to those of the years."""
+    infos = [work.info for work in batch]
+    wanted = np.array([years is None or _is_of(info, years) for info in infos])
+    used = np.concatenate([_spread(np.flatnonzero(group)) for group in (wanted, ~wanted)])
+    works, wanted = derivations(batch[used]), wanted[used]
+    traces = [trace(work)[0] for work in works]
+    traits = traits_of(works, [infos[i].finished or infos[i].year for i in used])
+    lesson = _Lesson([evidence_at(site, traces) for site in LEARNED_SITES], traits)
+
+    size, variances = _cross_validated(lesson)
+    kinds = sort_into_kinds(traits, wanted, size)
+    logs = np.hstack(_learned(lesson, kinds, np.ones(len(works), bool), variances * BOLDNESS))
     shares = np.bincount(kinds[wanted]) / wanted.sum()
-    chosen = [work for work, is_wanted in zip(works, wanted, strict=True) if is_wanted]
-    return write_parameters(Parameters(shares, logs[: len(shares)], _positions(chosen)))
+    positions = _positions(works[: wanted.sum()])
+    shares /= [_success(Parameters(np.ones(1), logs[kind : kind + 1], positions)) for kind in range(len(shares))]
+    return write_parameters(Parameters(shares / shares.sum(), logs[: len(shares)], positions))
 
 
-def _positions(works: list[Derivation]) -> Floats:
+def _is_of(info: Info, years: tuple[int, int]) -> bool:
+    return any(year is not None and years[0] <= year <= years[1] for year in (info.year, info.finished))
+
+
+def _spread(numbers: Ints) -> Ints:
+    return numbers[np.linspace(0, len(numbers) - 1, min(len(numbers), MOST_WORKS)).round().astype(int)]
+
+
+def _learned(lesson: _Lesson, kinds: Ints, teaching: Bools, variances: Floats) -> list[Floats]:
+    correlation = likeness(lesson.traits[teaching], kinds[teaching])
+    return [
+        learn(site, evidence.of_works(teaching), kinds, correlation * variance)
+        for site, evidence, variance in zip(LEARNED_SITES, lesson.evidence, variances, strict=True)
+    ]
+
+
+def _cross_validated(lesson: _Lesson) -> tuple[float, Floats]:
+    """The size of kinds, and then each site's variance, under which held-out works are likeliest."""
+    sizes = sorted({min(max(size, len(lesson.traits) / MOST_KINDS), len(lesson.traits)) for size in KIND_SIZES})
+    size = max(sizes, key=lambda size: _held_out(lesson, size, VARIANCES[1])[0])
+    by_site = np.array([_held_out(lesson, size, variance)[1] for variance in VARIANCES])
+    return size, np.array(VARIANCES)[by_site.argmax(axis=0)]
+
+
+def _held_out(lesson: _Lesson, size: float, variance: float) -> tuple[float, Floats]:
+    """The log likelihood of held-out works: in all, and at each site given what the other sites say of their kind."""
+    works = len(lesson.traits)
+    whole, by_site = 0.0, np.zeros(len(LEARNED_SITES))
+    for fold in range(FOLDS):
+        held = np.arange(works) % FOLDS == fold
+        kinds = np.zeros(works, np.int64)
+        kinds[~held] = sort_into_kinds(lesson.traits[~held], np.ones(works, bool)[~held], size)
+        logs = _learned(lesson, kinds, ~held, np.full(len(LEARNED_SITES), variance))
+        each = np.array(
+            [
+                log_likelihoods(at.of_works(held), its, works)[held]
+                for at, its in zip(lesson.evidence, logs, strict=True)
+            ]
+        )
+        joint = each.sum(axis=0) + np.log(np.bincount(kinds[~held]) / (~held).sum())
+        total = special.logsumexp(joint, axis=1).sum()
+        whole += total
+        by_site += total - special.logsumexp(joint - each, axis=2).sum(axis=1)
+    return whole, by_site
+
+
+def _success(parameters: Parameters) -> float:
+    """The share of attempts that give a work. Kinds that fail more are tried more, to keep their real proportions."""
+    sampler = OrderedSampler(write_parameters(parameters), Sketch())
+    return max(float(sampler.sample(fresh_tapes(0, np.arange(TRIALS))).weights.mean()), 0.2)
+
+
+def _positions(works: Sequence[Derivation]) -> Floats:
     """Where lines lie on each axis, smoothed, for the positions that a sketch leaves open."""
     found = [
         [line.position / work.canvas[axis] for work in works for line in work.lines if line.axis == axis]

@@ -1,6 +1,7 @@
 """Adding lines: those that span the canvas, from left to right and top to bottom, and then those that lean."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,12 +36,12 @@ from stijl.engine.ordered.choices import (
     put,
     read,
 )
-from stijl.engine.ordered.sites import PARTS
+from stijl.engine.ordered.sites import PARTS, PLACES
 from stijl.engine.ordered.widths import choose_width
 from stijl.engine.sampler import MAX_LINES
 from stijl.grammar.geometry import Row
 from stijl.grammar.kernel import inline_kernel, kernel
-from stijl.grammar.words import HORIZONTAL, X, Y
+from stijl.grammar.words import HORIZONTAL, VERTICAL, X, Y
 
 INSIDE, NEAR_EDGE, FAR_EDGE = range(3)
 TRIES = 3  # for a position that is not a near miss of a line that it would seem to carry on
@@ -99,31 +100,37 @@ def draw_line(walk: Walk, item: int, axis: int, position: float, first: int, las
             split(walk, walk.path[step], axis, position, width / 2, order)
 
 
+class _Strip(NamedTuple):
+    """Where a spanning line is to go: after `start`, with `to_come` more lines before `stop`."""
+
+    start: float
+    stop: float
+    to_come: int
+    last_space: float
+
+
 @kernel
-def add_spanning_lines(walk: Walk, pinned_lines: int) -> None:
+def add_spanning_lines(walk: Walk, is_pinned: bool) -> None:
     """Pinned lines that span the canvas cut it into strips, among which the added ones are shared out by size."""
-    state, widest = walk.state, 0.0
+    state, pinned_lines = walk.state, int(walk.state["lines"])
     for axis in range(2):
-        side, due, turn = state["canvas"][axis], int(state["spanning_due"][axis]), 0
-        whole = _open_strips(walk, pinned_lines, axis, side) if pinned_lines else side
-        low, across = 0.0, grade_along(walk, X, widest) - state["wideness"]
-        while low < side and turn < due:
-            high = _next_spanning(walk, pinned_lines, axis, low)
-            until = due
-            if high < side:
-                passed, until = _open_strips(walk, pinned_lines, axis, high), 0
+        side, due, turn, start = state["canvas"][axis], int(state["spanning_due"][axis]), 0, 0.0
+        while start < side and turn < due:
+            stop, until, space = _next_spanning(walk, pinned_lines, axis, start), due, 0.0
+            if stop < side:
+                passed, whole = (
+                    _open_strips(walk, pinned_lines, axis, stop),
+                    _open_strips(walk, pinned_lines, axis, side),
+                )
                 for line in range(due):
-                    until += int(read(walk, sites.STRIP, 2 * line + axis) * whole < passed)
-            space = 0.0
+                    until -= int(read(walk, sites.STRIP, 2 * line + axis) * whole >= passed)
             while turn < until:
-                position = _add_spanning_line(walk, axis, turn, until - turn - 1, (low, high), space, across)
+                strip = _Strip(start, stop, until - turn - 1, space)
+                position = _add_spanning_line(walk, 2 * turn + axis, axis, strip, is_pinned)
                 if has_failed(walk):
                     return
-                space, low, turn = position - low, position, turn + 1
-            low = high
-        if axis == X:
-            for number in range(state["cells"]):
-                widest = max(widest, walk.cells[number]["sides"][X + FAR] - walk.cells[number]["sides"][X])
+                space, start, turn = position - start, position, turn + 1
+            start = stop
 
 
 @kernel
@@ -153,50 +160,72 @@ def _open_strips(walk: Walk, pinned_lines: int, axis: int, until: float) -> floa
 
 
 @kernel
-def _add_spanning_line(
-    walk: Walk, axis: int, turn: int, to_come: int, strip: tuple[float, float], last_space: float, across: int
-) -> float:
-    """`across` grades the widest space between vertical lines, as a horizontal space of the same length would be."""
-    state, side, item = walk.state, walk.state["canvas"][axis], 2 * turn + axis
-    half, is_first, is_last = state["usual_width"] / 2, strip[0] == 0.0, to_come == 0 and strip[1] == side
-    if turn and walk.lines[state["lines"] - 1]["position"] == strip[0]:
+def _add_spanning_line(walk: Walk, item: int, axis: int, strip: _Strip, is_pinned: bool) -> float:
+    state, half = walk.state, walk.state["usual_width"] / 2
+    if strip.last_space:
         half = walk.lines[state["lines"] - 1]["width"] / 2
-    low = strip[0] + state["margin"] + (0.0 if is_first else half)
-    high = strip[1] - state["margin"] - (0.0 if strip[1] == side else half) - to_come * 2.4 * state["margin"]
-    if high <= low:
-        state["weight"] = 0.0
-        return 0.0
-    size, role = grade_along(walk, axis, high - low), 2 * int(not is_first) + int(not is_last)
-    rhythm = 1 + min(grade_along(walk, axis, last_space) // 14, 3) if last_space else 0
-    start, stretch = low / side * 32, (high - low) / side * 32
-    pinned = state["lines"] > turn + axis * state["spanning_due"][X] or state["areas"] > 0 or len(walk.clear) > 0
-    for part in range(PARTS):
-        before, after = size + GRADES_BEFORE[part], size + GRADES_AFTER[part]
-        square = min(before, after) if is_last else before
-        entries = (
-            layered(sites.SPANNING_PLACE, role, axis, int(start + stretch * MIDDLES[part])),
-            layered(sites.SPANNING_SPACE, int(is_first), axis, before >> 2),
-            layered(sites.SPANNING_REST, 0 if is_last else min(max(to_come, 1), 2), axis, after >> 2),
-            entry(sites.SPANNING_RHYTHM, rhythm, before >> 3),
-            entry(sites.SPANNING_SQUARE, 1 + is_last, 10 + (square - across >> 1))
-            if axis
-            else sites.SPANNING_SQUARE.first,
-        )
-        base = _FIRST_OF[to_come, part]
-        if pinned and _longest_run(walk, axis, tidy(walk, low + (high - low) * MIDDLES[part]))[0] == NONE:
-            base = 0.0
-        offer(walk, part, base, entries)
-    for attempt in range(TRIES):
-        position = choose_between(walk, sites.SPANNING_POSITION, item + attempt * AGAIN, KNOTS, low, high)
-        if math.isnan(position):
-            break
-        position = tidy(walk, position)
-        first, last = _longest_run(walk, axis, position) if pinned else _whole_path(walk, axis, position)
-        if first != NONE:
-            draw_line(walk, 2 * item, axis, position, first, last)
-            return position
+    low = strip.start + state["margin"] + (half if strip.start else 0.0)
+    high = strip.stop - state["margin"] - (half if strip.stop < state["canvas"][axis] else 0.0)
+    high -= strip.to_come * 2.4 * state["margin"]
+    if low < high:
+        _offer_spanning_positions(walk, axis, strip, (low, high), is_pinned)
+        for attempt in range(TRIES):
+            position = choose_between(walk, sites.SPANNING_POSITION, item + attempt * AGAIN, KNOTS, low, high)
+            if math.isnan(position):
+                break
+            position = tidy(walk, position)
+            first, last = _longest_run(walk, axis, position) if is_pinned else _whole_path(walk, axis, position)
+            if first != NONE:
+                draw_line(walk, 2 * item, axis, position, first, last)
+                return position
     state["weight"] = 0.0
     return 0.0
+
+
+@inline_kernel
+def _offer_spanning_positions(walk: Walk, axis: int, strip: _Strip, room: tuple[float, float], is_pinned: bool) -> None:
+    """A horizontal line also heeds the vertical ones, with which it may make squares."""
+    state, (low, high) = walk.state, room
+    is_first, is_last = strip.start == 0.0, strip.to_come == 0 and strip.stop == state["canvas"][axis]
+    size, role = grade_along(walk, axis, high - low), 2 * int(not is_first) + int(not is_last)
+    rhythm = 1 + min(grade_along(walk, axis, strip.last_space) // 14, 3) if strip.last_space else 0
+    start, stretch = low * state["per_side"][axis] * PLACES, (high - low) * state["per_side"][axis] * PLACES
+    left, widest, right = _columns(walk) if axis == HORIZONTAL else (0.0, 0.0, 0.0)
+    column, square = int(left * state["per_side"][X] * 8), grade_along(walk, X, widest) - state["wideness"]
+    corner = grade_along(walk, X, left if is_first else right) - state["wideness"]
+    for part in range(PARTS):
+        before, after = size + GRADES_BEFORE[part], size + GRADES_AFTER[part]
+        place, base = int(start + stretch * MIDDLES[part]), _FIRST_OF[strip.to_come, part]
+        if is_pinned and _longest_run(walk, axis, tidy(walk, low + (high - low) * MIDDLES[part]))[0] == NONE:
+            base = 0.0
+        entries = (
+            layered(sites.SPANNING_PLACE, role, axis, place),
+            layered(sites.SPANNING_SPACE, int(is_first), axis, before >> 2),
+            entry(sites.SPANNING_RHYTHM, rhythm, before >> 3),
+            layered(sites.SPANNING_LEANERS, axis, state["leaning_due"][1 - axis], place >> 1),
+        )
+        if axis == VERTICAL:
+            offer(walk, part, base, entries)
+            continue
+        with_verticals = (
+            entry(
+                sites.SPANNING_SQUARE, int(is_last), 10 + ((min(before, after) if is_last else before) - square >> 1)
+            ),
+            entry(sites.SPANNING_CORNER, role, 10 + ((before if is_first else after) - corner >> 1)),
+            layered(sites.SPANNING_CROSS, min(role, 2), column, place >> 1),
+        )
+        offer(walk, part, base, entries + with_verticals)
+
+
+@inline_kernel
+def _columns(walk: Walk) -> tuple[float, float, float]:
+    """The widths of the widest cell on the left edge, anywhere, and on the right edge."""
+    left = widest = right = 0.0
+    for cell in walk.cells[: walk.state["cells"]]:
+        width = cell["sides"][X + FAR] - cell["sides"][X]
+        left, right = max(left, width * on_edge(cell, X)), max(right, width * on_edge(cell, X + FAR))
+        widest = max(widest, width)
+    return left, widest, right
 
 
 @inline_kernel
@@ -256,6 +285,9 @@ def _choose_cell_to_split(walk: Walk, turn: int) -> int:
     last = walk.lines[max(state["lines"] - 1, 0)]
     last_axis = int(last["axis"])
     last_length = grade_along(walk, 1 - last_axis, last["ends"][1] - last["ends"][0]) if turn else 0
+    largest = 1000
+    for cell in walk.cells[: state["cells"]]:
+        largest = min(largest, int(cell["grades"][X]) + int(cell["grades"][Y]))
     for number in range(state["cells"]):
         cell = walk.cells[number]
         column = int((cell["sides"][X] + cell["sides"][X + FAR]) * state["per_side"][X] * 2.5)
@@ -273,15 +305,23 @@ def _choose_cell_to_split(walk: Walk, turn: int) -> int:
             shape = length - breadth + (-state["wideness"] if axis == HORIZONTAL else state["wideness"])
             sequel = 1 + is_fresh * (1 + int(cell["sides"][last_axis] == last["position"])) if turn else 0
             entries = (
-                entry(sites.SPLIT_EDGES, axis, int(cell["edges"])),
                 layered(sites.SPLIT_LENGTH, at_ends, beside, length // 6),
                 layered(sites.SPLIT_SIZE, axis, breadth >> 3, length >> 3),
-                entry(sites.SPLIT_SHAPE, turn, shape + 52 >> 3),
                 layered(sites.SPLIT_PLACE, axis, row, column),
                 layered(sites.SPLIT_SEQUEL, axis, last_axis if turn else 0, sequel),
-                entry(sites.SPLIT_ORDER, turn, max(int(cell["orders"][along]), int(cell["orders"][along + FAR]))),
-                layered(sites.SPLIT_AXIS, axis, due[X], due[Y]),
                 entry(sites.SPLIT_SHORTER, turn, length - last_length + 24 >> 3),
+                entry(
+                    sites.SPLIT_LARGEST,
+                    breadth + length - largest + 11 >> 3 if breadth + length > largest else 0,
+                    shape + 26 >> 2,
+                ),
+                layered(sites.SPLIT_EDGES, min(due[X] + due[Y] - 1, 2), axis, int(cell["edges"])),
+                layered(
+                    sites.SPLIT_DEEP,
+                    axis,
+                    max(cell["orders"][along], cell["orders"][along + FAR]),
+                    max(cell["orders"][axis], cell["orders"][axis + FAR]),
+                ),
             )
             offer(walk, 2 * number + axis, float(due[axis]), entries)
     return choose(walk, sites.LEANING_CELL, turn, 2 * state["cells"])
@@ -317,8 +357,9 @@ def _choose_position(walk: Walk, turn: int, number: int, axis: int) -> float:
     low, high = room_in(walk, cell, axis)
     size, length = grade_along(walk, axis, high - low), int(cell["grades"][along])
     square = length + (-state["wideness"] if axis == HORIZONTAL else state["wideness"])
-    start, stretch = low * state["per_side"][axis] * 32, (high - low) * state["per_side"][axis] * 32
+    start, stretch = low * state["per_side"][axis] * PLACES, (high - low) * state["per_side"][axis] * PLACES
     length_class = min(length // 12, 3)
+
     for part in range(PARTS):
         before, after = size + GRADES_BEFORE[part], size + GRADES_AFTER[part]
         entries = (
@@ -326,8 +367,9 @@ def _choose_position(walk: Walk, turn: int, number: int, axis: int) -> float:
             entry(sites.LEANING_PLACE, axis, int(start + stretch * MIDDLES[part])),
             layered(sites.LEANING_SPACE, near, length_class, before >> 2),
             layered(sites.LEANING_SPACE, far, length_class, after >> 2),
-            entry(sites.LEANING_SQUARE, near, 10 + (before - square >> 1)),
-            entry(sites.LEANING_SQUARE, far, 10 + (after - square >> 1)),
+            layered(sites.LEANING_EDGES, axis, int(cell["edges"]), part >> 1),
+            layered(sites.LEANING_SHAPE, axis, (size - square + 42) // 12, part >> 1),
+            entry(sites.LEANING_SQUARE, length // 8, 10 + (min(before, after) - square >> 1)),
         )
         barred = len(walk.clear) > 0 and not admits(walk, number, axis, low + (high - low) * MIDDLES[part])
         offer(walk, part, 0.0 if barred else SHARES[part], entries)

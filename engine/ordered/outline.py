@@ -24,6 +24,8 @@ from stijl.engine.ordered.sites import (
     SPANNING,
     SPANNING_BEYOND_VERTICAL,
     SPANNING_COUNT,
+    SQUARE,
+    SQUARE_CANVAS,
     Site,
 )
 from stijl.engine.sampler import MAX_AREAS, MAX_LINES
@@ -38,15 +40,23 @@ LEAST_SIDE, MOST_SIDE = math.log(100.0), math.log(4000.0)  # mm
 # Aspects are told apart most finely near the square.
 _ASPECT_KNOTS = (1 + np.sinh(4.2 * (2 * EVEN_KNOTS - 1)) / np.sinh(4.2)) / 2
 _ASPECT_ODDS = np.diff(_ASPECT_KNOTS) ** 0.5 * np.exp(-8 * np.abs(_ASPECT_KNOTS[1:] + _ASPECT_KNOTS[:-1] - 1) ** 2)
+_SQUARE_ODDS = 0.2
 _LINE_ODDS = np.exp(-((np.arange(MAX_LINES + 1) / 7.0) ** 1.5))
 _AREA_ODDS = np.exp(-0.9 * np.arange(MAX_AREAS + 1))
 
 
+_CROWDING_ODDS = 0.05 ** np.arange(MAX_AREAS + 1)  # by areas past the free cells, which have to be blocks
+
+
 @kernel
 def choose_canvas(walk: Walk) -> tuple[float, float]:
-    for part in range(PARTS):
-        offer(walk, part, _ASPECT_ODDS[part], (entry(ASPECT_PART, 0, part),))
-    aspect = math.exp(choose_between(walk, ASPECT, 0, _ASPECT_KNOTS, -MOST_ASPECT, MOST_ASPECT))
+    aspect = 1.0
+    for square in range(2):
+        offer(walk, square, _SQUARE_ODDS if square else 1.0, (entry(SQUARE_CANVAS, 0, square),))
+    if not choose(walk, SQUARE, 0, 2):
+        for part in range(PARTS):
+            offer(walk, part, _ASPECT_ODDS[part], (entry(ASPECT_PART, 0, part),))
+        aspect = math.exp(choose_between(walk, ASPECT, 0, _ASPECT_KNOTS, -MOST_ASPECT, MOST_ASPECT))
     for part in range(PARTS):
         offer(walk, part, 1.0, (entry(SIDE_PART, 0, part),))
     shorter = math.exp(choose_between(walk, SIDE, 0, EVEN_KNOTS, LEAST_SIDE, MOST_SIDE))
@@ -94,7 +104,7 @@ def choose_line_counts(walk: Walk, allowed: Bools, vertical_allowed: Bools, pinn
 @kernel
 def choose_area_counts(walk: Walk, allowed: Bools) -> None:
     """Choose how many areas each colour has, the pinned ones included."""
-    state, so_far = walk.state, 0
+    state, so_far, free = walk.state, 0, int(walk.state["free"])
     per_cell = 10.0 / state["cells"]
     for turn in range(len(COUNTED_COLORS)):
         color = COUNTED_COLORS[turn]
@@ -105,14 +115,15 @@ def choose_area_counts(walk: Walk, allowed: Bools) -> None:
                 layered(AREAS_SO_FAR, turn, so_far, count),
                 entry(AREAS_OF_CELLS, turn, int((so_far + count) * per_cell)),
             )
-            odds = weigh(walk, count, _AREA_ODDS[count] * (count >= pinned), entries)
+            crowding = _CROWDING_ODDS[min(max(count - pinned - free, 0), MAX_AREAS)]
+            odds = weigh(walk, count, _AREA_ODDS[count] * crowding * (count >= pinned), entries)
             whole += odds
             put(walk, count, odds * allowed[color, count])
         count = _choose_narrowed(walk, AREA_COUNT, turn, MAX_AREAS + 1, whole)
         if count == NONE:
             return
         state["area_counts"][color], state["areas_due"][color] = count, count - pinned
-        so_far += count
+        so_far, free = so_far + count, max(free - count + pinned, 0)
 
 
 @inline_kernel

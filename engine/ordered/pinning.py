@@ -10,6 +10,7 @@ import numpy as np
 from stijl.engine.ordered import sites
 from stijl.engine.ordered.board import FAR, NONE
 from stijl.engine.ordered.choices import read_slot
+from stijl.engine.ordered.counting import area_counts, line_counts
 from stijl.engine.ordered.walk import Start
 from stijl.engine.ordered.writing import index_of, insert
 from stijl.engine.pins import Placed
@@ -91,24 +92,21 @@ def pinned_start(pins: Pins, placed: Placed, tapes: Tapes, first_slot: int, weig
 
     geometry = trimmed(out)
     found = structure(Batch.sharing(geometry, Info(), np.arange(works)))
-    lines, line_owners = found.strokes[~found.strokes["seam"]], owners(found.stroke_offsets)[~found.strokes["seam"]]
-    spans = lines["high"] - lines["low"] == placed.canvas[line_owners, 1 - lines["axis"]]
+    spans = (
+        found.strokes["high"] - found.strokes["low"]
+        == placed.canvas[owners(found.stroke_offsets), 1 - found.strokes["axis"]]
+    )
     return Start(
         geometry,
         found.cells,
         found.cell_offsets,
-        tally(line_owners, lines["axis"], works, 2),
-        tally(line_owners[spans], lines["axis"][spans], works, 2),
-        tally(owners(found.area_offsets), found.areas["color"], works, len(COLORS)),
+        line_counts(found),
+        line_counts(found, spans),
+        area_counts(found),
         clear,
         pins.open_ends,
         pins.any_segments,
     )
-
-
-def tally(work_numbers: Ints, values: Table, works: int, size: int) -> Ints:
-    """How often each work has each value."""
-    return np.bincount(work_numbers * size + values, minlength=works * size).reshape(works, size)
 
 
 class _Mending(NamedTuple):
@@ -240,7 +238,7 @@ def _arm(mending: _Mending, axis: int, junction: tuple[int, int]) -> int:
     """What a junction has in one direction: 0 for nothing, 1 for a seam or an added line, and 2 for a pinned line."""
     segments, point = mending.grid.segments[axis, junction[axis]], junction[1 - axis]
     segment = max(segments[point - 1], segments[point])
-    return 0 if segment == OPEN else 1 if segment == SEAM or segment == ADDED else 2
+    return int(segment != OPEN) + int(SEAM < segment < ADDED)
 
 
 @kernel

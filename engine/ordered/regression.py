@@ -4,12 +4,14 @@ The prior makes neighbouring entries of a factor alike, and the same entry alike
 """
 
 import functools
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
 
+from stijl.engine.ordered.board import NONE
 from stijl.engine.ordered.sites import LAYOUTS, Site, Steps
 from stijl.engine.ordered.tracing import Choice
 from stijl.grammar.geometry import Bools, Floats, Ints, offsets_of, owners
@@ -22,7 +24,7 @@ NEGLIGIBLE = 0.02  # a variance too small to spend a parameter on
 class Evidence(NamedTuple):
     """All the choices made at one site. Choice i's options are the rows from `offsets[i]` up to the next."""
 
-    entries: Ints  # [option, factor], counted from the site's first entry
+    entries: Ints  # [option, factor], counted from the site's first entry; NONE where a factor has no say
     log_bases: Floats  # [option]
     offsets: Ints
     picked: Ints  # [choice]: the row of the option picked
@@ -43,9 +45,10 @@ def entries_of(site: Site) -> slice:
 def evidence_at(site: Site, traces: Sequence[Sequence[Choice]]) -> Evidence:
     made = [(work, choice) for work, choices in enumerate(traces) for choice in choices if choice.site == site]
     offsets = offsets_of([len(choice.bases) for _, choice in made])
-    entries = np.array([row for _, choice in made for row in choice.entries], np.int64, ndmin=2)[: offsets[-1]]
+    rows = [row for _, choice in made for row in choice.entries]
+    entries = np.array([*itertools.zip_longest(*rows, fillvalue=NONE)], np.int64, ndmin=2).T[: len(rows)]
     return Evidence(
-        entries - entries_of(site).start,
+        np.where(entries == NONE, NONE, entries - entries_of(site).start),
         np.log([base for _, choice in made for base in choice.bases]),
         offsets,
         offsets[:-1] + np.array([choice.picked for _, choice in made], np.int64),
@@ -60,7 +63,7 @@ def learn(site: Site, evidence: Evidence, kinds: Ints, covariance: Floats) -> Fl
     if not len(evidence.works):
         return np.zeros((len(covariance), size))
     choice_of = owners(evidence.offsets)
-    design = _design(evidence.entries + (kinds[evidence.works] * size)[choice_of, None], len(covariance) * size)
+    design = _design(evidence.entries, (kinds[evidence.works] * size)[choice_of, None], len(covariance) * size)
     transposed = design.T
 
     def cost(flat: Floats) -> tuple[float, Floats]:
@@ -81,15 +84,17 @@ def log_likelihoods(evidence: Evidence, logs: Floats, works: int) -> Floats:
     """[work, kind]: how likely each work's choices at a site are in each kind."""
     totals = np.zeros((works, len(logs)))
     if len(evidence.works):
-        scores = _design(evidence.entries, logs.shape[1]) @ logs.T + evidence.log_bases[:, None]
+        scores = _design(evidence.entries, 0, logs.shape[1]) @ logs.T + evidence.log_bases[:, None]
         each = scores[evidence.picked] - np.log(np.add.reduceat(np.exp(scores), evidence.offsets[:-1]))
         np.add.at(totals, evidence.works, each)
     return totals
 
 
-def _design(entries: Ints, columns: int) -> sparse.csr_array:
-    rows, factors = entries.shape
-    return sparse.csr_array((np.ones(entries.size), entries.ravel(), np.arange(rows + 1) * factors), (rows, columns))
+def _design(entries: Ints, shifts: Ints | int, columns: int) -> sparse.csr_array:
+    used = entries != NONE
+    return sparse.csr_array(
+        (np.ones(used.sum()), (entries + shifts)[used], offsets_of(used.sum(axis=1))), (len(used), columns)
+    )
 
 
 @functools.cache

@@ -8,19 +8,16 @@ import numpy as np
 from stijl.engine import pins
 from stijl.engine.ordered import walk
 from stijl.engine.ordered.board import new_scratch
+from stijl.engine.ordered.counting import are_as_meant
 from stijl.engine.ordered.parameters import read_parameters
-from stijl.engine.ordered.pinning import bare_start, pinned_start, pins_of, tally
+from stijl.engine.ordered.pinning import bare_start, pinned_start, pins_of
 from stijl.engine.ordered.sites import STAGES
 from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Drawn, Narrowing
 from stijl.engine.tape import Tapes
-from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import Bools, Floats, Geometry, allocate, owners, taken, trimmed
-from stijl.grammar.info import Info
+from stijl.grammar.geometry import Floats, Geometry, allocate, taken, trimmed
 from stijl.grammar.kernel import runner
-from stijl.grammar.legality import is_legal
 from stijl.grammar.sketch import Sketch
-from stijl.grammar.structure import structure
-from stijl.grammar.words import COLORS, GRAY, X, Y
+from stijl.grammar.words import COLORS, X, Y
 
 ANY_COUNTS = Narrowing(np.ones((MAX_LINES + 1,) * 2, np.bool_), np.ones((len(COLORS), MAX_AREAS + 1), np.bool_))
 USUAL_PARTS = 16  # room for so many grid points, pieces and paints in each work is tried first
@@ -71,19 +68,10 @@ class OrderedSampler:
         geometry, weights = trimmed(out), fresh.weights
         doubtful = np.flatnonzero(counts.doubtful & (weights > 0))
         if len(doubtful):
-            suspects = Batch.sharing(taken(geometry, doubtful), Info(), doubtful)
-            weights[doubtful] *= _is_as_meant(suspects, counts.lines[doubtful], counts.areas[doubtful])
+            weights[doubtful] *= are_as_meant(taken(geometry, doubtful), counts.lines[doubtful], counts.areas[doubtful])
         return geometry, weights
 
 
 def _ticks_for(canvas: Floats) -> Floats:
     """The power of ten that gives the shorter side at least four digits."""
     return np.asarray(10.0 ** (3 - np.floor(np.log10(np.minimum(canvas[:, X], canvas[:, Y])))).clip(0))
-
-
-def _is_as_meant(batch: Batch, line_counts: Any, area_counts: Any) -> Bools:
-    found, works = structure(batch), len(batch)
-    is_line = ~found.strokes["seam"]
-    lines = tally(owners(found.stroke_offsets)[is_line], found.strokes["axis"][is_line], works, 2)
-    areas = tally(owners(found.area_offsets), found.areas["color"], works, len(COLORS))
-    return is_legal(batch) & (lines == line_counts).all(axis=1) & (areas == area_counts)[:, GRAY:].all(axis=1)

@@ -12,7 +12,7 @@ from stijl.engine.ordered import sites
 from stijl.engine.ordered.blocks import FLOATING, FLUSH_FAR, FLUSH_NEAR
 from stijl.engine.ordered.board import FAR, NONE, Sides, Walk, faces_of, is_free, new_scratch, shared, sides_of
 from stijl.engine.ordered.choices import AGAIN, Entries
-from stijl.engine.ordered.colors import grown
+from stijl.engine.ordered.colors import STAY, grown
 from stijl.engine.ordered.derivation import TICKS, Derivation, RealArea, RealLine
 from stijl.engine.ordered.ends import removable_until
 from stijl.engine.ordered.lines import FAR_EDGE, INSIDE, NEAR_EDGE
@@ -70,6 +70,7 @@ class _Guide:
         self._seed: _Seed
         lines_of = [[line for line in work.lines if line.axis == axis] for axis in (X, Y)]
         self._answers: dict[Site, Callable[[int], float]] = {
+            sites.SQUARE: lambda _: work.canvas[X] == work.canvas[Y],
             sites.ASPECT: lambda _: math.log(work.canvas[X] / work.canvas[Y]),
             sites.SIDE: lambda _: math.log(work.shorter_mm),
             sites.LINE_COUNT: lambda axis: len(lines_of[axis]),
@@ -91,7 +92,7 @@ class _Guide:
             sites.FLUSH: self._flush,
             sites.THICKNESS: lambda _: self._block_faces()[1] - self._block_faces()[0],
             sites.BLOCK_POSITION: lambda _: self._block_faces()[0],
-            sites.GROWING: lambda _: self._side_to_grow() != NONE,
+            sites.GROWING: lambda _: any(map(self._takes_several_cells, work.areas)),
             sites.GROWTH: self._grow,
             sites.COLOR: lambda _: self._seed.area.color - RED,
             sites.GAPS: lambda _: any(max(line.gaps) > 0 for line in work.lines),
@@ -158,6 +159,9 @@ class _Guide:
                         return 2 * number + end
         return NONE
 
+    def _takes_several_cells(self, area: RealArea) -> bool:
+        return sum(min(shared(cell, area.sides, X), shared(cell, area.sides, Y)) > 0 for _, cell in self._cells()) > 1
+
     def _take_next_area(self, _: int) -> bool:
         """Of the areas whose turn it is, take the largest that starts as a whole cell, or else the largest block."""
         turn_of = {BLACK: 1, GRAY: 2}
@@ -207,9 +211,10 @@ class _Guide:
                 reached = grown(self.walk, seed.sides, side, seed.axis is not None)[side]
                 if reached != seed.sides[side] and (reached - seed.area.sides[side]) * (1 if side < FAR else -1) >= 0:
                     return side
-        return NONE
+        return STAY
 
     def _grow(self, _: int) -> int:
         side = self._side_to_grow()
-        self._seed.sides = grown(self.walk, self._seed.sides, side, self._seed.axis is not None)
+        if side != STAY:
+            self._seed.sides = grown(self.walk, self._seed.sides, side, self._seed.axis is not None)
         return side

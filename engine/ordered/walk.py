@@ -15,6 +15,7 @@ from stijl.engine.ordered.board import (
     add_cell,
     add_line,
     has_failed,
+    is_free,
     measure,
     shared,
     sides_of,
@@ -161,7 +162,7 @@ def compose(walk: Walk, allowed: Allowed, start: Start, pinned: int) -> None:
         add_cell(walk, (0.0, 0.0, state["canvas"][X], state["canvas"][Y]), WHITE)
     else:
         _lay_pins(walk, start, pinned)
-    add_spanning_lines(walk, state["lines"])
+    add_spanning_lines(walk, pinned != NONE)
     if pinned != NONE:
         settle_open_ends(walk, start.any_segments, 0)
     for turn in range(state["leaning_due"][X] + state["leaning_due"][Y]):
@@ -171,6 +172,7 @@ def compose(walk: Walk, allowed: Allowed, start: Start, pinned: int) -> None:
         return
     cut_lines_back(walk)
 
+    state["free"], state["colored_edges"] = state["cells"], 0
     if pinned != NONE:
         _heed_pinned_colors(walk)
     choose_area_counts(walk, allowed.areas)
@@ -232,4 +234,6 @@ def _heed_pinned_colors(walk: Walk) -> None:
             spread_color(walk, sides, area["color"])
             continue
         for cell in walk.cells[: walk.state["cells"]]:
-            cell["kept"] |= shared(cell, sides, X) > 0.0 and shared(cell, sides, Y) > 0.0
+            if is_free(cell) and shared(cell, sides, X) > 0.0 and shared(cell, sides, Y) > 0.0:
+                cell["kept"] = 1
+                walk.state["free"] -= 1

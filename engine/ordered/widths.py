@@ -13,9 +13,10 @@ from stijl.grammar.words import X, Y
 
 THINNEST, THICKEST = math.log(0.002), math.log(0.12)  # usual widths, as shares of the shorter side
 WIDTH_STEP = 0.1  # the logarithm of the ratio of one width to the next
-SQUEEZE = 0.7  # a line goes only where this much of the usual width fits
+SQUEEZE = 0.85  # a line goes only where this much of the usual width fits
 
 _RATIOS = np.exp(WIDTH_STEP * np.arange(-NARROWER, WIDER + 1))
+_USUAL_ODDS = np.exp(-(((np.linspace(THINNEST, THICKEST, PARTS) - math.log(0.02)) / 0.6) ** 2) / 2)
 _RATIO_ODDS = np.exp(-np.abs(np.arange(-NARROWER, WIDER + 1)) / 3)
 
 
@@ -25,7 +26,7 @@ def choose_usual_width(walk: Walk) -> None:
     shorter, lines = min(state["canvas"][X], state["canvas"][Y]), state["line_counts"][X] + state["line_counts"][Y]
     for part in range(PARTS):
         entries = entry(sites.USUAL_WIDTH_PART, 0, part), entry(sites.USUAL_WIDTH_BY_LINES, lines // 3, part)
-        offer(walk, part, 1.0, entries)
+        offer(walk, part, _USUAL_ODDS[part], entries)
     usual = shorter * math.exp(choose_between(walk, sites.USUAL_WIDTH, 0, EVEN_KNOTS, THINNEST, THICKEST))
     is_set = not math.isnan(state["set_width"])
     state["usual_width"] = state["set_width"] if is_set else usual
@@ -57,7 +58,6 @@ def choose_width(walk: Walk, item: int, axis: int, length: float, most: float) -
         for new in range(WIDTHS):
             entries = (
                 layered(sites.WIDTH_BY_LENGTH, axis, length_class, new),
-                entry(sites.WIDTH_CHANGE, before, 8 + new - step),
                 entry(sites.WIDTH_ROOM, room_class, new),
             )
             offer(walk, new, _RATIO_ODDS[new] * ((new != step) & (_RATIOS[new] <= room)), entries)

@@ -24,23 +24,22 @@ def has_room(walk: Walk, starts: Geometry, pinned: int, out: Geometry, i: int) -
 def write_work(walk: Walk, starts: Geometry, pinned: int, out: Geometry, i: int) -> None:
     state = walk.state
     lines, areas = walk.lines[: state["lines"]], walk.areas[: state["areas"]]
-    points = out.xs[out.x_offsets[i] :], out.ys[out.y_offsets[i] :]
     for axis in range(2):
-        sorted_, count = points[axis], 2
-        sorted_[0], sorted_[1] = 0.0, state["canvas"][axis]
-        out.canvas[i, axis] = state["canvas"][axis]
+        offsets = out.x_offsets if axis == X else out.y_offsets
+        along, count = (out.xs if axis == X else out.ys)[offsets[i] :], 2
+        along[0], along[1], out.canvas[i, axis] = 0.0, state["canvas"][axis], state["canvas"][axis]
         for line in lines:
             if line["axis"] == axis:
-                count = insert(sorted_, count, line["position"])
+                count = insert(along, count, line["position"])
         if pinned != NONE:
             for position in work_at(starts, pinned).points[axis]:
-                count = insert(sorted_, count, position)
+                count = insert(along, count, position)
         if state["blocks"]:
             for area in areas:
-                count = insert(sorted_, insert(sorted_, count, area["sides"][axis]), area["sides"][axis + FAR])
-        offsets = out.x_offsets if axis == X else out.y_offsets
+                count = insert(along, insert(along, count, area["sides"][axis]), area["sides"][axis + FAR])
         offsets[i + 1] = offsets[i] + count
 
+    points = out.xs[out.x_offsets[i] : out.x_offsets[i + 1]], out.ys[out.y_offsets[i] : out.y_offsets[i + 1]]
     for number, line in enumerate(lines):
         piece, axis = out.pieces[out.piece_offsets[i] + number], int(line["axis"])
         piece["axis"], piece["at"], piece["width"] = axis, index_of(points[axis], line["position"]), line["width"]
@@ -59,20 +58,19 @@ def write_work(walk: Walk, starts: Geometry, pinned: int, out: Geometry, i: int)
 
 @inline_kernel
 def index_of(points: Floats, position: float) -> int:
-    """The number of the first grid point that is not before a position on the canvas."""
+    """How many grid points lie before a position."""
     index = 0
-    while points[index] < position:
-        index += 1
+    for point in points:  # counting them all is quicker than a search, whose end cannot be predicted
+        index += int(point < position)
     return index
 
 
 @inline_kernel
 def insert(points: Floats, count: int, position: float) -> int:
     """Add a position on the canvas to the first `count` grid points, unless it is one, and answer with their number."""
-    index = index_of(points, position)
-    if points[index] == position:
+    if points[index_of(points[:count], position)] == position:
         return count
-    for later in range(count, index, -1):
-        points[later] = points[later - 1]
-    points[index] = position
+    for index in range(count):
+        points[index], position = min(points[index], position), max(points[index], position)
+    points[count] = position
     return count + 1

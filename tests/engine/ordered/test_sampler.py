@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+
+from stijl.engine.ordered.sampler import ANY_COUNTS, OrderedSampler
+from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Narrowing
+from stijl.engine.style import load_style
+from stijl.engine.tape import Tapes, fresh_tapes, written_out
+from stijl.grammar.errors import StijlError
+from stijl.grammar.kernel import forced
+from stijl.grammar.legality import is_legal
+from stijl.grammar.sketch import Sketch
+from stijl.grammar.structure import structure
+from stijl.grammar.words import BLUE, RED, YELLOW
+from stijl.shipped import PERIODS
+
+from support.ordered import attempts, measure, sampler_for, works
+
+
+def only(vertical=None, horizontal=None, **areas):
+    lines, masks = ANY_COUNTS.lines.copy(), ANY_COUNTS.areas.copy()
+    for axis, count in enumerate((vertical, horizontal)):
+        if count is not None:
+            lines &= np.indices(lines.shape)[axis] == count
+    for name, count in areas.items():
+        masks[{"red": RED, "yellow": YELLOW, "blue": BLUE}[name]] = np.arange(MAX_AREAS + 1) == count
+    return Narrowing(lines, masks)
+
+
+@pytest.mark.parametrize("style", PERIODS)
+def test_nearly_every_attempt_gives_a_work_and_each_is_legal(style):
+    batch = works(sampler_for(style=style), 20_000)
+    assert len(batch) > 16_000
+    assert is_legal(batch).all()
+
+
+def test_it_draws_what_recursive_splitting_cannot():
+    batch = works(sampler_for(), 20_000)
+    for members in ("lines where double", "lines where gap", "seams", "lines where order > 5"):
+        assert measure(batch, f"count({members})").any(), members
+    assert (measure(batch, "max(lines, width) - min(lines, width)") > 0).any()
+    pieces = batch.geometry.pieces
+    assert (pieces["at"] == 0).any(), "a line along the edge"
+    found = structure(batch)
+    assert (found.cells["color"] == RED).sum() > (found.areas["color"] == RED).sum(), "colour under a line"
+    rings = measure(batch, "count(lines where order == 1) > 0 and count(lines where spanning) == 0")
+    assert rings.any(), "a pinwheel"
+
+
+@pytest.mark.parametrize(
+    "body", ["", "canvas 1 x 1.5; vertical a at ? from top to ?; y p at ?; red from left to a, top to p"]
+)
+def test_interpreted_and_compiled_kernels_give_the_same_works(body):
+    sampler, results = sampler_for(body), []
+    for compiled in (False, True):
+        with forced(compiled):
+            results.append(attempts(sampler, 60))
+    (first, first_weights), (second, second_weights) = results
+    assert first == second
+    assert (first_weights == second_weights).all()
+
+
+def test_a_work_depends_only_on_its_own_tape():
+    sampler, tapes = sampler_for(), fresh_tapes(1, np.arange(300))
+    backwards = Tapes(tapes.keys[::-1], tapes.written)
+    pairs = zip(attempts(sampler, 300)[0], attempts(sampler, 300, tapes=backwards)[0][::-1], strict=True)
+    assert all(one.same_geometry(other) for one, other in pairs)
+
+
+def test_the_stages_hold_every_slot_that_is_read():
+    sampler = sampler_for("vertical at ?")
+    slots = [slot for stage in sampler.stages.values() for slot in stage]
+    assert slots == list(range(len(slots)))
+    tapes = written_out(fresh_tapes(1, np.arange(500)), len(slots))
+    assert attempts(sampler, 500, tapes=Tapes(tapes.keys + np.uint64(1), tapes.written))[0] == attempts(sampler, 500)[0]
+
+
+def test_redrawing_the_colors_keeps_the_lines():
+    sampler = sampler_for(style="classic")
+    stage = sampler.stages["colors"]
+    tapes = written_out(fresh_tapes(1, np.arange(200)), stage.stop)
+    tapes.written[:, stage] = np.random.default_rng(0).random((200, len(stage)))
+    (before, weights), (after, new_weights) = attempts(sampler, 200), attempts(sampler, 200, tapes=tapes)
+    pairs = [(before[i], after[i]) for i in np.flatnonzero(weights * new_weights)]
+    assert all([piece[:5] for piece in one.pieces] == [piece[:5] for piece in other.pieces] for one, other in pairs)
+    assert sum(one.paints != other.paints for one, other in pairs) > 50
+
+
+def test_a_position_rises_with_its_slot():
+    sampler = sampler_for(style="classic")
+    slot = sampler.stages["spanning"].start
+    tapes = written_out(fresh_tapes(1, np.zeros(200, np.int64)), slot + 1)
+    tapes.written[:, slot] = np.linspace(0.01, 0.99, 200)
+    positions = [work.pieces[0].at for work in works(sampler, 200, tapes=tapes)]
+    assert positions == sorted(positions)
+    assert len(set(positions)) > 100
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        {"vertical": 9, "horizontal": 3, "red": 4, "yellow": 2, "blue": 0},
+        {"vertical": 1, "horizontal": 0, "red": 3},
+        {"vertical": MAX_LINES, "horizontal": MAX_LINES, "red": MAX_AREAS},
+    ],
+    ids=["rare", "sparse", "most"],
+)
+def test_narrowed_works_have_their_counts(counts):
+    batch = works(sampler_for(), 600, narrowing=only(**counts))
+    assert len(batch) > 20
+    assert is_legal(batch).all()
+    for members, count in counts.items():
+        assert (measure(batch, f"count({members})") == count).all()
+
+
+@pytest.mark.parametrize("body", ["", "vertical a at 30%; red from left to a, top to bottom"])
+def test_narrowing_weighs_as_rejection_would(body):
+    sampler, count = sampler_for(body), 40_000
+    plain, plain_weights = attempts(sampler, count)
+    passed = (plain_weights > 0) & measure(plain, "count(vertical) == 3 and count(red) == 1 and count(blue) == 0")
+    narrowed, weights = attempts(sampler, count, only(vertical=3, red=1, blue=0), seed=2)
+    assert weights.mean() == pytest.approx(passed.mean(), rel=0.12)
+    cells = np.average(measure(narrowed, "count(cells)"), weights=weights)
+    assert cells == pytest.approx(measure(plain, "count(cells)")[passed].mean(), rel=0.05)
+
+
+def test_no_tapes_give_no_works():
+    assert len(works(sampler_for("vertical at ?"), 0)) == 0
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"shares": []}, {"shares": [[1]]}, {"positions": None}, {"factors": {"lines": [[1, 2]]}}, {"factors": {"?": []}}],
+)
+def test_damaged_parameters_are_refused(damage):
+    with pytest.raises(StijlError, match="not those of the ordered model"):
+        OrderedSampler({**load_style().parameters, **damage}, Sketch())
