@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
@@ -84,7 +84,8 @@ def combinations(
     others = _each(_swap, swap), _each(_mirror, mirror), _each(_turn, turn), _each(_canvas, canvas)
     if not moves and all(not _items(values) for values in (mirror, turn, swap, canvas)):
         raise StijlError("no change is asked for", "give --mirror, --turn, --swap, --move or --canvas")
-    _require_few(math.prod(map(len, moves)) * math.prod(map(len, others)))
+    lists: list[Sized] = [*moves, *others]
+    _require_few(math.prod(len(values) for values in lists))
     return [
         Change(tuple(move for move in chosen if move.amount or not move.is_relative), *rest)
         for chosen in itertools.product(*moves)
