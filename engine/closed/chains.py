@@ -77,7 +77,7 @@ class Chains:
         """Empty if the chain cannot be kept."""
         side, links = self._canvas[self._axis(chain[0])], list[Link]()
         scale = 10.0 ** (3 - math.floor(math.log10(side)))
-        for before, point in reversed(list(itertools.pairwise([None, *chain]))):
+        for before, point in reversed(list(zip([None, *chain], chain, strict=False))):
             low, high = (end * side for end in self._reach[point])
             positions = (
                 np.arange(math.ceil(max(low, 0) * scale - 1e-6), math.floor(min(high, side) * scale + 1e-6) + 1) / scale

@@ -21,7 +21,6 @@ from stijl.grammar.violations import WORDING
 
 QUICK_EFFORT = 40_000
 WITNESSES = 512  # attempts, whose faults show which pins are to blame
-JUNCTION_FAULTS = (Fault.LOOSE_END, Fault.ELBOW)
 
 
 def require_possible(sketch: Sketch, score: Scorer | None = None) -> None:
@@ -64,14 +63,14 @@ def _faults_of_attempts(sketch: Sketch) -> Iterator[list[tuple[Fault, set[int]]]
     runner(mark_blindly, count)(pins, placements, tapes, 1 << 20, holders_for(pins), marks, log_ways)
     works = batch_of(sketch, placements, write(pins, placements, marks, tapes, 1 << 30).geometry)
     faults = find_faults(works)
-    for row in np.flatnonzero(np.isfinite(log_ways) & placements.on_canvas):
+    for row in np.flatnonzero(np.isfinite(log_ways) & placements.on_canvas).tolist():
         work, own = work_at(works.geometry, row), faults[faults["work"] == row]
         yield [(Fault(fault["fault"]), set(_lines_behind(sketch, placements, row, work, fault))) for fault in own]
 
 
 def _lines_behind(sketch: Sketch, placements: Placements, row: int, work: Work, fault: Row) -> Iterator[int]:
     ranks = placements.ranks[row]
-    if fault["fault"] in (*JUNCTION_FAULTS, Fault.NO_VERTICAL):
+    if fault["fault"] in (Fault.LOOSE_END, Fault.ELBOW, Fault.NO_VERTICAL):
         yield sketch.places["only"].line  # without it, an added line could mend this
     parts = [number for number in (fault["piece"], fault["paint"], fault["other"]) if number != NOTHING]
     if fault["piece"] != NOTHING:

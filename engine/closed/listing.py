@@ -64,7 +64,7 @@ class Listing:
                 evaluator = Evaluator(works, self._score)
                 broken = ~np.array([evaluator.value(rule.condition) for rule in self.rules], np.bool_).T
                 self.failures.update(map(tuple, np.unique(broken, axis=0).tolist()) if not found else ())
-                works = works[~broken.any(axis=1)]
+                works = works[np.flatnonzero(~broken.any(axis=1))]
             if seen is not None and len(works):
                 works = works[_first_seen(pictures_of(works).tolist(), seen)]
             if len(works):

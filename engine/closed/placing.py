@@ -31,7 +31,7 @@ class Placements(NamedTuple):
     on_canvas: Bools  # [row]: whether every point is
 
     def at(self, rows: Ints) -> "Placements":
-        return Placements(*(column[rows] for column in self))
+        return Placements._make(column[rows] for column in self)
 
     def by_order(self) -> Iterator[tuple[tuple[int, ...], Ints]]:
         """Each order of the points on the canvas, as their ranks, and the rows that have it."""

@@ -84,7 +84,7 @@ def _pinned(sketch: Sketch, traded: dict[int, int]) -> Counter[Any]:
         return None if point is None else traded.get(point, point)
 
     lines = (
-        (at(line.point), frozenset(end._replace(point=at(end.point)) for end in line[1:3]), *line[3:5])  # type: ignore[union-attr]
+        (at(line.point), frozenset(end._replace(point=at(end.point)) for end in line[1:3]), *line[3:5])
         for line in sketch.lines
     )
     colors = (

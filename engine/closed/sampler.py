@@ -100,7 +100,8 @@ class _Attempts:
         """The works, and the logs of their weights, up to a constant."""
         count, block = len(tapes.keys), block_for(self.pins)
         if count > block:
-            parts = [self.attempts(Tapes(*(rows[at : at + block] for rows in tapes))) for at in range(0, count, block)]
+            cuts = (slice(start, start + block) for start in range(0, count, block))
+            parts = [self.attempts(Tapes(tapes.keys[cut], tapes.written[cut])) for cut in cuts]
             return Batch.join(works for works, _ in parts), np.concatenate([logs for _, logs in parts])
         placements, marks, log_weights = self.placements(tapes), blank_marks(self.pins, count), np.zeros(count)
         if self.walker:

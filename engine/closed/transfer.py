@@ -60,7 +60,7 @@ def _steps(layout: Layout, limit: int, verb: str) -> list[Step]:
             x, y = (at, row) if front == X else (row, at)
             ways, moves = ways_at(layout.junctions[x][y]), []
             for move in layout.moves(x, y):
-                source, target = ((whole, pair[front], whole, pair[1 - front]) for pair in move[:2])  # type: ignore[index]
+                source, target = ((whole, pair[front], whole, pair[1 - front]) for pair in move[:2])
                 moves += [(source, target, ways[move.lines], move)] if ways[move.lines] else []
             steps.append(Step(x, y, before, after, moves))
     return steps[::-1]
@@ -82,7 +82,7 @@ def count_patterns(layout: Layout) -> int:
     """Exactly how many there are, each with every colouring of the cells that `any` covers."""
     if _is_blocked(layout):
         return 0
-    finishes = np.ones(1, object)
+    finishes: NDArray[Any] = np.ones(1, object)
     for step in _steps(layout, MAX_COUNTED_STATES, "counting"):
         totals, begun = np.zeros(step.before, object), set()
         for source, share in _shares(step, finishes):

@@ -12,11 +12,13 @@ from stijl.engine.closed.marks import Pins
 from stijl.engine.closed.placing import Placements
 from stijl.engine.closed.transfer import Walk, draw_patterns, walk_of
 from stijl.engine.tape import Tapes, mixed
+from stijl.grammar.errors import LimitError
 from stijl.grammar.geometry import Bools, Floats, Ints, Table
 from stijl.grammar.kernel import runner
 from stijl.grammar.sketch import Sketch
 
 MOST_LAYOUTS = 256  # in the pilot; with more, lines are better chosen blindly
+MAX_BYTES = 1_000_000_000
 DRAWS = 16  # of a pattern that leaves a line with no segment
 
 _kept_walk = functools.lru_cache(maxsize=2)(walk_of)  # for the next run of the same sketch
@@ -68,6 +70,9 @@ class Walker:
     def _route(self, ranks: tuple[int, ...]) -> Route:
         if ranks not in self._by_order:
             if (layout := layout_of(self._sketch, ranks, relaxed=True)) not in self._by_layout:
+                if sum(walk.edges.nbytes for _, walk in list(self._by_layout.values()) if walk) > MAX_BYTES:
+                    message = f"the tables for these grid points' orders pass the limit of {MAX_BYTES:,} bytes"
+                    raise LimitError(message, "give the open lines ranges that do not overlap, or leave fewer open")
                 self._by_layout[layout] = Route(layout.optional, _kept_walk(layout))
             self._by_order[ranks] = self._by_layout[layout]
         return self._by_order[ranks]

@@ -7,6 +7,8 @@ from stijl.grammar.batch import Paint, Piece
 
 Part = Piece | Paint
 
+NOVELTY = 4  # a new line draws the eye more than its area says
+
 
 class Edit(NamedTuple):
     """The parts in `new` take the places of those in `old`. There are several only for the pieces of one line."""
@@ -19,6 +21,8 @@ class Edit(NamedTuple):
     def visible(self) -> float:
         """The area whose look changes."""
         before, after = (sum(map(_area, parts)) for parts in (self.old, self.new))
+        if not self.old:
+            return NOVELTY * after
         return before + after - 2 * sum(map(_kept, self.old, self.new))
 
 

@@ -41,9 +41,10 @@ class State(NamedTuple):
 def repair(work: Composition) -> Repair:
     """Grid points that lie off the canvas are left for the caller to drop."""
     bench = _Bench(work)
-    level, complete, spent = [bench.state((*work.pieces, *work.paints), ())], True, 0.0
-    if not level[0].fault_count:
-        return Repair(level[0].parts, (), True)
+    start = bench.state((*work.pieces, *work.paints), ())
+    if not start.fault_count:
+        return Repair(start.parts, (), True)
+    level, complete, spent = [start], True, 0.0
     for effort in itertools.chain(EFFORTS, itertools.repeat(0)):
         following, used, is_whole = _deepened(bench, level, effort)
         if following and not following[0].fault_count:
@@ -52,7 +53,7 @@ def repair(work: Composition) -> Repair:
         if is_stuck or (spent := spent + used) > EFFORT_IN_ALL:
             break
         level, complete = following, complete and is_whole
-    return _swept(bench, level[0])
+    return min(_swept(bench, level[0]), _swept(bench, start), key=lambda swept: len(swept.edits))
 
 
 def _deepened(bench: "_Bench", level: list[State], effort: float) -> tuple[list[State], float, bool]:
@@ -79,11 +80,12 @@ def _swept(bench: "_Bench", state: State) -> Repair:
     parts, edits, faults = state.parts, list(state.edits), state.faults
     for sweep in range(SWEEPS + 1):
         pieces, paints = _by_kind(parts)
+        ordered: list[Part] = [*pieces, *paints]
         blamed = {*faults["piece"].tolist(), *(len(pieces) + faults["paint"][faults["paint"] != NOTHING]).tolist()}
         if sweep == SWEEPS:
             blamed = set(range(len(parts)))
-        edits += [Edit("remove", (part,), ()) for number, part in enumerate((*pieces, *paints)) if number in blamed]
-        parts = tuple(part for number, part in enumerate((*pieces, *paints)) if number not in blamed)
+        edits += [Edit("remove", (part,), ()) for number, part in enumerate(ordered) if number in blamed]
+        parts = tuple(part for number, part in enumerate(ordered) if number not in blamed)
         if not len(faults := bench.state(parts, ()).faults):
             return Repair(parts, tuple(edits), False)
         if (faults["fault"] == Fault.NO_VERTICAL).all():
@@ -141,7 +143,7 @@ class _Bench:
         lists = *xs, *ys, *self._table(Piece, pieces, edits), *self._table(Paint, paints, edits)
         geometry = Geometry(np.tile(np.array(self.canvas), (count, 1)), *lists)
         faults = find_faults(Batch.sharing(geometry, Info(), np.arange(count)))
-        return faults[faults["fault"] != Fault.POINT_OUTSIDE]
+        return faults.compress(faults["fault"] != Fault.POINT_OUTSIDE)
 
     def _table(self, kind: type, parts: Sequence[Part], edits: Sequence[Edit]) -> tuple[Table, Ints]:
         """The rows of one kind after each edit, in the order that `applied` gives."""

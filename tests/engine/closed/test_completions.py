@@ -137,8 +137,8 @@ def test_an_open_canvas_widths_and_gaps():
 @pytest.mark.parametrize("keep", ["lines", "structure"])
 def test_variations_of_real_paintings_pass_often(data, keep):
     real = stijl.datasets.paintings()
-    for work in real[is_legal(real)][::12]:
-        assert len(drawn(stijl.vary(work, keep), 1000)) >= 10, work.id
+    for work in real[is_legal(real)][::16]:
+        assert len(drawn(stijl.vary(work, keep), 300)) >= 60, work.id
 
 
 def test_rules_are_met_and_the_order_is_fixed():
