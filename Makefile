@@ -22,6 +22,10 @@ lint: $(VENV)/.test $(VENV)/.lint
 bench: $(VENV)/.bench
 	$(BIN)/pytest benchmarks -q --benchmark-quiet
 
+styles: $(VENV)/.base
+	$(BIN)/python -m stijl.shipped
+	$(BIN)/stijl fit "$(STIJL_DATA)/paper/MondriansAndTransatlantics.mat" --first 45 --model paper -o engine/styles/paper.json
+
 clean:
 	rm -rf $(VENV) build dist demo.png *.egg-info
 

@@ -37,7 +37,7 @@ def quiet_on_closed_pipe() -> Iterator[None]:
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Spread each dataclass parameter of a command into options, so that commands can share a group of them."""
     parameters = inspect.signature(command).parameters
-    groups = {name: p.annotation for name, p in parameters.items() if dataclasses.is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {n: p.annotation for n, p in parameters.items() if dataclasses.is_dataclass(p.annotation)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @functools.wraps(command)

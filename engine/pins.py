@@ -80,7 +80,7 @@ def steps_in(low: Floats, high: Floats, step: Floats) -> Floats:
 def tidy(values: Floats, side: Floats) -> Floats:
     """Rounded to the decimals that give the side four digits."""
     scale = 10.0 ** (3 - np.floor(np.log10(side)))
-    return np.round(np.round(values * scale) / scale, EXACT)
+    return np.asarray(np.round(values * scale) / scale).round(EXACT)
 
 
 def _canvas(sketch: Sketch, slots: Iterator[Floats], style_canvas: Floats) -> Floats:

@@ -79,7 +79,7 @@ def load_style(style: Style | str | os.PathLike[str] = DEFAULT_STYLE) -> Style:
         return style
     if isinstance(style, str) and style.lower() in shipped_styles():
         return _shipped(style.lower())
-    if not Path(style).suffix and not Path(style).is_file():
+    if not Path(style).suffix and not os.access(style, os.F_OK):
         raise StijlError(f"there is no style '{style}'", nearest_hint(str(style), [*shipped_styles(), "uniform"]))
     return _read(Path(style))
 

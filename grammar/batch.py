@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, overload
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stijl.grammar import geometry as arrays
+from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import PAINT, PIECE, Floats, Geometry, Ints, Work, work_at
 from stijl.grammar.info import GridPoint, Info
 from stijl.grammar.words import FILL_BOTH, NO_SHADE
@@ -79,6 +81,8 @@ class Batch:
     @staticmethod
     def join(parts: Batch | Composition | Iterable[Batch | Composition], expected: int = 0) -> Batch:
         """One batch of all the parts. Knowing about how many works are `expected` saves time and memory."""
+        if isinstance(parts, str | os.PathLike):
+            raise StijlError("works are wanted here, not text or a path", "read them with stijl.load or stijl.parse")
         parts = [parts] if isinstance(parts, Batch | Composition) else parts
         batches = (part.batch if isinstance(part, Composition) else part for part in parts)
         if len(first := list(itertools.islice(batches, 2))) < 2:
@@ -132,7 +136,7 @@ class Batch:
         return (self[start : start + size] for start in range(0, len(self), size))
 
     def info(self, i: int) -> Info:
-        info, number = self.infos[self.info_rows[i]], int(self.numbers[i])
+        info, number = self.infos[int(self.info_rows[i])], int(self.numbers[i])
         if number == NOT_GENERATED:
             return info
         names = {name: GridPoint(axis, float(at[i])) for name, (axis, at) in self.named.items() if not np.isnan(at[i])}
@@ -259,4 +263,4 @@ def _geometry_of(
     ]
     paint_rows = [(p.shade, x[p.left], y[p.top], x[p.right], y[p.bottom], p.color) for p in paints]
     lists = (np.array([*x], float), np.array([*y], float), np.array(piece_rows, PIECE), np.array(paint_rows, PAINT))
-    return Geometry(np.array([canvas], float), *(a for rows in lists for a in (rows, np.array([0, len(rows)]))))
+    return Geometry(np.array([canvas], float), *arrays.flat((rows, np.array([0, len(rows)])) for rows in lists))

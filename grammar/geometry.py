@@ -96,19 +96,20 @@ def _lists(geometry: Geometry) -> list[tuple[Table, Ints]]:
     return list(zip(geometry[1::2], geometry[2::2], strict=True))
 
 
-def _from_lists(canvas: Floats, lists: Sequence[tuple[Table, Ints]]) -> Geometry:
-    return Geometry(canvas, *(array for pair in lists for array in pair))
+def flat(lists: Iterable[tuple[Table, Ints]]) -> list[Table]:
+    """Each list's rows, then its offsets: the fields of a `Geometry`, or of a tuple like it."""
+    return [array for pair in lists for array in pair]
 
 
 def trimmed(geometry: Geometry, start: int = 0, stop: int | None = None) -> Geometry:
     """The works from `start` up to `stop`, sharing memory with the whole."""
     stop = len(geometry.canvas) if stop is None else stop
     lists = [(rows[at[start] : at[stop]], at[start : stop + 1] - at[start]) for rows, at in _lists(geometry)]
-    return _from_lists(geometry.canvas[start:stop], lists)
+    return Geometry(geometry.canvas[start:stop], *flat(lists))
 
 
 def taken(geometry: Geometry, chosen: Ints) -> Geometry:
-    return _from_lists(geometry.canvas[chosen], [take_lists(*pair, chosen) for pair in _lists(geometry)])
+    return Geometry(geometry.canvas[chosen], *flat([take_lists(*pair, chosen) for pair in _lists(geometry)]))
 
 
 def joined(geometries: Iterable[Geometry], expected: int = 0) -> Geometry:
@@ -134,7 +135,7 @@ def joined(geometries: Iterable[Geometry], expected: int = 0) -> Geometry:
         (room[kind][: used[kind]].view(rows.dtype), offsets_of(np.concatenate(lengths[kind])))
         for kind, (rows, _) in enumerate(_lists(empty))
     ]
-    return _from_lists(np.concatenate(canvases), lists)
+    return Geometry(np.concatenate(canvases), *flat(lists))
 
 
 def offsets_of(lengths: Sequence[int] | Ints) -> Ints:

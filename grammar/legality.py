@@ -41,7 +41,7 @@ FAULT = np.dtype(
 
 class Findings(NamedTuple):
     rows: Table
-    count: Ints  # one number, which runs on when the rows are full
+    found: Ints  # one number, which runs on when the rows are full
     work: int
 
 
@@ -78,11 +78,11 @@ def check_works(geometry: Geometry, grid: Grid, rows: Table, count: Ints) -> Non
 
 @kernel
 def report(findings: Findings, fault: Fault, place: tuple[float, float], piece: int, paint: int, other: int) -> None:
-    if findings.count[0] < len(findings.rows):
-        row = findings.rows[findings.count[0]]
+    if findings.found[0] < len(findings.rows):
+        row = findings.rows[findings.found[0]]
         row["work"], row["fault"], row["x"], row["y"] = findings.work, fault.value, place[X], place[Y]
         row["piece"], row["paint"], row["other"] = piece, paint, other
-    findings.count[0] += 1
+    findings.found[0] += 1
 
 
 @inline_kernel
@@ -111,7 +111,7 @@ def has_vertical(work: Work) -> bool:
 
 @kernel
 def check_canvas(work: Work, findings: Findings) -> None:
-    found_before = findings.count[0]
+    found_before = findings.found[0]
     xs, ys = work.points
     for number, piece in enumerate(work.pieces):
         axis = piece["axis"]
@@ -129,7 +129,7 @@ def check_canvas(work: Work, findings: Findings) -> None:
         elif left < 0 or top < 0 or right > work.canvas[X] or bottom > work.canvas[Y]:
             report(findings, Fault.PAINT_OUTSIDE, place, NOTHING, number, NOTHING)
     corners_fit = xs[0] == 0 and ys[0] == 0 and xs[-1] == work.canvas[X] > 0 and ys[-1] == work.canvas[Y] > 0
-    if findings.count[0] == found_before and not corners_fit:
+    if findings.found[0] == found_before and not corners_fit:
         place = (xs[0] if xs[0] < 0 else xs[-1], ys[0] if ys[0] < 0 else ys[-1])
         report(findings, Fault.POINT_OUTSIDE, place, NOTHING, NOTHING, NOTHING)
 

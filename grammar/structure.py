@@ -6,7 +6,7 @@ import numpy as np
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.cells import RECTANGLE, CellMap, cell_map_for, find_areas, find_cells, order_rectangles
-from stijl.grammar.geometry import Geometry, Ints, Table, Work, join_lists, trimmed, work_at
+from stijl.grammar.geometry import Geometry, Ints, Table, Work, flat, join_lists, trimmed, work_at
 from stijl.grammar.grid import Grid, grid_for, lay_out
 from stijl.grammar.kernel import kernel, runner
 from stijl.grammar.orders import STROKE, StrokeMap, find_orders, find_strokes, stroke_map_for
@@ -43,10 +43,10 @@ def structure(batch: Batch) -> Structure:
         squares = int(np.diff(geometry.x_offsets) @ np.diff(geometry.y_offsets))
         tables = np.empty(2 * squares, STROKE), np.empty(squares, RECTANGLE), np.empty(squares, RECTANGLE)
         lists = [(rows, np.zeros(len(geometry.canvas) + 1, np.int64)) for rows in tables]
-        derive_block(geometry, scratch_for(geometry), Structure(*(array for pair in lists for array in pair)))
+        derive_block(geometry, scratch_for(geometry), Structure(*flat(lists)))
         blocks.append([(rows[: offsets[-1]], offsets) for rows, offsets in lists])
     whole = blocks[0] if len(blocks) == 1 else [join_lists(parts) for parts in zip(*blocks, strict=True)]
-    return Structure(*(array for pair in whole for array in pair))
+    return Structure(*flat(whole))
 
 
 @kernel

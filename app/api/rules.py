@@ -17,6 +17,9 @@ UNIFORM = "uniform"
 
 def sketch_with(sketch: SketchLike | None, require: str | Sequence[str] = ()) -> Sketch:
     """`sketch` is a `Sketch`, its text or its file."""
+    if not isinstance(sketch, Sketch | str | os.PathLike | None):
+        hint = "stijl.vary makes a sketch of a work, and n= says how many to generate"
+        raise StijlError(f"{sketch!r} is not a sketch", hint)
     given = Sketch() if sketch is None else sketch if isinstance(sketch, Sketch) else stijl.load_sketch(sketch)
     if not require:
         return given

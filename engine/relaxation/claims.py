@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stijl.engine.measures.wholes import SYSTEMS
-from stijl.grammar.rules import Aggregate, Expression, Number, Operation, Property, Word
+from stijl.engine.measures.wholes import ROUNDING, SYSTEMS
+from stijl.grammar.rules import Aggregate, Expression, Measure, Number, Operation, Property, Word
 from stijl.grammar.words import COLORS
 
 STRICT = 1e-8  # how far inside a strict bound a value must lie
@@ -62,7 +62,8 @@ def compare(difference: Sum, operator: str) -> list[Claim]:
             return compare(_added({}, difference, -1), operator.replace(">", "<"))
     terms = {measure: factor for measure, factor in difference.items() if measure is not None and factor}
     scale = max(map(abs, terms.values()), default=1.0)
-    limit = -difference.get(None, 0.0) / scale - (STRICT if operator == "<" else 0.0)
+    limit = -difference.get(None, 0.0) / scale
+    limit += -STRICT / max(scale, 1.0) if operator == "<" else ROUNDING * abs(limit)
     if not all(map(math.isfinite, [limit, scale])):
         return []
     claim = AtMost(frozenset((measure, factor / scale) for measure, factor in terms.items()), limit)
@@ -115,7 +116,7 @@ def _added(first: Sum, second: Sum, factor: float) -> Sum:
 
 def _may_lack_value(expression: Expression) -> Iterator[Expression]:
     match expression:
-        case Aggregate("min" | "max" | "mean") | Operation("/"):
+        case Aggregate("min" | "max" | "mean") | Operation("/") | Measure("balance"):
             yield expression
     if isinstance(expression, Operation):
         for operand in expression.operands:

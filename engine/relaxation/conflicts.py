@@ -30,7 +30,7 @@ Item = TypeVar("Item")
 
 def statements_of(sketch: Sketch) -> list[Place]:
     """The source lines that constrain a sketch's works."""
-    pins = [pin.place for pin in (*sketch.points[len(EDGE_PINS) :], *sketch.lines, *sketch.colors)]
+    pins = [pin.place for kind in (sketch.points[len(EDGE_PINS) :], sketch.lines, sketch.colors) for pin in kind]
     settings = [sketch.places[name] for name in ("canvas", "only") if name in sketch.places]
     first_on_line = {place.line: place for place in reversed([*settings, *pins])}
     return [*first_on_line.values(), *(rule.place for rule in sketch.rules if rule.factor is None)]

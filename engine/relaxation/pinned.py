@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stijl.engine.relaxation.claims import Sum
 from stijl.engine.relaxation.facts import Fact, count, fact, share
 from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.errors import Place
@@ -91,8 +92,8 @@ def _offset_fact(sketch: Sketch, name: str, axis: int, base: int | None, end: Le
     if base is None:
         yield fact({PointName(name): 1, Side(axis): -end.fraction}, operator, end.units)
     elif base >= len(EDGE_PINS) and sketch.points[base].name:
-        terms = {PointName(name): 1, PointName(sketch.points[base].name): -1, Side(axis): -end.fraction}
-        yield fact({**terms}, operator, end.units)
+        terms: Sum = {PointName(name): 1, PointName(sketch.points[base].name): -1, Side(axis): -end.fraction}
+        yield fact(terms, operator, end.units)
 
 
 def _closed_facts(sketch: Sketch) -> Iterator[Fact]:

@@ -47,7 +47,7 @@ class Members(NamedTuple):
     log_favour: Floats
 
     def at(self, rows: Ints) -> "Members":
-        return Members(*(column[rows] for column in self))
+        return Members._make(column[rows] for column in self)
 
     @property
     def tapes(self) -> Tapes:
@@ -83,6 +83,7 @@ class _Population:
 
     def __init__(self, method: Annealing, target: Target, random: np.random.Generator, share: float) -> None:
         self.method, self.target, self.random, self.share = method, target, random, share
+        self.scales = dict(method.scales)  # its own, since it adds any that the pilot could not set
         self.moves = moves_for(target.sampler.stages)
         self.gains, self.tries = np.full(len(self.moves), HOPE), np.ones(len(self.moves))
         self.attempts = 0
@@ -104,7 +105,7 @@ class _Population:
         if np.count_nonzero(members.distance == 0) >= wanted or not self.target.may_slide:
             log_weights[members.distance > 0] = -np.inf
         elif len(works):
-            works, log_odds = slid(works, self.target, self.method.scales, self.random, stop)
+            works, log_odds = slid(works, self.target, self.scales, self.random, stop)
             log_weights += log_odds
         return works[self.random.permutation(self.thinned(log_weights, wanted)[0])]
 
@@ -131,7 +132,7 @@ class _Population:
         log_weight, distance, log_favour = np.full(len(tapes.keys), -np.inf), *np.zeros((2, len(tapes.keys)))
         if len(rows):
             log_weight[rows] = np.log(weights)
-            distance[rows] = self.target.distances(works, self.method.scales).sum(axis=0)
+            distance[rows] = self.target.distances(works, self.scales).sum(axis=0)
         return Members(tapes.written, tapes.keys, log_weight, distance, log_favour), works, rows
 
     def move(self, members: Members, tightness: float) -> None:

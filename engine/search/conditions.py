@@ -102,6 +102,6 @@ def _in_rarity(misses: Floats, met: Bools, scales: Scales, key: Hashable) -> Flo
     """Misses on one footing: about the log of how many more works come this near than meet the condition."""
     if key not in scales:
         ranked = np.sort(misses[np.isfinite(misses) & (misses > 0)])
-        as_many_again = min(max(np.count_nonzero(met), len(ranked) // 200), len(ranked) // 2)
+        as_many_again = min(max(int(met.sum()), len(ranked) // 200), len(ranked) // 2)
         scales[key] = float(ranked[as_many_again]) if len(ranked) else 1.0
     return np.where(met, 0.0, LEAST_MISS + np.where(np.isfinite(misses), np.log1p(misses / scales[key]), NO_VALUE))

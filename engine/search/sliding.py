@@ -70,7 +70,7 @@ def _log_odds(slides: Floats) -> Floats:
 def _is_free(works: Batch, points: Floats, owner: Ints) -> Bools:
     """Neither an edge nor a pin."""
     is_start, axis = points == 0, np.arange(len(points)) >= len(works.geometry.xs)
-    free = ~is_start & ~np.roll(is_start, -1)
+    free: Bools = ~is_start & ~np.roll(is_start, -1)
     for pin in works.named.values():
         free &= (axis != pin.axis) | ~np.isclose(points, pin.positions[owner], rtol=1e-9, atol=0)
     return free

@@ -92,6 +92,14 @@ def test_what_is_true_of_a_work_is_never_called_impossible():
         assert np.argwhere(relaxation.narrowing().lines).tolist() == [list(counts)]
 
 
+@pytest.mark.parametrize("rule", ["not balance >= 0", "100000 * count(red) < 0.0001", "a == 999.9999999"])
+def test_a_rule_that_only_just_holds_is_not_called_impossible(rule):
+    pins = "canvas 2000 x 2000", "vertical a at 1000"
+    sketch = sketch_of(*pins, f"require {rule}")
+    assert stijl.check(stijl.parse("\n".join(["composition {", *pins, "}"])), sketch)
+    Relaxation(sketch).require_possible()
+
+
 def test_narrowing_leaves_what_brute_force_leaves():
     rules = "require count(lines) <= 6 and count(vertical) != 2", "require count(red) == 3 or count(primary) < 2"
     lines, areas = Relaxation(sketch_of(*rules)).narrowing()

@@ -123,6 +123,7 @@ def test_moves_keep_slots_uniform():
         ({"method": "rejct"}, "did you mean 'reject'"),
         ({"style": "uniform"}, "closed sketch"),
         ({"style": "paper", "filter": True}, "has no filter"),
+        ({"sketch": 10}, "not a sketch"),
         ({"seed": -1}, "whole number"),
         ({"n": 2.5}, "whole number"),
         ({"min_score": 7}, "from 0"),
