@@ -3,6 +3,7 @@
 from typing import Any
 
 from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.formats.info_json import MAX_YEAR
 from stijl.grammar.formats.shades import PALETTE_NAMES, shade_of
 from stijl.grammar.language.blocks import Block
 from stijl.grammar.language.literals import keyword, read_number, read_text, unit_of
@@ -59,6 +60,8 @@ class Settings:
     def _read_years(self, setting: Setting, place: Place) -> None:
         spans = [span for span in setting.words if not place.text[span].isalpha()]
         years = [None if place.text[span] == "?" else int(read_number(place, span)) for span in spans]
+        if any(abs(year or 0) > MAX_YEAR for year in years):
+            raise StijlError("a year has at most four digits", "write 1935, or 1935..1942", within(place, spans[0]))
         begun, finished = years[0], years[1] if len(years) > 1 else None
         backwards = len(spans) < len(setting.words)
         if begun is not None and finished is not None and finished < begun and not backwards:

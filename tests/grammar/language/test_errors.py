@@ -67,6 +67,7 @@ MALFORMED = [
     (rule("count(red⌖|blue) > 1"), "narrow one set"),
     (rule('system == ⌖"central"'), "leave the quotes out"),
     (composition("palette ⌖bleu #000000"), "did you mean 'blue'?"),
+    (composition("year ⌖19351942"), "four digits"),
     (composition("year 1935..⌖42"), "both years in full"),
     (sketch("vertical at ⌖40..20"), "runs backwards"),
     (sketch("vertical at ⌖25..40%"), "25%..40%"),
