@@ -1,7 +1,10 @@
 """The MATLAB file of Andrzejewski, Stork, Zhu and Spronk (2010), whose pixels and indices count from 1."""
 
-import io
+import functools
+import pickle
 import re
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,6 +21,11 @@ from stijl.grammar.words import BLACK, BLUE, HORIZONTAL, RED, VERTICAL, WHITE, Y
 COLOR_CODES = {1: WHITE, 2: RED, 3: YELLOW, 4: BLUE, 5: BLACK}
 EARLIER_LABEL = -1
 HINT = "Stijl reads .mat files that hold names, labels and reps as MondriansAndTransatlantics.mat does"
+LOADER = """
+import io, pickle, sys, scipy.io
+variables = scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read()), variable_names=("names", "labels", "reps"))
+pickle.dump(variables, sys.stdout.buffer)
+"""
 
 # As in No.111940-1942 (No. 11, begun 1940 and finished 1942) and Composition1921A.
 NAME = re.compile(r"(?P<title>.*?)(?P<year>1[89]\d\d)(?:-(?P<finished>1[89]\d\d))?(?P<suffix>[A-Za-z]?)")
@@ -26,13 +34,8 @@ SMALL_WORDS = {"With", "And", "Of", "De", "La"}
 
 
 def read(file: BinaryIO, name: str) -> Iterator[Batch]:
-    from scipy.io import loadmat
-
-    stream = io.BytesIO(file.read())
-    try:
-        variables = loadmat(stream, variable_names=("names", "labels", "reps"))
-    except Exception as error:  # SciPy raises a dozen kinds for a damaged file
-        raise StijlError(f"this is no MATLAB file, or it is cut short ({error})", HINT, Place(name)) from None
+    if (variables := _variables(file.read())) is None:
+        raise StijlError("this is no MATLAB file, or it is damaged or cut short", HINT, Place(name))
     try:
         records = zip(*(variables[key].ravel() for key in ("names", "labels", "reps")), strict=True)
         works, seen = [], Counter[str]()
@@ -47,6 +50,13 @@ def read(file: BinaryIO, name: str) -> Iterator[Batch]:
         cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
         raise StijlError(f"this MATLAB file does not hold paintings: {cause}", HINT, Place(name)) from None
     yield Batch.join(works)
+
+
+@functools.lru_cache(maxsize=1)
+def _variables(content: bytes) -> Any:
+    """Some damaged files crash SciPy's reader outright, so it runs in a process of its own."""
+    run = subprocess.run([sys.executable, "-P", "-c", LOADER], input=content, capture_output=True, check=False)
+    return None if run.returncode else pickle.loads(run.stdout)
 
 
 def _info(name: str, earlier: bool) -> Info:

@@ -59,3 +59,9 @@ def test_a_file_with_other_content_is_refused(changes):
 def test_a_file_that_is_cut_short_is_refused(length):
     with pytest.raises(StijlError, match=r"w\.mat: this"):
         read(file_of()[:length])
+
+
+def test_a_file_that_crashes_scipy_is_refused():
+    one_number = bytes([12, 0, 0, 0, 8, 0, 0, 0])  # a tag: the type int64, and 8 bytes
+    with pytest.raises(StijlError, match="damaged"):
+        read(file_of().replace(one_number, b"\0" + one_number[1:], 1))
