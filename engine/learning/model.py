@@ -22,6 +22,7 @@ from stijl.grammar.geometry import Floats
 
 FORMAT, VERSION = "stijl-model", 1
 BLOCK = 2048  # works classified at a time
+LARGEST, SMALLEST_SCALE = 1e15, 1e-20  # within these, no step of classifying overflows
 
 
 class Scaling(NamedTuple):
@@ -35,7 +36,7 @@ class Scaling(NamedTuple):
         known = np.isfinite(inputs).sum(axis=0).clip(1)
         mean = np.nansum(inputs, axis=0) / known
         deviation = np.sqrt(np.nansum((inputs - mean) ** 2, axis=0) / known)
-        return Scaling(mean, np.where(deviation > 1e-12 * np.abs(mean), deviation, 1.0))
+        return Scaling(mean, np.where(deviation > 1e-12 * np.abs(mean) + SMALLEST_SCALE, deviation, 1.0))
 
     def apply(self, inputs: Floats) -> Floats:
         return np.asarray(np.nan_to_num((inputs - self.mean) / self.scale))
@@ -147,9 +148,12 @@ def _checked(model: Model) -> Model:
     inputs = 2 if model.encoding else len(model.features)
     if isinstance(model.predictor, Trees):
         model.predictor.require_sound(inputs)
+    too_large = any((np.abs(part) > LARGEST).any() for part in (*model.scaling, *model.predictor))
+    if too_large or (model.scaling.scale < SMALLEST_SCALE).any():
+        raise ValueError("a number in it is out of range")
     with np.errstate(all="ignore"):
         trial = model.predictor.probabilities(np.zeros((1, inputs)))
     shapes_fit = trial.shape == (1, len(model.classes)) and all(part.shape == (inputs,) for part in model.scaling)
-    if not (shapes_fit and np.isclose(trial.sum(), 1) and (model.scaling.scale > 0).all()):
+    if not (shapes_fit and np.isclose(trial.sum(), 1)):
         raise ValueError("its arrays do not fit its features and classes")
     return model

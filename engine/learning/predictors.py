@@ -51,6 +51,8 @@ class Trees(NamedTuple):
         same_length = all(len(column) == nodes for column in self[1:])
         if not (same_length and (children > forks).all() and (children < nodes).all()):
             raise ValueError("a tree's nodes do not fit together")
+        if not (self.roots.ndim == 1 and self.roots.size and self.roots.min() >= 0 and self.roots.max() < nodes):
+            raise ValueError("a tree has no root")
         if not (self.feature.min() >= LEAF and self.feature.max() < features and self.counts.sum(axis=1).min() > 0):
             raise ValueError("a tree's node is out of range")
 

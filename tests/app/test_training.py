@@ -91,6 +91,8 @@ def test_damage_to_any_part_of_a_model_is_reported(kind, tmp_path):
     stored = json.loads((KEPT / f"version-1-{kind}.json").read_text())
     damaged = [{**stored, key: [[7]]} for key in stored.keys() - {"version"}]
     damaged += [{**stored, "parameters": {**stored["parameters"], key: [[7] * 99]}} for key in stored["parameters"]]
+    damaged += [{**stored, key: [far] * len(stored[key])} for key, far in (("mean", 1e308), ("scale", 5e-324))]
+    damaged += [{**stored, "parameters": {**stored["parameters"], "roots": []}}] * ("roots" in stored["parameters"])
     for text in ["", "[]", json.dumps(stored)[:-9], json.dumps({**stored, "version": 2}), *map(json.dumps, damaged)]:
         (tmp_path / "model.json").write_text(text)
         with pytest.raises(StijlError, match=r"model\.json"):
