@@ -21,7 +21,10 @@ def find_canvas(view: Raster) -> Box:
     marks = find_marks(view)
     if not (marks.edges[VERTICAL].any() or marks.edges[HORIZONTAL].any()):
         return whole
-    content = _without_frames(_within_outline(find_content(marks), marks), marks)
+    content = find_content(marks)
+    if min(content.right - content.left, content.bottom - content.top) < 2:
+        return whole
+    content = _without_frames(_within_outline(content, marks), marks)
     content = _up_to_the_paint(view, content, marks)
     framed = sum(abs(side - border) > SLACK for side, border in zip(content, whole, strict=True)) >= 3
     left, top, right, bottom = (_margin_kept(*side, marks.white, framed) for side in _from_each_side(view, content))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from stijl.engine.extraction import scope
+from stijl.engine.extraction import scope, settling
 from stijl.engine.extraction.colors import find_colors
 from stijl.engine.extraction.evidence import Doubt
 from stijl.engine.extraction.lines import doubts_of_lines, find_pieces
@@ -65,10 +65,11 @@ def _read_in(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Man
         segments = settle(tracks, sight.benefit_of_doubt)
         pieces = find_pieces(tracks, segments, sight)
         coloring = find_colors(tracks, segments, pieces, sight)
-        if not withdraw_false_seams(tracks, segments, coloring.squares):
+        loose = len(settling.faults(segments))
+        if loose > HOPELESS or not withdraw_false_seams(tracks, segments, coloring.squares):
             break
     paints, doubts = (coloring.paints, coloring.doubts) if with_colors else ([], [])
-    faults = len(find_faults(Composition.build(sight.size, pieces, paints).batch))
+    faults = loose if loose > HOPELESS else len(find_faults(Composition.build(sight.size, pieces, paints).batch))
     return Reading(
         pieces, paints, [*doubts_of_lines(tracks, segments, pieces, sight), *doubts], faults, coloring.misfit, sight
     )

@@ -17,7 +17,7 @@ from stijl.grammar.words import HORIZONTAL, VERTICAL
 
 HIDDEN = 1e-3  # the vote of a pixel that lies under other ink: the simpler reading wins
 MOST_MENDS = 300  # a picture that needs more is no composition
-PATIENCE = 200  # readings tried for one fault
+PATIENCE = 2000  # readings tried, shared among the faults
 
 Segment = tuple[int, int, int]  # axis, track, step along it
 Junction = tuple[int, int]
@@ -38,8 +38,10 @@ def settle(tracks: Tracks, benefit_of_doubt: float) -> Segments:
     segments = Segments((across > 0, down > 0), (across, down))
     # Cheap mends first, since they often mend the dearer faults too.
     for allowance in (0.1 * benefit_of_doubt, benefit_of_doubt):
-        for junction in faults(segments)[:MOST_MENDS]:
-            for axis, track, step in _cheapest_mend(segments, junction, allowance):
+        junctions = faults(segments)[:MOST_MENDS]
+        patience = int(np.clip(PATIENCE / max(len(junctions), 1), 5, 200))
+        for junction in junctions:
+            for axis, track, step in _cheapest_mend(segments, junction, allowance, patience):
                 segments.on[axis][track, step] ^= True
     return segments
 
@@ -93,11 +95,11 @@ def _is_legal(segments: Segments, junction: Junction, flipped: frozenset[Segment
     return bool(LEGAL_JUNCTIONS[sum(bit for bit, arm in arms if segments.on[arm[0]][arm[1:]] != (arm in flipped))])
 
 
-def _cheapest_mend(segments: Segments, fault: Junction, allowance: float) -> frozenset[Segment]:
+def _cheapest_mend(segments: Segments, fault: Junction, allowance: float, patience: int) -> frozenset[Segment]:
     """The segments to flip, against the fewest votes, so that the fault and every junction they touch is legal."""
     readings: list[tuple[float, int, frozenset[Segment]]] = [(0.0, 0, frozenset())]
     tried = set()
-    for _ in range(PATIENCE):
+    for _ in range(patience):
         if not readings:
             break
         cost, _, flipped = heapq.heappop(readings)

@@ -54,7 +54,9 @@ def trace(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner
 
 
 def _usual_width(bands: list[Stroke], sight: Sight) -> float:
-    long = [band for band in bands if band.width < min(band.length, 2 * WIDEST_LINE * sight.side)]
+    long = [
+        band for band in bands if band.width < min(band.length, 2 * WIDEST_LINE * sight.side, sight.size[band.axis])
+    ]
     inner = [band for band in long if not _is_on_the_edge(band, sight)] or long
     return raster.weighted_median(*np.array([(band.width, band.length) for band in inner]).T) if inner else 0
 
