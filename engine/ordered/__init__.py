@@ -1,6 +1,7 @@
 """The ordered model: spanning lines first, then the lines that lean on them, then colour.
 
-`walk` is the grammar, as a series of `choices` at the `sites` listed there; `outline`, `lines`, `widths`, `ends` and
-`colors` are its stages, which build a work on a `board`. `sampler` runs it on tapes, from the start that `pinning`
-makes of a sketch. `fitting` runs it along real works (`tracing`), sorts them into `kinds` and learns by `regression`.
+`walk` is the grammar: a series of `choices`, at the `sites` listed there, which build a work on a `board`. Its stages
+are `outline`, `spanning`, `leaning`, `widths`, `ends`, `colors`, `blocks` and `growth`. `sampler` runs it on tapes,
+from the start that `pinning` makes of a sketch. `fitting` runs it along each real work's `derivation` (`tracing`),
+sorts the works into `kinds`, and learns each kind's odds by `regression`.
 """

@@ -66,11 +66,11 @@ def carve_block(walk: Walk, turn: int, colors: int) -> int:
     low, high = faces_of(cell, axis)
     size, is_flush = grade_along(walk, axis, high - low), int(flush != FLOATING)
     for part in range(PARTS):
-        entries_ = (
+        pair = (
             entry(sites.THICKNESS_SIZE, is_flush, size + GRADES_BEFORE[part] >> 2),
             entry(sites.THICKNESS_PART, is_flush, part),
         )
-        offer(walk, part, SHARES[part], entries_)
+        offer(walk, part, SHARES[part], pair)
     thickness = choose_between(walk, sites.THICKNESS, turn, KNOTS, 2 * hair, high - low - 3 * hair)
     start = high - thickness if flush == FLUSH_FAR else low
     if flush == FLOATING:

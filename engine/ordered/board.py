@@ -18,8 +18,8 @@ Sides = tuple[float, float, float, float]
 GRADES_PER_E, _RESOLUTION = 16, 2048
 _GRADES = np.round(-GRADES_PER_E * np.log((np.arange(_RESOLUTION + 1) + 0.5) / _RESOLUTION)).astype(np.uint8)
 
-# `insets` is how far the ink of each side's line reaches in. `edges` has a bit for each side on the canvas edge, and
-# `touches` one for each colour next to the cell. `twins` has the colours that would make it part of a neighbouring area.
+# `insets` is how far the ink of each side's line reaches in. `edges` has a bit for each side on the canvas edge.
+# `touches` has a bit for each colour next to the cell, and `twins` for each that would join it to a neighbouring area.
 # `maker` is the line that last split it. A `kept` cell stays white.
 CELL = np.dtype(
     [
@@ -238,3 +238,8 @@ def enters_clear(walk: Walk, axis: int, position: float, low: float, high: float
 @inline_kernel
 def is_free(cell: Row) -> bool:
     return bool((cell["color"] == WHITE) & (cell["kept"] == 0))
+
+
+@inline_kernel
+def size_of(walk: Walk, sides: Sides) -> tuple[int, int]:
+    return grade_along(walk, X, sides[X + FAR] - sides[X]), grade_along(walk, Y, sides[Y + FAR] - sides[Y])

@@ -13,23 +13,23 @@ from stijl.engine.ordered.board import (
     Sides,
     Walk,
     add_area,
-    grade_along,
     has_failed,
     is_free,
     shared,
     sides_of,
+    size_of,
     split,
 )
-from stijl.engine.ordered.choices import AGAIN, choose, entry, layered, offer, put
+from stijl.engine.ordered.choices import choose, entry, layered, offer
+from stijl.engine.ordered.growth import CROWDED_ODDS, grow
 from stijl.engine.ordered.sites import ROLES
 from stijl.grammar.geometry import Row
 from stijl.grammar.kernel import inline_kernel, kernel
 from stijl.grammar.words import BLACK, BLUE, COLORS, GRAY, RED, YELLOW, X, Y
 
 FIRST_PRIMARY, LATER_PRIMARY, BLACK_ROLE, GRAY_ROLE = range(ROLES)
-STAY, MOST_GROWTH = 4, 50
 _CONTACTS = np.array([0, 1, 1, 2, 1, 3, 2, 3, 1, 2, 3, 3, 2, 3, 3, 3])  # by a cell's edges
-_BLOCK_ODDS, _GROWTH_ODDS, _CROWDED_ODDS, _MERGING_ODDS = 0.1, 0.15, 0.02, 1e-4
+_BLOCK_ODDS, _MERGING_ODDS = 0.1, 1e-4
 
 
 @kernel
@@ -65,7 +65,7 @@ def _add_area(walk: Walk, turn: int, role: int, to_come: int, colors: int, spare
             layered(sites.FORM_ROLE, role, state["blocks"], block),
             layered(sites.FORM_TURN, min(turn, 4), to_come, block),
         )
-        offer(walk, block, (_BLOCK_ODDS if spare >= 0 else _BLOCK_ODDS / _CROWDED_ODDS) if block else 1.0, entries)
+        offer(walk, block, (_BLOCK_ODDS if spare >= 0 else _BLOCK_ODDS / CROWDED_ODDS) if block else 1.0, entries)
     block = choose(walk, sites.FORM, turn, 2)
     number = carve_block(walk, turn, colors) if block else _choose_cell(walk, turn, role, to_come, colors)
     if number == NONE:
@@ -73,7 +73,7 @@ def _add_area(walk: Walk, turn: int, role: int, to_come: int, colors: int, spare
         return
     sides = sides_of(walk.cells[number])
     if state["growths"] != NONE:
-        sides = _grow(walk, turn, ROLES if block else role, sides, spare)
+        sides = grow(walk, turn, ROLES if block else role, sides, spare)
     color = BLACK if role == BLACK_ROLE else GRAY
     if role <= LATER_PRIMARY:
         color = _choose_primary(walk, turn, sides, walk.cells[number])
@@ -81,11 +81,6 @@ def _add_area(walk: Walk, turn: int, role: int, to_come: int, colors: int, spare
     spread_color(walk, sides, color)
     state["areas_due"][color] -= 1
     state["blocks"] += block
-
-
-@inline_kernel
-def _size_of(walk: Walk, sides: Sides) -> tuple[int, int]:
-    return grade_along(walk, X, sides[X + FAR] - sides[X]), grade_along(walk, Y, sides[Y + FAR] - sides[Y])
 
 
 @inline_kernel
@@ -98,7 +93,7 @@ def _center_of(walk: Walk, sides: Sides) -> tuple[float, float]:
 def _choose_cell(walk: Walk, turn: int, role: int, to_come: int, colors: int) -> int:
     state = walk.state
     last = walk.areas[max(state["areas"] - 1, 0)]
-    (last_x, last_y), (last_wide, last_high) = _center_of(walk, sides_of(last)), _size_of(walk, sides_of(last))
+    (last_x, last_y), (last_wide, last_high) = _center_of(walk, sides_of(last)), size_of(walk, sides_of(last))
     apart = 5.0 if state["areas"] else 0.0
     follows = state["areas"] > 0 and (role == LATER_PRIMARY or colors >> last["color"] & 1 == 1)
     for number in range(state["cells"]):
@@ -120,72 +115,8 @@ def _choose_cell(walk: Walk, turn: int, role: int, to_come: int, colors: int) ->
 
 
 @kernel
-def _grow(walk: Walk, turn: int, role: int, sides: Sides, spare: int) -> Sides:
-    """Options are the side that moves out, or to stay. A block has the role `ROLES`."""
-    state, is_block = walk.state, role == ROLES
-    for step in range(MOST_GROWTH):
-        for side in range(STAY + 1):
-            wider = sides if side == STAY else grown(walk, sides, side, is_block)
-            more = int(side != STAY)
-            depth = abs(wider[side] - sides[side]) if more else 0.0
-            if more and depth == 0.0:
-                put(walk, side, 0.0)
-                continue
-            wide, high = _size_of(walk, wider)
-            entries = (
-                layered(sites.GROWTH_SO_FAR, role, step, more),
-                layered(sites.GROWTH_TURN, min(state["growths"], 1), turn, more),
-                entry(sites.GROWTH_SIDE, _is_edge(walk, wider, side) if more else 0, side),
-                entry(sites.GROWTH_DEPTH, more, more * grade_along(walk, side & 1, depth) // 6),
-                entry(sites.GROWTH_SIZE, role, wide + high >> 3),
-                entry(sites.GROWTH_SHAPE, int(is_block), high - wide + state["wideness"] + 52 >> 3),
-            )
-            offer(walk, side, _GROWTH_ODDS * (1.0 if spare > step else _CROWDED_ODDS) if more else 1.0, entries)
-        side = choose(walk, sites.GROWTH, turn + step * AGAIN, STAY + 1)
-        if side == STAY:
-            break
-        sides = grown(walk, sides, side, is_block)
-        state["growths"] += 1
-    return sides
-
-
-@inline_kernel
-def _is_edge(walk: Walk, sides: Sides, side: int) -> int:
-    return int(sides[side] == (0.0 if side < FAR else walk.state["canvas"][side - FAR]))
-
-
-@inline_kernel
-def _with_side(sides: Sides, side: int, at: float) -> Sides:
-    left, top, right, bottom = sides
-    return at if side == 0 else left, at if side == 1 else top, at if side == 2 else right, at if side == 3 else bottom
-
-
-@kernel
-def grown(walk: Walk, sides: Sides, side: int, is_block: bool) -> Sides:
-    """A rectangle with one side moved out over free cells, to the next boundary; or as it was, if it cannot be.
-
-    Only a block may take a part of a cell, and so carry its seams on.
-    """
-    axis, outward = side & 1, 1.0 if side >= FAR else -1.0
-    origin = reach = outward * sides[side]
-    known, is_even = -np.inf, False
-    while reach > known and not is_even:  # cells of uneven depth bring in those behind the shallow ones
-        known, is_even = reach, True
-        for cell in walk.cells[: walk.state["cells"]]:
-            near, across = outward * cell["sides"][side ^ FAR], shared(cell, sides, 1 - axis)
-            if (across > 0.0) & ((near == origin) | (near > origin) & (near < known)):
-                is_whole = across == cell["sides"][1 - axis + FAR] - cell["sides"][1 - axis]
-                if not is_free(cell) or not (is_whole or is_block):
-                    return sides
-                far = outward * cell["sides"][side]
-                is_even &= reach == origin or far == reach
-                reach = max(reach, far)
-    return _with_side(sides, side, abs(reach))
-
-
-@kernel
 def _choose_primary(walk: Walk, turn: int, sides: Sides, seed: Row) -> int:
-    (x, y), (wide, high) = _center_of(walk, sides), _size_of(walk, sides)
+    (x, y), (wide, high) = _center_of(walk, sides), size_of(walk, sides)
     before = 1 + walk.areas[walk.state["areas"] - 1]["color"] - RED if turn else 0
     for primary in range(3):
         entries = (

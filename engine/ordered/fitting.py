@@ -1,4 +1,4 @@
-"""Fitting the ordered model to real works. Cross-validation chooses how many kinds it has, and how free its factors are."""
+"""Fitting the ordered model. Cross-validation chooses how many kinds it has, and how free its factors are."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,14 +9,22 @@ from scipy import ndimage, special
 from stijl.engine.ordered.derivation import Derivation, derivations
 from stijl.engine.ordered.kinds import likeness, sort_into_kinds, traits_of
 from stijl.engine.ordered.parameters import Parameters, write_parameters
-from stijl.engine.ordered.regression import Evidence, evidence_at, learn, log_likelihoods
+from stijl.engine.ordered.regression import Evidence, entries_of, evidence_at, learn, log_likelihoods
 from stijl.engine.ordered.sampler import OrderedSampler
-from stijl.engine.ordered.sites import LAYOUTS
+from stijl.engine.ordered.sites import (
+    BLOCK_CELL,
+    COLORED_CELL,
+    LAYOUTS,
+    LEANING_CELL,
+    LEANING_POSITION,
+    SPANNING_POSITION,
+    THICKNESS,
+    WIDTH,
+)
 from stijl.engine.ordered.tracing import trace
 from stijl.engine.tape import fresh_tapes
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Bools, Floats, Ints
-from stijl.grammar.info import Info
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import X, Y
 
@@ -24,10 +32,12 @@ LEARNED_SITES = list(dict.fromkeys(layout.site for layout in LAYOUTS.values()))
 FOLDS = 4
 KIND_SIZES, MOST_KINDS = (5, 10, 25, np.inf), 24
 VARIANCES = (0.15, 0.5, 1.5, 4.0)
-# Held-out likelihood pays for hedging, since one surprise costs it more than many odd works do. A style is judged by
-# its odd works, so its factors get this many times the variance that cross-validation finds.
-BOLDNESS = 10.0
-MOST_WORKS = 1000  # of more, an even spread of so many is used
+# Held-out likelihood pays for hedging, since one surprise costs it more than many odd works do, but a style is judged
+# by its odd works. So factors get more variance than cross-validation finds, and the choices of a place are sharpened.
+# The fewer its paintings, the less bold a style may be, or it would cling to them.
+MOST_BOLDNESS, WORKS_PER_BOLDNESS, SHARPNESS = 6.0, 11.0, 1.2
+SHARPENED_SITES = (SPANNING_POSITION, LEANING_CELL, LEANING_POSITION, COLORED_CELL, BLOCK_CELL, THICKNESS, WIDTH)
+MOST_WORKS = 1000  # of more, an even spread of at most so many is used
 TRIALS = 400  # attempts of each kind, to learn how often it fails
 
 
@@ -39,28 +49,27 @@ class _Lesson(NamedTuple):
 def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
     """The parameters of legal works' style. With `years`, the other works only lend strength to those of the years."""
     infos = [work.info for work in batch]
-    wanted = np.array([years is None or _is_of(info, years) for info in infos])
+    wanted = np.array([years is None or years[0] <= (info.date or 0) <= years[1] for info in infos])
     used = np.concatenate([_spread(np.flatnonzero(group)) for group in (wanted, ~wanted)])
     works, wanted = derivations(batch[used]), wanted[used]
     traces = [trace(work)[0] for work in works]
-    traits = traits_of(works, [infos[i].finished or infos[i].year for i in used])
+    traits = traits_of(works, [infos[i].date for i in used])
     lesson = _Lesson([evidence_at(site, traces) for site in LEARNED_SITES], traits)
 
     size, variances = _cross_validated(lesson)
     kinds = sort_into_kinds(traits, wanted, size)
-    logs = np.hstack(_learned(lesson, kinds, np.ones(len(works), bool), variances * BOLDNESS))
+    boldness = min(1 + max(wanted.sum() - 20, 0) / WORKS_PER_BOLDNESS, MOST_BOLDNESS)
+    logs = np.hstack(_learned(lesson, kinds, np.ones(len(works), bool), variances * boldness))
+    for site in SHARPENED_SITES:
+        logs[:, entries_of(site)] *= SHARPNESS
     shares = np.bincount(kinds[wanted]) / wanted.sum()
     positions = _positions(works[: wanted.sum()])
     shares /= [_success(Parameters(np.ones(1), logs[kind : kind + 1], positions)) for kind in range(len(shares))]
     return write_parameters(Parameters(shares / shares.sum(), logs[: len(shares)], positions))
 
 
-def _is_of(info: Info, years: tuple[int, int]) -> bool:
-    return any(year is not None and years[0] <= year <= years[1] for year in (info.year, info.finished))
-
-
 def _spread(numbers: Ints) -> Ints:
-    return numbers[np.linspace(0, len(numbers) - 1, min(len(numbers), MOST_WORKS)).round().astype(int)]
+    return numbers[:: 1 + len(numbers) // MOST_WORKS]
 
 
 def _learned(lesson: _Lesson, kinds: Ints, teaching: Bools, variances: Floats) -> list[Floats]:

@@ -55,7 +55,7 @@ def pins_of(sketch: Sketch) -> Pins:
     colors = [
         ((pin.left, pin.top, pin.right, pin.bottom), np.resize(pin.colors, len(COLORS)), len(pin.colors), pin.shade)
         for pin in sketch.colors
-        if pin.colors and not (pin.each_cell and len(set(pin.colors)) == len(COLORS))
+        if pin.colors and not pin.each_cell
     ]
     clear = [(pin.left, pin.top, pin.right, pin.bottom) for pin in sketch.colors if pin.clear]
     open_ends = [
@@ -74,9 +74,9 @@ def pins_of(sketch: Sketch) -> Pins:
 
 def bare_start() -> Start:
     lines, areas = np.zeros((1, 2), np.int64), np.zeros((1, len(COLORS)), np.int64)
-    cells = np.empty(0, RECTANGLE), np.zeros(1, np.int64)
-    no_pins = np.empty((1, 0, 4)), np.empty((0, 2), np.bool_), np.empty(0, np.bool_)
-    return Start(allocate(0, 0, 0, 0), *cells, lines, lines, areas, *no_pins)
+    cells, cell_offsets, clear = np.empty(0, RECTANGLE), np.zeros(1, np.int64), np.empty((1, 0, 4))
+    open_ends, any_segments = np.empty((0, 2), np.bool_), np.empty(0, np.bool_)
+    return Start(allocate(0, 0, 0, 0), cells, cell_offsets, lines, lines, areas, clear, open_ends, any_segments)
 
 
 def pinned_start(pins: Pins, placed: Placed, tapes: Tapes, first_slot: int, weights: Floats) -> Start:
@@ -92,10 +92,8 @@ def pinned_start(pins: Pins, placed: Placed, tapes: Tapes, first_slot: int, weig
 
     geometry = trimmed(out)
     found = structure(Batch.sharing(geometry, Info(), np.arange(works)))
-    spans = (
-        found.strokes["high"] - found.strokes["low"]
-        == placed.canvas[owners(found.stroke_offsets), 1 - found.strokes["axis"]]
-    )
+    strokes, stroke_works = found.strokes, owners(found.stroke_offsets)
+    spans = strokes["high"] - strokes["low"] == placed.canvas[stroke_works, 1 - strokes["axis"]]
     return Start(
         geometry,
         found.cells,

@@ -105,7 +105,7 @@ def _basis(site: Site) -> Floats:
         if layout.site == site:
             *leading, last = layout.sides
             covariances = [*(_covariance(side, SHARED_BY_CATEGORIES) for side in leading), _covariance(last, 0.0)]
-            variances, directions = np.linalg.eigh(functools.reduce(np.kron, covariances))
+            variances, directions = np.linalg.eigh(functools.reduce(sparse.kron, covariances).toarray())
             blocks.append((directions * np.sqrt(variances.clip(0)))[:, variances > NEGLIGIBLE])
     return np.asarray(sparse.block_diag(blocks).toarray())
 

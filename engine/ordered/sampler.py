@@ -38,7 +38,7 @@ class OrderedSampler:
 
     def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
         works, sketch = len(tapes.keys), self._sketch
-        tapes = Tapes(*map(np.ascontiguousarray, tapes))
+        tapes = Tapes(np.ascontiguousarray(tapes.keys), np.ascontiguousarray(tapes.written))
         kinds, canvas = np.empty(works, np.int64), np.empty((works, 2))
         runner(walk.draw_canvases, works)(tapes, self._model, new_scratch(), kinds, canvas)
         widths, weights, start, named = np.full(works, np.nan), np.ones(works), bare_start(), {}
@@ -55,8 +55,10 @@ class OrderedSampler:
     ) -> tuple[Geometry, Floats]:
         works = len(frames.kinds)
         lines, areas = (np.ascontiguousarray(mask) for mask in narrowing)
-        allowed = walk.Allowed(lines, lines.any(axis=1), areas)
-        counts = walk.Counts(*(np.empty((works, size), np.int64) for size in (2, len(COLORS))), np.empty(works, bool))
+        allowed = walk.Allowed(lines, np.asarray(lines.any(axis=1)), areas)
+        counts = walk.Counts(
+            np.empty((works, 2), np.int64), np.empty((works, len(COLORS)), np.int64), np.empty(works, bool)
+        )
         offsets = start.works.piece_offsets, start.cell_offsets, start.works.paint_offsets
         scratch = new_scratch(*(int(np.diff(each).max(initial=0)) for each in offsets))
         room = USUAL_PARTS * (works + 8) + len(start.works.xs) + len(start.works.ys) + len(start.works.pieces)

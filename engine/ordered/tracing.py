@@ -12,10 +12,10 @@ from stijl.engine.ordered import sites
 from stijl.engine.ordered.blocks import FLOATING, FLUSH_FAR, FLUSH_NEAR
 from stijl.engine.ordered.board import FAR, NONE, Sides, Walk, faces_of, is_free, new_scratch, shared, sides_of
 from stijl.engine.ordered.choices import AGAIN, Entries
-from stijl.engine.ordered.colors import STAY, grown
 from stijl.engine.ordered.derivation import TICKS, Derivation, RealArea, RealLine
 from stijl.engine.ordered.ends import removable_until
-from stijl.engine.ordered.lines import FAR_EDGE, INSIDE, NEAR_EDGE
+from stijl.engine.ordered.growth import STAY, grown
+from stijl.engine.ordered.leaning import FAR_EDGE, INSIDE, NEAR_EDGE
 from stijl.engine.ordered.outline import COUNTED_COLORS, choose_canvas
 from stijl.engine.ordered.pinning import bare_start
 from stijl.engine.ordered.sampler import ANY_COUNTS
@@ -123,7 +123,7 @@ class _Guide:
 
     @property
     def _line(self) -> RealLine:
-        return self.work.lines[self.walk.state["lines"]]
+        return self.work.lines[int(self.walk.state["lines"])]
 
     def _cells(self) -> Iterator[tuple[int, Row]]:
         return enumerate(self.walk.cells[: self.walk.state["cells"]])

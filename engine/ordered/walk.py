@@ -23,9 +23,10 @@ from stijl.engine.ordered.board import (
 from stijl.engine.ordered.choices import AGAIN, choose, put
 from stijl.engine.ordered.colors import add_areas, spread_color
 from stijl.engine.ordered.ends import add_gaps, cut_lines_back, settle_open_ends
-from stijl.engine.ordered.lines import add_leaning_line, add_spanning_lines
+from stijl.engine.ordered.leaning import add_leaning_line
 from stijl.engine.ordered.outline import choose_area_counts, choose_canvas, choose_line_counts
 from stijl.engine.ordered.sites import KIND
+from stijl.engine.ordered.spanning import add_spanning_lines
 from stijl.engine.ordered.widths import choose_usual_width, choose_width
 from stijl.engine.ordered.writing import has_room, write_work
 from stijl.engine.tape import Tapes

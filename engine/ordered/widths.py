@@ -56,11 +56,8 @@ def choose_width(walk: Walk, item: int, axis: int, length: float, most: float) -
     if choose(walk, sites.NEW_WIDTH, item, 2):
         length_class, room_class = min((shortness + 11) // 12, 3), min(int(room * 0.25), 3)
         for new in range(WIDTHS):
-            entries = (
-                layered(sites.WIDTH_BY_LENGTH, axis, length_class, new),
-                entry(sites.WIDTH_ROOM, room_class, new),
-            )
-            offer(walk, new, _RATIO_ODDS[new] * ((new != step) & (_RATIOS[new] <= room)), entries)
+            pair = layered(sites.WIDTH_BY_LENGTH, axis, length_class, new), entry(sites.WIDTH_ROOM, room_class, new)
+            offer(walk, new, _RATIO_ODDS[new] * ((new != step) & (_RATIOS[new] <= room)), pair)
         step = max(choose(walk, sites.WIDTH, item, WIDTHS), 0)
         state["width_changes"] += 1
     state["last_step"][axis], state["last_spanned"][axis] = step, spans
