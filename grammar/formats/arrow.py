@@ -14,10 +14,12 @@ from stijl.grammar.batch import NOT_GENERATED, Batch
 from stijl.grammar.formats.info_json import AXES, info_record
 from stijl.grammar.formats.json_writing import FILLS
 from stijl.grammar.formats.shades import shade_text
-from stijl.grammar.geometry import Bools, Geometry, Ints, offsets_of
-from stijl.grammar.words import COLORS, DIRECTIONS, NO_SHADE, VERTICAL
+from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, offsets_of, work_at
+from stijl.grammar.kernel import kernel, runner
+from stijl.grammar.words import COLORS, DIRECTIONS, FILL_BOTH, NO_SHADE
 
 NUMBER, WORD = pa.float64(), pa.dictionary(pa.int32(), pa.string())
+RENAMED = {"lines": "line_count"}  # measures whose names the schema uses for something else
 
 
 def _list(element: pa.DataType) -> pa.DataType:
@@ -38,12 +40,10 @@ SCHEMA = pa.schema(
         "height": NUMBER,
         "xs": _list(NUMBER),
         "ys": _list(NUMBER),
-        "lines": _records(
-            direction=WORD,
-            **dict.fromkeys(("at", "start", "end", "width", "start_gap", "end_gap"), NUMBER),
-            **dict.fromkeys(("start_fill", "end_fill"), WORD),
-        ),
-        "colors": _records(color=WORD, **dict.fromkeys(("left", "top", "right", "bottom"), NUMBER), shade=WORD),
+        "lines": _records(direction=WORD, at=NUMBER, start=NUMBER, end=NUMBER, width=NUMBER),
+        # Apart from `lines`, since few lines have any, and a zero costs as much to write as any number.
+        "gaps": _records(line=pa.int32(), start_gap=NUMBER, end_gap=NUMBER, start_fill=WORD, end_fill=WORD),
+        "colors": _records(color=WORD, left=NUMBER, top=NUMBER, right=NUMBER, bottom=NUMBER, shade=WORD),
         "names": _records(name=WORD, axis=WORD, at=NUMBER),  # where a sketch's named grid points fell
         "info": WORD,  # JSON, with all else that is known of the work
     }
@@ -51,7 +51,7 @@ SCHEMA = pa.schema(
 
 
 def table_of(batch: Batch, extras: Mapping[str, Any] | None = None) -> pa.Table:
-    """`extras` are further columns, such as measures. Any that has the name of one of the schema's is left out."""
+    """`extras` are further columns, such as measures. Those that the schema has already are left out."""
     geometry, infos = batch.geometry, batch.infos
     index = pa.array(batch.numbers, mask=batch.numbers == NOT_GENERATED)
     stems = pa.array([info.id for info in infos], pa.string()).take(batch.info_rows)
@@ -64,15 +64,16 @@ def table_of(batch: Batch, extras: Mapping[str, Any] | None = None) -> pa.Table:
         "height": geometry.canvas[:, 1],
         "xs": _lists("xs", geometry.x_offsets, pa.array(geometry.xs)),
         "ys": _lists("ys", geometry.y_offsets, pa.array(geometry.ys)),
-        "lines": _lines(geometry),
-        "colors": _colors(geometry),
+        "lines": _lines(batch),
+        "gaps": _gaps(geometry),
+        "colors": _colors(batch),
         "names": _names(batch),
         "info": _info_texts(batch),
     }
     table = pa.table(columns, SCHEMA)
     for name, column in (extras or {}).items():
-        if name not in columns:
-            table = table.append_column(name, pa.array(column, from_pandas=True))
+        if name not in columns or name in RENAMED:
+            table = table.append_column(RENAMED.get(name, name), pa.array(column, from_pandas=True))
     return table
 
 
@@ -98,40 +99,68 @@ def _lists_of_records(column: str, offsets: Ints, **values: Any) -> pa.Array:
     return _lists(column, offsets, pa.StructArray.from_arrays(arrays, fields=fields))
 
 
-def _lines(geometry: Geometry) -> pa.Array:
-    pieces, counts = geometry.pieces, np.diff(geometry.piece_offsets)
-    points = np.concatenate([geometry.xs, geometry.ys])
-    first_x, first_y = (
-        geometry.x_offsets[:-1].repeat(counts),
-        (geometry.y_offsets[:-1] + len(geometry.xs)).repeat(counts),
-    )
-    across = np.where(pieces["axis"] == VERTICAL, first_x, first_y)
-    along = first_x + first_y - across
+def _lines(batch: Batch) -> pa.Array:
+    pieces, offsets = batch.geometry.pieces, batch.geometry.piece_offsets
+    at, start, end, width = np.empty((4, len(pieces)))
+    runner(_place_pieces, batch.effort)(batch.geometry, at, start, end, width)
+    direction = _words(pieces["axis"], DIRECTIONS)
+    return _lists_of_records("lines", offsets, direction=direction, at=at, start=start, end=end, width=width)
+
+
+@kernel
+def _place_pieces(geometry: Geometry, at: Floats, start: Floats, end: Floats, width: Floats) -> None:
+    row = 0
+    for i in range(len(geometry.canvas)):
+        work = work_at(geometry, i)
+        for piece in work.pieces:
+            across, along = work.points[piece["axis"]], work.points[1 - piece["axis"]]
+            at[row], start[row], end[row] = across[piece["at"]], along[piece["start"]], along[piece["end"]]
+            width[row] = piece["width"]
+            row += 1
+
+
+def _gaps(geometry: Geometry) -> pa.Array:
+    pieces = geometry.pieces
+    has_gap = (pieces["start_gap"] != 0) | (pieces["end_gap"] != 0)
+    rows = np.flatnonzero(has_gap | (pieces["start_fill"] != FILL_BOTH) | (pieces["end_fill"] != FILL_BOTH))
+    offsets, chosen = rows.searchsorted(geometry.piece_offsets), pieces.take(rows)
     return _lists_of_records(
-        "lines",
-        geometry.piece_offsets,
-        direction=_words(pieces["axis"], DIRECTIONS),
-        at=points.take(across + pieces["at"]),
-        **{end: points.take(along + pieces[end]) for end in ("start", "end")},
-        **{name: pieces[name].copy() for name in ("width", "start_gap", "end_gap")},
-        **{name: _words(pieces[name], FILLS) for name in ("start_fill", "end_fill")},
+        "gaps",
+        offsets,
+        line=(rows - geometry.piece_offsets[:-1].repeat(np.diff(offsets))).astype(np.int32),
+        **{name: chosen[name].copy() for name in ("start_gap", "end_gap")},
+        **{name: _words(chosen[name], FILLS) for name in ("start_fill", "end_fill")},
     )
 
 
-def _colors(geometry: Geometry) -> pa.Array:
-    paints, counts = geometry.paints, np.diff(geometry.paint_offsets)
-    first_x, first_y = geometry.x_offsets[:-1].repeat(counts), geometry.y_offsets[:-1].repeat(counts)
-    unshaded = paints["shade"] == NO_SHADE
-    shades, codes = np.unique(paints["shade"][~unshaded]), np.zeros(len(paints), np.int32)
-    codes[~unshaded] = shades.searchsorted(paints["shade"][~unshaded])
+def _colors(batch: Batch) -> pa.Array:
+    paints = batch.geometry.paints
+    left, top, right, bottom = np.empty((4, len(paints)))
+    runner(_place_paints, batch.effort)(batch.geometry, left, top, right, bottom)
+    unshaded, codes = paints["shade"] == NO_SHADE, np.zeros(len(paints), np.int32)
+    shades, codes[~unshaded] = np.unique(paints["shade"][~unshaded], return_inverse=True)
     return _lists_of_records(
         "colors",
-        geometry.paint_offsets,
+        batch.geometry.paint_offsets,
         color=_words(paints["color"], COLORS),
-        **{side: geometry.xs.take(first_x + paints[side]) for side in ("left", "right")},
-        **{side: geometry.ys.take(first_y + paints[side]) for side in ("top", "bottom")},
+        left=left,
+        top=top,
+        right=right,
+        bottom=bottom,
         shade=_words(codes, [shade_text(shade) for shade in shades], unshaded),
     )
+
+
+@kernel
+def _place_paints(geometry: Geometry, left: Floats, top: Floats, right: Floats, bottom: Floats) -> None:
+    row = 0
+    for i in range(len(geometry.canvas)):
+        work = work_at(geometry, i)
+        xs, ys = work.points
+        for paint in work.paints:
+            left[row], right[row] = xs[paint["left"]], xs[paint["right"]]
+            top[row], bottom[row] = ys[paint["top"]], ys[paint["bottom"]]
+            row += 1
 
 
 def _names(batch: Batch) -> pa.Array:

@@ -21,9 +21,10 @@ FORMAT, VERSION = "stijl-works", 1
 KEY = b"stijl"  # of the file's metadata
 BLOCK = 8192  # works that are encoded, or read, at a time
 BLOCKS_IN_A_GROUP = 4  # a writer holds one row group, and 29 kB for each that it has written
+PAGE = 2**17  # bytes; so few are still in the processor's cache when their checksum is taken
 
 _WORDS = ["title", "info", "lines.list.element.direction", "colors.list.element.color", "colors.list.element.shade"]
-_WORDS += ["lines.list.element.start_fill", "lines.list.element.end_fill"]
+_WORDS += ["gaps.list.element.start_fill", "gaps.list.element.end_fill"]
 _WORDS += ["names.list.element.name", "names.list.element.axis"]
 
 
@@ -41,6 +42,9 @@ def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str
         schema,
         store_schema=False,  # so that words come back as plain strings
         use_dictionary=_WORDS,
+        # Compressing the lists, or a dictionary of their numbers, would add half to the time that writing takes.
+        compression={field.name: "snappy" for field in schema if not pa.types.is_list(field.type)},
+        data_page_size=PAGE,
         write_statistics=[field.name for field in schema if pa.types.is_primitive(field.type)],
         write_page_checksum=True,
         write_batch_size=BLOCK,

@@ -89,7 +89,9 @@ def _geometry(columns: dict[str, Rows]) -> Geometry:
     lines, piece_offsets = columns["lines"].elements(MAX_PARTS)
     colors, paint_offsets = columns["colors"].elements(MAX_PARTS)
     points = (xs.numbers().copy(), x_offsets, ys.numbers().copy(), y_offsets)  # copies, since Arrow's are read-only
-    placed = Placed(canvas, *points, _pieces(lines), piece_offsets, _paints(colors), paint_offsets)
+    pieces = _pieces(lines)
+    _add_gaps(pieces, piece_offsets, columns["gaps"])
+    placed = Placed(canvas, *points, pieces, piece_offsets, _paints(colors), paint_offsets)
     try:
         return assemble(placed)
     except LimitError as error:
@@ -97,13 +99,25 @@ def _geometry(columns: dict[str, Rows]) -> Geometry:
 
 
 def _pieces(lines: Rows) -> Table:
-    pieces = np.empty(len(lines.values), PLACED_PIECE)
+    pieces = np.zeros(len(lines.values), PLACED_PIECE)
     pieces["axis"] = lines.field("direction").one_of(DIRECTIONS)
-    for name in ("at", "start", "end", "width", "start_gap", "end_gap"):
+    for name in ("at", "start", "end", "width"):
         pieces[name] = lines.field(name).numbers()
-    for name in ("start_fill", "end_fill"):
-        pieces[name] = lines.field(name).one_of(FILLS)
     return pieces
+
+
+def _add_gaps(pieces: Table, piece_offsets: Ints, column: Rows) -> None:
+    gaps, offsets = column.elements(MAX_PARTS)
+    if not len(gaps.values):
+        return
+    line, works = gaps.field("line"), owners(offsets)
+    numbers, counts = line.numbers(), np.diff(piece_offsets)[works]
+    line.require((numbers >= 0) & (numbers < counts) & (numbers % 1 == 0), "is no place in 'lines', counted from 0")
+    rows = piece_offsets[works] + numbers.astype(np.int64)
+    for name in ("start_gap", "end_gap"):
+        pieces[name][rows] = gaps.field(name).numbers()
+    for name in ("start_fill", "end_fill"):
+        pieces[name][rows] = gaps.field(name).one_of(FILLS)
 
 
 def _paints(colors: Rows) -> Table:

@@ -16,6 +16,7 @@ from stijl.grammar.info import Info
 from support.scale import detailed_works, generated, same_works, works
 
 KEPT = Path(__file__).with_name("released") / "version-1.parquet"
+GAP = {"line": 0, "start_gap": 0.05, "end_gap": 0, "start_fill": "after", "end_fill": "both"}
 
 
 def written(*batches):
@@ -79,6 +80,7 @@ def test_columns_are_plain_to_other_programs():
         first["lines"][1].items() >= {"direction": "horizontal", "at": 50, "start": 10, "end": 100, "width": 3}.items()
     )
     assert first["colors"] == [{"color": "red", "left": 0, "top": 0, "right": 10, "bottom": 80, "shade": None}]
+    assert [row["gaps"] for row in rows_of(detailed_works())] == [[], [GAP], [], []]
 
 
 def test_a_table_that_another_program_edited_is_read():
@@ -99,6 +101,8 @@ def test_a_table_that_another_program_edited_is_read():
         (lambda row: row.update(year=10**6), "four digits"),
         (lambda row: row["lines"][1].update(at=None), "in row 1 (from 0), 'lines.at' is no finite number"),
         (lambda row: row["lines"][0].update(direction="diagonal"), "cannot be 'diagonal'"),
+        (lambda row: row.update(gaps=[{**GAP, "line": 2}]), "in row 1 (from 0), 'gaps.line' is no place in 'lines'"),
+        (lambda row: row.update(gaps=[{**GAP, "line": -1}]), "'gaps.line' is no place"),
         (lambda row: row["colors"][0].update(color="rde"), "did you mean 'red'"),
         (lambda row: row["colors"][0].update(shade="pink"), "is no shade"),
     ],
