@@ -51,8 +51,8 @@ def save(
 ) -> None:
     """Write works, or a stream of batches, whole or not at all.
 
-    `out`'s suffix picks the format, unless `format` does. `{n}` or `{id}` in it makes a file for each work; otherwise
-    several works in one picture make a contact sheet. With None or `-`, the language goes to standard output.
+    `out`'s suffix picks the format, or `format` where it has none. `{n}` or `{id}` in it makes a file for each work;
+    otherwise several works in one picture make a contact sheet. With None or `-`, the language goes to standard output.
     Parquet and WebDataset also hold `scores`, and `measures`: True for the columns of `describe`, or expressions.
     """
     from stijl.files.outputs import output_for

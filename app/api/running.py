@@ -13,7 +13,7 @@ from stijl.api.generating import Settings, prepare, whole_number
 from stijl.api.rules import SketchLike
 from stijl.engine.search.run import NUMBERS, Run
 from stijl.files import writers
-from stijl.files.atomic import STANDARD, PathLike, protecting
+from stijl.files.atomic import STANDARD, PathLike, protecting, writing_to
 from stijl.files.extras import extras_of
 from stijl.files.keys import SeenKeys
 from stijl.files.outputs import FIELD, dotted, names_folder, output_for
@@ -98,7 +98,8 @@ def _of_the_whole(error: BudgetError, found: int, wanted: int) -> BudgetError:
 def _folder_in(out: PathLike | None) -> Path | None:
     if out is None or os.fspath(out) in (STANDARD, "") or FIELD.search(os.fspath(out)):
         return None
-    return Path(out) if names_folder(out) or not (Path(out).suffix or Path(out).exists()) else None
+    with writing_to(out):
+        return Path(out) if names_folder(out) or not (Path(out).suffix or Path(out).exists()) else None
 
 
 def _files_read(sketch: SketchLike | None, settings: Settings) -> list[PathLike]:

@@ -57,6 +57,11 @@ def writing_to(path: PathLike) -> Iterator[None]:
         raise OutputError(f"cannot write here: {reason}", place=Place(str(path))) from None
 
 
+def is_standard_output(out: PathLike) -> bool:
+    """`/dev/stdout` may lead to a file that the shell is appending to, which must not be replaced."""
+    return os.fspath(out) in (STANDARD, "/dev/stdout")
+
+
 def partial_name(path: Path) -> Path:
     return path.with_name(f".{path.name[:40]}.{os.urandom(6).hex()}{PARTIAL}")
 
@@ -64,7 +69,7 @@ def partial_name(path: Path) -> Path:
 @contextlib.contextmanager
 def whole_file(out: PathLike | None) -> Iterator[BinaryIO]:
     """A file that takes its name only if the block ends well. With no name, or `-`, it is standard output."""
-    if out is None or out == STANDARD:
+    if out is None or is_standard_output(out):
         with writing_to("standard output"):
             sys.stdout.flush()
             yield sys.stdout.buffer
@@ -94,8 +99,8 @@ def new_folder(folder: Path) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        with contextlib.suppress(OSError):
-            for level in missing:
+        for level in missing:
+            with contextlib.suppress(OSError):
                 level.rmdir()
         raise
 

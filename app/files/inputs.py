@@ -1,10 +1,8 @@
 """What users name as input: files, folders and standard input, read as one stream of batches."""
 
 import contextlib
-import functools
 import io
 import itertools
-import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,13 +10,13 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from stijl.files.atomic import STANDARD, PathLike
+from stijl.files.folders import MANIFEST, works_in
 from stijl.files.ids import UniqueIds, with_missing_ids
-from stijl.files.suffixes import FORMATS, READERS, reader_for, suffix_by_opening, suffix_of
+from stijl.files.suffixes import is_picture, reader_for, suffix_by_opening, suffix_of
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.kernel import in_threads
 
-MANIFEST = "_manifest.json"  # marks a folder of shards; table libraries pass over names that begin like this
 HELD_BACK = 20_000  # works of one input among several, so that a fault in a smaller file leaves all of it out
 
 OnError = Callable[[StijlError], None]
@@ -34,30 +32,34 @@ class Input(NamedTuple):
 def read_inputs(paths: Sequence[PathLike], on_error: OnError | None = None) -> Iterator[Batch]:
     """The works of all inputs, with unique ids. `on_error` is told of each bad input, unless that is the only one."""
     inputs: list[Input] = []
+    statuses: list[int] = []
     for path in paths:
-        with _reported(on_error if len(paths) > 1 else None):
+        with _reported(on_error if len(paths) > 1 else None, statuses):
             inputs += find_inputs(path)
     if len(paths) == len(inputs) == 1:
         yield from _read_input(inputs[0])
         return
     unique_ids, any_read = UniqueIds(), False
     for batches in _read_ahead(inputs):
-        with _reported(on_error):
+        with _reported(on_error, statuses):
             for batch in batches:
                 any_read = True
                 yield unique_ids(batch)
-    if paths and not any_read:
-        raise StijlError("none of the inputs could be read")
+    if statuses and not any_read:
+        error = StijlError("none of the inputs gave a work")
+        error.status = max(statuses)
+        raise error
 
 
 @contextlib.contextmanager
-def _reported(on_error: OnError | None) -> Iterator[None]:
+def _reported(on_error: OnError | None, statuses: list[int]) -> Iterator[None]:
     try:
         yield
     except StijlError as error:
         if on_error is None:
             raise
         on_error(error)
+        statuses.append(error.status)
 
 
 def find_inputs(path: PathLike) -> list[Input]:
@@ -69,7 +71,7 @@ def find_inputs(path: PathLike) -> list[Input]:
             from stijl.runs.manifest import finished_shards
 
             return [Input(name, [str(shard) for shard in finished_shards(folder)])]
-        return [Input(file, [file]) for file in _works_in(folder)]
+        return [Input(file, [file]) for file in works_in(folder)]
 
 
 def files_read(path: PathLike) -> list[str]:
@@ -82,40 +84,9 @@ def files_read(path: PathLike) -> list[str]:
     return ["/dev/stdin" if file == STANDARD else file for file in files]
 
 
-def _works_in(folder: Path) -> list[str]:
-    """A folder's files of works or, if it has none, its pictures: those beside works are mostly pictures of them."""
-    visible = sorted(str(path) for path in folder.iterdir() if not path.name.startswith(".") and not path.is_dir())
-    files = [name for name in visible if suffix_of(name) in READERS]
-    pictures = [name for name in files if _is_picture(name)]
-    works = [name for name in files if not _is_picture(name) and not _is_other_table(name)]
-    if works and pictures:
-        _mention_pictures(folder)
-    if not works and not pictures:
-        raise StijlError("this folder holds no works", f"Stijl reads {', '.join(READERS)}", Place(str(folder)))
-    return works or pictures
-
-
-@functools.cache
-def _mention_pictures(folder: Path) -> None:
-    logging.getLogger("stijl").info("%s: reading the files of works, and not the pictures beside them.", folder)
-
-
-def _is_other_table(name: str) -> bool:
-    """Such as an info table, or an index of photographs."""
-    if suffix_of(name) != ".csv":
-        return False
-    from stijl.grammar.formats.box_table import is_box_table
-
-    return not is_box_table(Path(name))
-
-
-def _is_picture(name: str) -> bool:
-    return suffix_of(name) in FORMATS and FORMATS[suffix_of(name)].is_picture
-
-
 def _read_ahead(inputs: Iterable[Input]) -> Iterator[Iterator[Batch]]:
     """Each input's batches, the first of them read already. Pictures are slow to read, so they share the cores."""
-    for are_pictures, group in itertools.groupby(inputs, lambda input: _is_picture(input.name)):
+    for are_pictures, group in itertools.groupby(inputs, lambda input: is_picture(input.name)):
         yield from in_threads(_begun, group, None if are_pictures else 1)
 
 
@@ -174,12 +145,14 @@ def opened(path: str) -> Iterator[tuple[io.BufferedReader, str]]:
 def _reading(name: str) -> Iterator[None]:
     try:
         yield
-    except FileNotFoundError:
-        raise StijlError("there is no such file or folder", _nearest_file(Path(name)), Place(name)) from None
     except OSError as error:
+        name = str(error.filename or name)  # which may be a file inside the folder that was named
+        if isinstance(error, FileNotFoundError):
+            raise StijlError("there is no such file or folder", _nearest_file(Path(name)), Place(name)) from None
         raise StijlError(f"cannot read this: {error.strerror or error}", place=Place(name)) from None
 
 
 def _nearest_file(path: Path) -> str:
-    hint = nearest_hint(path.name, (other.name for other in itertools.islice(path.parent.glob("*"), 2000)))
+    others = (other.name for other in itertools.islice(path.parent.glob("*"), 2000))
+    hint = nearest_hint(path.name, (name for name in others if name != path.name))  # a broken link is listed
     return hint if hint.endswith("?") else ""

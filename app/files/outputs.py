@@ -1,8 +1,8 @@
 """What users name as output: one file, standard output, or a pattern that makes a file for each work."""
 
 import contextlib
-import io
 import itertools
+import logging
 import os
 import re
 import shutil
@@ -16,13 +16,14 @@ from typing import BinaryIO
 from stijl.files.atomic import (
     STANDARD,
     PathLike,
+    is_standard_output,
     new_folder,
     partial_name,
     require_no_input,
     whole_file,
     writing_to,
 )
-from stijl.files.suffixes import suffix_of, writer_for
+from stijl.files.suffixes import FORMATS, suffix_of, writer_for
 from stijl.files.writers import Part, Settings, Writer
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError
@@ -33,20 +34,23 @@ DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # n
 
 def output_for(out: PathLike | None, settings: Settings, format: str | None = None, numbered: bool = False) -> "Output":
     """With `numbered`, the works are those of one run, and `{n}` is their number in it instead of their position."""
-    name = STANDARD if out is None else os.fspath(out)
+    name = STANDARD if out is None or is_standard_output(out) else os.fspath(out)
     if name != STANDARD and names_folder(name):
         raise StijlError("this names a folder", f"name a file, or a file each: '{Path(name, '{id}.png')}'", Place(name))
     if unknown := re.search(r"\{\w*(:\w*)?\}", FIELD.sub("", Path(name).name)):
         raise StijlError(f"{unknown[0]} is no field of a file name", "use {id}, {n} or {n:06}", Place(name))
     suffix = dotted(format) if format else ".stijl" if name == STANDARD else suffix_of(name)
     writer = writer_for(suffix, name, settings)
+    if suffix_of(name) in FORMATS and suffix_of(name) != suffix:
+        hint = "leave the format out, since the suffix picks it"
+        raise StijlError(f"this name ends in {suffix_of(name)}, but the format is {suffix[1:]}", hint, Place(name))
     if name == STANDARD and not writer.is_text and suffix != ".svg" and sys.stdout.isatty():
         raise StijlError(f"a '{suffix}' file is not for a terminal", "name a file with -o")
     return FileEach(name, writer, numbered) if FIELD.search(name) else OneFile(name, writer)
 
 
 def names_folder(out: PathLike) -> bool:
-    return os.fspath(out).endswith(("/", os.sep)) or Path(out).is_dir()
+    return os.fspath(out).endswith(("/", os.sep)) or os.path.isdir(out)  # noqa: PTH112 (it never raises)
 
 
 def dotted(format: str) -> str:
@@ -81,7 +85,10 @@ class OneFile:
             main = stack.enter_context(whole_file(self.name))
 
             def open_file(tag: str) -> BinaryIO:
-                if tag and (self.name == STANDARD or not isinstance(main, io.BufferedWriter) or not main.seekable()):
+                if tag and (self.name == STANDARD or not Path(main.name).is_file()):
+                    logging.getLogger("stijl").info(
+                        "The file 'NAME%s' is left out: name a file to get it.", tag + self.writer.suffix
+                    )
                     return stack.enter_context(Path(os.devnull).open("wb"))
                 return stack.enter_context(whole_file(tagged(self.name, tag))) if tag else main
 
@@ -111,7 +118,8 @@ class FileEach:
         root, pattern = Path(*levels[:fixed]), str(Path(*levels[fixed:]))
         if ".." in levels[fixed:]:
             raise StijlError("'..' cannot follow {id} or {n}", place=Place(self.pattern))
-        is_new = not root.exists()
+        with writing_to(self.pattern):
+            is_new = not root.exists()
         gathering = partial_name(root if is_new else root / "works")
         with writing_to(self.pattern), new_folder(gathering):
             try:
@@ -130,7 +138,7 @@ class FileEach:
         escaped = [text.replace("{", "{{").replace("}", "}}") for text in FIELD.split(pattern)]
         fields = (field[0] for field in FIELD.finditer(pattern))
         template = "".join(itertools.chain(*itertools.zip_longest(escaped, fields, fillvalue="")))
-        may_collide = not self.numbered and "{n" not in pattern
+        may_collide = not self.numbered and "{id}" in pattern
         taken: set[str] = set()
         for position, (id, number, contents) in enumerate(itertools.chain.from_iterable(parts)):
             safe = safe_name(id)

@@ -49,6 +49,10 @@ def suffix_of(path: PathLike) -> str:
     return Path(path).suffix.lower()
 
 
+def is_picture(name: str) -> bool:
+    return suffix_of(name) in FORMATS and FORMATS[suffix_of(name)].is_picture
+
+
 def suffix_by_opening(start: bytes) -> str:
     start = start.removeprefix(codecs.BOM_UTF8)
     return next((suffix for suffix, opening in OPENINGS.items() if re.match(opening, start)), ".stijl")

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from stijl.files.atomic import STANDARD, PathLike, whole_file
+from stijl.files.atomic import PathLike, is_standard_output, whole_file
 from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.formats.tables import FORMULA
 
 Columns = Mapping[str, Any]  # a name to a list or an array; NaN or None where a work has no value
 
@@ -20,7 +21,7 @@ def write_table(table: Columns | Iterable[Columns], out: PathLike | None = None,
 
     With no `out` they go to standard output, by default aligned for reading.
     """
-    suffix = suffix or (".txt" if out is None or out == STANDARD else Path(out).suffix.lower())
+    suffix = suffix or (".txt" if out is None or is_standard_output(out) else Path(out).suffix.lower())
     if suffix not in WRITERS:
         raise StijlError(f"a table cannot be written as '{suffix}'", nearest_hint(suffix, WRITERS), Place(str(out)))
     with whole_file(out) as file:
@@ -64,7 +65,7 @@ def _write_csv(blocks: Iterable[Columns], file: BinaryIO) -> None:
 def _inert(value: Any) -> Any:
     """A spreadsheet would take some texts for formulas."""
     value = "; ".join(map(str, value)) if isinstance(value, list) else value
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 
 def json_rows(columns: Columns) -> Iterator[str]:

@@ -18,6 +18,7 @@ from stijl.files.workers import Item, Result, in_order
 from stijl.grammar.errors import StijlError
 
 PATIENCE = 5  # seconds, for the scheduler to answer and then for its first worker to join
+SAME_VERSION = "install the same version on every worker"
 
 
 @contextlib.contextmanager
@@ -38,11 +39,8 @@ def connected(address: str) -> Iterator[Cluster]:
         except TimeoutError:
             raise StijlError(f"the scheduler at {address} has no workers", f"run 'dask worker {address}'") from None
         cluster = Cluster(client, address)
-        cluster.require_of_all(
-            functools.partial(_has_version, stijl.__version__),
-            f"does not have Stijl {stijl.__version__}",
-            "install the same version on every worker",
-        )
+        version = stijl.__version__
+        cluster.require_of_all(functools.partial(_has_version, version), f"does not have Stijl {version}", SAME_VERSION)
         yield cluster
 
 
@@ -82,7 +80,7 @@ class Cluster:
     def map(
         self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False
     ) -> Generator[Result, None, None]:
-        submit = functools.partial(self.client.submit, _do, pickle.dumps(job), pure=False)
+        submit = functools.partial(self.client.submit, _do, stijl.__version__, pickle.dumps(job), pure=False)
         from distributed import KilledWorker
 
         try:
@@ -91,11 +89,8 @@ class Cluster:
         except KilledWorker:
             raise StijlError("one job killed several workers in turn", "give the workers more memory") from None
         except (CancelledError, OSError, RuntimeError):
-            if (
-                self.client.status == "running"
-                and self.client.scheduler_comm
-                and not self.client.scheduler_comm.closed()
-            ):
+            connection = self.client.scheduler_comm
+            if self.client.status == "running" and connection and not connection.closed():
                 raise
             raise StijlError(f"the scheduler at {self.address} no longer answers") from None
 
@@ -129,5 +124,7 @@ def _unpickled(job: bytes) -> Any:
     return pickle.loads(job)
 
 
-def _do(job: bytes, item: Any) -> Any:
+def _do(version: str, job: bytes, item: Any) -> Any:
+    if not _has_version(version):
+        raise StijlError(f"a worker that joined during the run does not have Stijl {version}", SAME_VERSION)
     return _unpickled(job)(item)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from stijl.files.atomic import write_whole
-from stijl.files.inputs import MANIFEST
+from stijl.files.folders import MANIFEST
 from stijl.grammar.errors import Place, StijlError
 
 FORMAT, VERSION = "stijl-shards", 1

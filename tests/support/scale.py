@@ -14,6 +14,7 @@ from stijl.grammar.words import BLUE, FILL_AFTER, HORIZONTAL, RED, VERTICAL
 
 PROGRAMS = Path(sys.executable).parent
 PAPER = {"style": "paper", "seed": 5}
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 FEW_WORKS = """sketch {
   canvas 100 x 100
   vertical a at 10..90 step 10 width 2
@@ -93,12 +94,11 @@ def cluster(folder, workers):
 
     folder.mkdir()
     card, quiet = folder / "scheduler.json", {"stderr": subprocess.DEVNULL, "cwd": folder}
-    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with contextlib.ExitStack() as stack:
-        stack.enter_context(running("dask", "scheduler", *loopback, "--port", 0, "--scheduler-file", card, **quiet))
+        stack.enter_context(running("dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", card, **quiet))
         wait_for(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
         address = json.loads(card.read_text())["address"]
-        worker = ["worker", address, *loopback, "--no-nanny", "--nthreads", 1, "--local-directory", folder]
+        worker = ["worker", address, *LOOPBACK, "--no-nanny", "--nthreads", 1, "--local-directory", folder]
         processes = [stack.enter_context(running("dask", *worker, **quiet)) for _ in range(workers)]
         with Client(address, set_as_default=False) as client:
             wait_for(lambda: len(client.nthreads()) == workers)

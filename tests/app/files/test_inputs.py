@@ -3,12 +3,13 @@ import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import stijl
 from stijl.files import inputs, keys
 from stijl.grammar.errors import StijlError
 
-from support.scale import detailed_works, generated, work, works
+from support.scale import PAPER, detailed_works, generated, work, works
 
 LOSSLESS = [".stijl", ".jsonl", ".parquet", ".tar"]
 READ_BACK = [*LOSSLESS, ".csv", ".svg"]
@@ -101,6 +102,22 @@ def test_a_file_that_fails_part_way_is_left_out_or_accounted_for(tmp_path, monke
     used = sum(map(len, stijl.read_batches(tmp_path, on_error=errors.append))) - 1
     assert len(errors) == 1
     assert used == 0 if held_back else f"the {used:,} works before this were used" in str(errors[0])
+
+
+def test_pictures_that_are_all_out_of_scope_keep_their_status(tmp_path):
+    for name in ("a.png", "b.png"):
+        Image.new("RGB", (100, 100), "green").save(tmp_path / name)
+    errors = []
+    with pytest.raises(StijlError, match="none of the inputs") as error:
+        list(stijl.read_batches(tmp_path, on_error=errors.append))
+    assert [each.status for each in (*errors, error.value)] == [1, 1, 1]
+
+
+def test_a_missing_file_inside_a_folder_is_named(tmp_path):
+    stijl.generate_to(tmp_path, **PAPER)
+    (tmp_path / "_shards.log").unlink()
+    with pytest.raises(StijlError, match=r"_shards\.log: there is no such file"):
+        stijl.load(tmp_path)
 
 
 def test_seen_keys_agree_with_a_set_also_on_disk(monkeypatch):

@@ -15,7 +15,7 @@ from stijl.files.workers import Cores
 from stijl.grammar.errors import StijlError
 from stijl.render.drawing import Drawing
 
-from support.scale import contents, generated, work, works
+from support.scale import PAPER, contents, generated, running, work, works
 
 AWKWARD_IDS = ["../up", "/root", "a/b", "a\\b", "a_b", "A_B", "..", ".hidden", "CON", "é", "e\u0301", "x" * 400, "{n}"]
 
@@ -25,7 +25,7 @@ def failing_after(batch):
     raise StijlError("the input broke")
 
 
-@pytest.mark.parametrize("name", ["old.jsonl", "new.csv", "deep/er/new.parquet", "{id}.jsonl", "deep/{n}/new.svg"])
+@pytest.mark.parametrize("name", ["old.jsonl", "new.csv", "deep/er/new.parquet", "{id}.jsonl", "deep/er/{n}/new.svg"])
 def test_a_failure_changes_nothing(tmp_path, name):
     (tmp_path / "old.jsonl").write_text("as it was")
     with pytest.raises(StijlError, match="the input broke"):
@@ -81,6 +81,32 @@ def test_bad_names_are_explained(tmp_path, name, message):
         stijl.save(work(), tmp_path / name)
 
 
+@pytest.mark.parametrize("name", ["{}.jsonl", "{}/{{id}}.jsonl", "{}"])
+def test_a_name_that_the_system_refuses_is_explained(tmp_path, name):
+    with pytest.raises(StijlError, match="cannot write here"):
+        stijl.generate_to(tmp_path / name.format("x" * 300), **PAPER)
+
+
+def test_a_format_cannot_contradict_the_suffix(tmp_path):
+    with pytest.raises(StijlError, match=r"ends in \.parquet, but the format is jsonl"):
+        stijl.save(work(), tmp_path / "a.parquet", format="jsonl")
+
+
+def test_an_id_and_a_number_that_run_together_do_not_collide(tmp_path):
+    stijl.save(works("x", "a1", *"bcdefghij", "a"), tmp_path / "{id}{n}.jsonl")
+    assert len(stijl.load(tmp_path)) == 12
+
+
+def test_standard_output_by_its_path_is_appended_to(tmp_path):
+    stijl.save(work(), tmp_path / "one.jsonl")
+    (tmp_path / "log").write_text("as it was\n")
+    command = ["convert", "one.jsonl", "--format", "csv", "-o", "/dev/stdout"]
+    with (tmp_path / "log").open("a") as log, running("stijl", *command, stdout=log, cwd=tmp_path) as process:
+        assert "'NAME-info.csv' is left out" in process.stderr.read()
+        assert process.wait() == 0
+    assert (tmp_path / "log").read_text().startswith("as it was\npainting_id")
+
+
 def test_saved_works_get_ids_of_their_own(tmp_path):
     stijl.save([work(""), work("a"), work("a"), work("")], tmp_path / "works.csv")
     assert stijl.load(tmp_path / "works.csv").ids == ["work", "a", "a-2", "work-2"]
@@ -113,6 +139,7 @@ def test_parquet_takes_measures_and_scores(tmp_path):
     stijl.save(batch, tmp_path / "a.parquet", measures=["all", "count(vertical) + 100"], scores=True)
     table = pq.read_table(tmp_path / "a.parquet").to_pydict()
     assert min(table["count(vertical) + 100"]) > 100
+    assert table["line_count"] == stijl.describe(batch)["lines"].tolist()
     assert set(table["system"]) <= {"central", "peripheral", "other"}
     assert all(0 <= score <= 1 for score in table["score"])
     assert stijl.load(tmp_path / "a.parquet") == batch

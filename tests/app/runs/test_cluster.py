@@ -1,6 +1,8 @@
+import contextlib
 import socket
 
 import pytest
+from distributed import Client
 
 import stijl
 from stijl.grammar.errors import StijlError
@@ -39,3 +41,42 @@ def test_a_scheduler_that_cannot_work_is_reported_before_anything_is_made(tmp_pa
     with cluster(tmp_path / "dask", workers=0) as (address, _), pytest.raises(StijlError, match="has no workers"):
         stijl.generate_to(tmp_path / "out", scheduler=address, **PAPER)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with cluster(tmp_path_factory.mktemp("cluster") / "dask", workers=1) as (address, _):
+        yield address
+
+
+@contextlib.contextmanager
+def workers_at_version(address, version):
+    with Client(address, set_as_default=False) as client:
+        client.run(lambda: setattr(stijl, "__version__", version))
+        try:
+            yield
+        finally:
+            client.run(lambda ours: setattr(stijl, "__version__", ours), stijl.__version__)
+
+
+def test_a_folder_that_workers_do_not_share_is_refused(address, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    unshared = "/proc/self/cwd/works"  # each process finds another folder there
+    with pytest.raises(StijlError, match=rf"the worker at tcp://127\.0\.0\.1:\d+ cannot write to {unshared}"):
+        stijl.generate_to(unshared, n=4, scheduler=address, **PAPER)
+    assert not list(tmp_path.iterdir())
+    assert stijl.generate_to("works", n=4, scheduler=address, **PAPER).works == 4
+
+
+@pytest.mark.parametrize("name", ["works", "works.jsonl"])
+def test_a_worker_with_another_version_is_refused(address, tmp_path, name):
+    with workers_at_version(address, "0.0.1"), pytest.raises(StijlError, match=r"the worker at .* does not have Stijl"):
+        stijl.generate_to(tmp_path / name, scheduler=address, **PAPER)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_worker_with_another_version_does_no_job_though_it_missed_the_first_check(address):
+    with connecting.connected(address) as workers:
+        assert list(workers.map(abs, [-1])) == [1]
+        with workers_at_version(address, "0.0.1"), pytest.raises(StijlError, match="joined during the run"):
+            list(workers.map(abs, [-1]))

@@ -1,0 +1,37 @@
+"""Which of a folder's files are read when the folder is named as an input."""
+
+import functools
+import logging
+from pathlib import Path
+
+from stijl.files.suffixes import READERS, is_picture, suffix_of
+from stijl.grammar.errors import Place, StijlError
+
+MANIFEST = "_manifest.json"  # marks a folder of shards; table libraries pass over names that begin like this
+
+
+def works_in(folder: Path) -> list[str]:
+    """A folder's files of works or, if it has none, its pictures: those beside works are mostly pictures of them."""
+    visible = sorted(str(path) for path in folder.iterdir() if not path.name.startswith(".") and not path.is_dir())
+    files = [name for name in visible if suffix_of(name) in READERS]
+    pictures = [name for name in files if is_picture(name)]
+    works = [name for name in files if not is_picture(name) and not _is_other_table(name)]
+    if works and pictures:
+        _mention_pictures(folder)
+    if not works and not pictures:
+        raise StijlError("this folder holds no works", f"Stijl reads {', '.join(READERS)}", Place(str(folder)))
+    return works or pictures
+
+
+@functools.cache
+def _mention_pictures(folder: Path) -> None:
+    logging.getLogger("stijl").info("%s: reading the files of works, and not the pictures beside them.", folder)
+
+
+def _is_other_table(name: str) -> bool:
+    """Such as an info table, or an index of photographs."""
+    if suffix_of(name) != ".csv":
+        return False
+    from stijl.grammar.formats.box_table import is_box_table
+
+    return not is_box_table(Path(name))
