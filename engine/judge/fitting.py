@@ -20,9 +20,6 @@ from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import Floats, Ints
 from stijl.grammar.info import Info
 
-# The model has seen the paintings that the classifier's folds hold out. They are therefore more like its works than new
-# paintings would be, and the calibrated log ratio comes out at about half of what new paintings bear out.
-OWN_STRETCH = 2.0
 FENCE_COST = 0.5  # to the log odds against foils, for each feature beyond all the paintings
 LEAST_PAINTINGS = 3  # different ones
 OWN_WORKS, PROPORTION_WORKS = 5000, 10_000
@@ -40,7 +37,7 @@ def fit_judge(real: Batch, sampler: Sampler, groups: Ints) -> dict[str, Any]:
     works, infos = levels(real), [work.info for work in real]
     years = np.array([info.year for info in infos], np.float64)
 
-    own = learn_ratio(works, groups, levels(faux_works(sampler, OWN_WORKS, SEED)), stretch=OWN_STRETCH)
+    own = learn_ratio(works, groups, levels(faux_works(sampler, OWN_WORKS, SEED)))
     foils = learn_ratio(works, groups, levels(_foils(sampler)), FENCE_COST)
     fresh = levels(faux_works(sampler, PROPORTION_WORKS, SEED + 1))
     corrections = proportions(works, years, fresh, own.ratio.of(fresh))

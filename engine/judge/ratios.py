@@ -63,15 +63,14 @@ def fenced(works: Levels, is_real: Bools, cost: float) -> Forest:
     return together(boosted(works, is_real), fences(real.min(axis=0) - margin, real.max(axis=0) + margin, cost))
 
 
-def learn_ratio(real: Levels, groups: Ints, fake: Levels, fence_cost: float = 0.0, stretch: float = 1.0) -> Learned:
-    """`stretch` multiplies the calibrated log ratio."""
+def learn_ratio(real: Levels, groups: Ints, fake: Levels, fence_cost: float = 0.0) -> Learned:
     works, is_real = np.concatenate([real, fake]), np.arange(len(real) + len(fake)) < len(real)
     held_out, splits = np.empty(len(works)), list(folds(groups))
     for fold, (_, real_rows) in enumerate(splits):
         tested = np.zeros(len(works), np.bool_)
         tested[real_rows] = tested[len(real) + fold :: len(splits)] = True
         held_out[tested] = fenced(works[~tested], is_real[~tested], fence_cost).total(works[tested])
-    slope, intercept = (stretch * part for part in calibration(held_out, is_real))
+    slope, intercept = calibration(held_out, is_real)
     forest, held_out = fenced(works, is_real, fence_cost), slope * held_out + intercept
     return Learned(Ratio(forest._replace(value=forest.value * slope), intercept), held_out[is_real], held_out[~is_real])
 
