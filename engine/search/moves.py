@@ -13,12 +13,13 @@ from stijl.grammar.kernel import kernel, runner
 # at 0 and 1, so that a reach of a half redraws it.
 MOVE = np.dtype([("start", "i8"), ("stop", "i8"), ("share", "f8"), ("reach", "f8")])
 REDRAW = 0.5
-SHAPES = ((1.0, REDRAW), (0.3, REDRAW), (0.1, REDRAW), (0.3, 0.12), (0.1, 0.12), (1.0, 0.03), (0.3, 0.03), (1.0, 0.008))
+REACHES = {1.0: (REDRAW, 0.03, 0.008, 0.0005), 0.3: (REDRAW, 0.12, 0.03), 0.1: (REDRAW, 0.12)}  # by share
 
 
 def moves_for(stages: Mapping[str, range]) -> Table:
     """Bold and timid moves for each stage."""
-    moves = {(s.start, s.stop, max(share, 1 / len(s)), reach) for s in stages.values() if s for share, reach in SHAPES}
+    shapes = [(share, reach) for share, reaches in REACHES.items() for reach in reaches]
+    moves = {(s.start, s.stop, max(share, 1 / len(s)), reach) for s in stages.values() if s for share, reach in shapes}
     return np.array(sorted(moves), MOVE)
 
 
