@@ -12,8 +12,10 @@ from stijl.files.atomic import PathLike
 from stijl.files.extras import extras_of
 from stijl.files.ids import UniqueIds, selected, with_missing_ids
 from stijl.files.inputs import OnError, find_inputs, opened, read_inputs
+from stijl.files.suffixes import suffix_of
 from stijl.files.writers import Settings
 from stijl.grammar.batch import Batch, Composition
+from stijl.grammar.errors import Place, StijlError
 
 if TYPE_CHECKING:
     from stijl.render.drawing import Drawing
@@ -72,6 +74,8 @@ def box_table_moves(paths: Paths, select: str | Iterable[str] | None = None) -> 
     rows: list[tuple[Any, ...]] = []
     for input in (input for path in _listed(paths) for input in find_inputs(path)):
         for path in input.files:
+            if suffix_of(path) not in (".csv", ""):
+                raise StijlError("only a box table (.csv) has sides that are snapped", place=Place(path))
             with opened(path) as (file, name):
                 rows += [(name, *move) for move in box_table.moves(file, name, Path(name))]
     if select:

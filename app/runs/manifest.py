@@ -57,16 +57,22 @@ def write_manifest(folder: Path, command: Command, shards: int, works: int | Non
 
 
 def require_same_command(folder: Path, command: Command) -> bool:
-    """Whether the folder holds this command's run already. It is refused if it holds anything else."""
+    """Whether the folder holds this command's run already. It is refused if it holds anything else.
+
+    A run that left no shard, as when an option was mistyped, has no claim on the folder.
+    """
     place = Place(str(folder))
+    names = {path.name for path in folder.iterdir() if not path.name.startswith(".")}
+    others = sorted(names - {MANIFEST, LOG, "lost+found"})
     if (manifest := read_manifest(folder)) is None:
-        names = (path.name for path in folder.iterdir() if not path.name.startswith("."))
-        if others := sorted(set(names) - {LOG, "lost+found"}):
+        if others:
             hint = f"shards need a folder of their own; for a file each, write '{folder / '{id}.png'}'"
             raise StijlError(f"this folder holds other files, such as {others[0]}", hint, place)
         return False
     before, now = manifest["command"], json.loads(json.dumps(command))
     if changed := [key for key in {**before, **now} if before.get(key) != now.get(key)]:
+        if not others:
+            return False
         was, is_now = (json.dumps(given.get(changed[0])) for given in (before, now))
         change = f"was {was}, and is now {is_now}" if len(was + is_now) < 100 else "differs"
         hint = f"to carry on, give the command in {MANIFEST}; else choose another folder"

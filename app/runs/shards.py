@@ -84,7 +84,8 @@ def write_shards(sharding: Sharding, folder: Path, workers: Workers) -> Outcome:
         sharding.run.plan  # noqa: B018 (an impossible sketch leaves no folder behind)
         with locked_log(folder) as log:
             if not require_same_command(folder, sharding.command):
-                log.truncate(0)  # a log without its manifest may be of another run
+                log.truncate(0)  # this and the keys may be of another run
+                shutil.rmtree(folder / KEYS, ignore_errors=True)
                 write_manifest(folder, sharding.command, len(sharding))
             for stale in folder.glob(f".*{PARTIAL}"):
                 shutil.rmtree(stale, ignore_errors=True) if stale.is_dir() else stale.unlink()

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import stijl
+from stijl.api.files import box_table_moves
 from stijl.files import inputs, keys
 from stijl.grammar.errors import StijlError
 
@@ -118,6 +119,12 @@ def test_a_missing_file_inside_a_folder_is_named(tmp_path):
     (tmp_path / "_shards.log").unlink()
     with pytest.raises(StijlError, match=r"_shards\.log: there is no such file"):
         stijl.load(tmp_path)
+
+
+def test_only_box_tables_have_moves(tmp_path):
+    stijl.save(work(), tmp_path / "one.jsonl")
+    with pytest.raises(StijlError, match="only a box table"):
+        box_table_moves(tmp_path / "one.jsonl")
 
 
 def test_seen_keys_agree_with_a_set_also_on_disk(monkeypatch):

@@ -110,3 +110,11 @@ def test_an_unwritable_place_is_reported_before_any_work(tmp_path, monkeypatch, 
     (tmp_path / "file").touch()
     with pytest.raises(StijlError, match="cannot write"):
         stijl.generate_to(tmp_path / "file" / name, n=10**9, **PAPER)
+
+
+def test_a_run_that_left_no_shard_has_no_claim_on_its_folder(tmp_path):
+    with pytest.raises(StijlError, match="the line ends"):
+        stijl.generate_to(tmp_path / "mistyped", n=5, unique=True, measures=["count("], style="paper", seed=1)
+    for name in ("mistyped", "fresh"):
+        stijl.generate_to(tmp_path / name, n=5, unique=True, measures=["count(red)"], **PAPER)
+    assert contents(tmp_path / "mistyped") == contents(tmp_path / "fresh")
