@@ -100,7 +100,7 @@ class Line(NamedTuple):
 
 def _caption(info: Info) -> list[Line]:
     years = "–".join(str(year) for year in dict.fromkeys((info.year, info.finished)) if year is not None)
-    details = [info.id if info.title else "", years, info.state and f"{info.state} state", info.change]
+    details = [info.change or (info.id if info.title else ""), years, info.state and f"{info.state} state"]
     second = " · ".join(filter(None, details))
     lines = Line(info.title or info.id, not info.title), Line(second, second == info.id)
     return [line for line in lines if line.text]

@@ -48,7 +48,7 @@ def _exp(logarithms: Floats) -> Floats:
 
 def gamma_quantiles(shape: float) -> Floats:
     """By integrating the density of the logarithm, which takes less time than importing SciPy."""
-    if shape == 0:
+    if shape < 1e-12:  # as good as none, and the steps below would overflow
         return np.zeros(LEVELS)
     reach = 7 / math.sqrt(shape)
     logarithms = math.log(shape) + np.linspace(-max(reach, 16 / shape), math.log1p(reach + 20 / shape), 20_001)

@@ -48,6 +48,12 @@ def test_a_work_on_a_sheet_is_its_own_picture(tmp_path):
     assert_alike(cut_out, pixels(stijl.draw(poster(), size=height)), tmp_path)
 
 
+def test_a_derived_work_s_caption_gives_its_change_in_place_of_its_id():
+    works = poster().with_info(id="b1", title="Study", change="turn 90").batch[[0, 0]]
+    assert any(text.startswith("turn 90") for text in texts(works))
+    assert not any("b1" in text for text in texts(works))
+
+
 def test_captions_and_columns():
     works = [poster(title="Rood", year=1935, finished=1942), poster(id="second")]
     assert texts(works) == ["Rood", "poster · 1935–1942", "second"]

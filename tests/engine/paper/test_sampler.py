@@ -197,3 +197,8 @@ def test_pins_are_refused_with_their_line():
 def test_damaged_parameters_are_named(field, damage):
     with pytest.raises(StijlError, match=field):
         PaperSampler({**SHIPPED, field: damage}, Sketch())
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_fate_of_almost_no_weight_overflows_nothing():
+    assert not gamma_quantiles(5e-324).any()
