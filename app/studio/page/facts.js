@@ -3,13 +3,23 @@
 import { element, percent, sentence } from "./dom.js";
 import { ask, latestOnly } from "./server.js";
 
+const PAUSE_MS = 150;
+
 export class Facts {
+  #pause;
+
   constructor(root, colors) {
     Object.assign(this, { root, colors, brief: root.classList.contains("brief") });
     this.all = element("details", {}, element("summary", {}, "All measures"), element("dl"));
   }
 
-  show = latestOnly(async (work) => {
+  /** The facts wait for a pause, so that they take no time from the picture. */
+  show(work) {
+    clearTimeout(this.#pause);
+    this.#pause = setTimeout(() => this.#fetch(work), PAUSE_MS);
+  }
+
+  #fetch = latestOnly(async (work) => {
     const { measures, verdict, caveat } = await ask("facts", work);
     if (!measures) return;
     this.all.lastChild.replaceChildren(
