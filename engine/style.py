@@ -15,6 +15,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.geometry import Floats
 from stijl.grammar.sketch import Sketch
+from stijl.grammar.words import MILLIMETRES
 
 if TYPE_CHECKING:
     from stijl.engine.judge.filter import Filter
@@ -98,6 +99,6 @@ def _read(path: Path) -> Style:
             "parameters": dict(parameters),
             "judge": dict() | None as judge,
             "about": dict(about),
-        } if model in MODELS:
+        } if model in MODELS and parameters.get("unit", "") in ("", *MILLIMETRES):
             return Style(name, model, parameters, judge, about)
-    raise StijlError("this style is incomplete", remake, Place(str(path)))
+    raise StijlError("this style is damaged or incomplete", remake, Place(str(path)))

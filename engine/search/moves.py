@@ -1,4 +1,4 @@
-"""The moves of a Markov chain over tapes. Each is symmetric and keeps slots uniform, so it needs no density."""
+"""The moves of a Markov chain over tapes. Each is reversible and keeps slots uniform, so it needs no density."""
 
 import math
 from collections.abc import Mapping
@@ -7,13 +7,13 @@ import numpy as np
 
 from stijl.engine.tape import Keys, uniform
 from stijl.grammar.geometry import Floats, Ints, Table
-from stijl.grammar.kernel import kernel, runner
+from stijl.grammar.kernel import inline_kernel, kernel, runner
 
-# A move changes about `share` of the slots from `start` to `stop`. Each shifts by up to `reach`, wrapping round
-# at 0 and 1, so that a reach of a half redraws it.
+# A move changes about `share` of the slots from `start` to `stop`. It redraws each, or shifts its log odds by up to
+# `reach`, which keeps the steps in proportion near 0 and 1, where the rare values are.
 MOVE = np.dtype([("start", "i8"), ("stop", "i8"), ("share", "f8"), ("reach", "f8")])
-REDRAW = 0.5
-REACHES = {1.0: (REDRAW, 0.03, 0.008, 0.0005), 0.3: (REDRAW, 0.12, 0.03), 0.1: (REDRAW, 0.12)}  # by share
+REDRAW = math.inf
+REACHES = {1.0: (REDRAW, 1.5, 0.15, 0.04), 0.3: (REDRAW, 0.8, 0.15), 0.1: (REDRAW, 0.8)}  # by share
 
 
 def moves_for(stages: Mapping[str, range]) -> Table:
@@ -33,14 +33,21 @@ def moved(slots: Floats, moves: Table, chosen: Ints, keys: Keys) -> Floats:
 @kernel
 def make_moves(slots: Floats, moves: Table, chosen: Ints, keys: Keys) -> None:
     for row in range(len(slots)):
-        move = moves[chosen[row]]
+        move, key = moves[chosen[row]], keys[row]
         log_spared = math.log1p(-min(move["share"], 1 - 1e-12))
         slot = move["start"] - 1
         while True:
             # Geometric skips pick each slot with the same chance, at a cost only for those picked.
-            slot += 1 + int(math.log(uniform(keys[row], np.uint64(2 * slot + 2))) / log_spared)
+            slot += 1 + int(math.log(uniform(key, np.uint64(3 * slot + 3))) / log_spared)
             if slot >= move["stop"]:
                 break
-            shifted = (slots[row, slot] + move["reach"] * (2 * uniform(keys[row], np.uint64(2 * slot + 1)) - 1)) % 1.0
-            if 0.0 < shifted < 1.0:
-                slots[row, slot] = shifted
+            fresh, coin = uniform(key, np.uint64(3 * slot + 1)), uniform(key, np.uint64(3 * slot + 2))
+            step = move["reach"] * (2 * fresh - 1)
+            slots[row, slot] = fresh if move["reach"] == REDRAW else nudged(slots[row, slot], step, coin)
+
+
+@inline_kernel
+def nudged(value: float, step: float, coin: float) -> float:
+    """A Metropolis step in log odds, where a uniform value has the density value × (1 − value)."""
+    proposed = value / (value + (1 - value) * math.exp(-step))
+    return proposed if coin * value * (1 - value) < proposed * (1 - proposed) else value
