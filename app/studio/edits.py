@@ -109,17 +109,21 @@ def _rebuilt(
 def _reach(work: Composition, point: GridPoint) -> tuple[float, float]:
     """Between which positions a grid point leaves room in the cells beside it, and turns nothing inside out."""
     (axis, at), side = point, work.canvas[point.axis]
+    own = [piece for piece in work.pieces if piece[:2] == point]
+    beside = [p for p in work.pieces if p.axis == axis and any(p.start < o.end and o.start < p.end for o in own)]
+    across = [p for p in work.pieces if p.axis != axis and p.start <= at <= p.end]
     boxes = [*boxes_of(structure(work.batch).cells), *(paint[1:5] for paint in work.paints)]
-    spans = [*(box[axis::2] for box in boxes), *((p.start, p.end) for p in work.pieces if p.axis != axis)]
-    before = max((start for start, end in spans if start < end == at), default=0.0)
-    after = min((end for start, end in spans if at == start < end), default=side)
+    spans = [box[axis::2] for box in boxes if at in box[axis::2]]
 
     def ink(position: float) -> float:
         width = max((piece.width for piece in work.pieces if piece[:2] == (axis, position)), default=0.0)
         return width if position in (0, side) else width / 2
 
+    neighbors = {0.0, side, *(position for span in spans for position in span), *(piece.at for piece in beside)}
+    lows = [n + ink(n) for n in neighbors if n < at] + [p.start + p.start_gap for p in across if p.start < at]
+    highs = [n - ink(n) for n in neighbors if n > at] + [p.end - p.end_gap for p in across if p.end > at]
     room = ink(at) + 2 * 10.0 ** -_decimals(side)
-    return min(at, before + ink(before) + room), max(at, after - ink(after) - room)
+    return min(at, max(lows, default=at) + room), max(at, min(highs, default=at) - room)
 
 
 def _decimals(side: float) -> int:

@@ -43,6 +43,11 @@ def test_a_line_stays_legal_however_far_it_is_dragged(texts):
     assert moved > len(texts)
 
 
+def test_a_line_stops_before_the_gap_of_one_that_crosses_it():
+    text = POSTER.replace("p at 200 width 10", "p at 200 width 10 from left gap 20 to right")
+    assert edits.move(text, 0, X, 100, 0)["text"].split() == text.replace("a at 100", "a at 27").split()
+
+
 def test_recoloring_changes_one_cell_and_no_other(texts):
     rng = random.Random(2)
     for text in texts:
