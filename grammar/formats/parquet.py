@@ -72,6 +72,7 @@ def read(file: BinaryIO, name: str) -> Iterator[Batch]:
         )
         for group in range(stored.num_row_groups):
             for rows in stored.iter_batches(BLOCK, [group], SCHEMA.names, use_threads=False):
+                rows.validate(full=True)
                 yield batch_of(rows, place, first_row)
                 first_row += len(rows)
         if first_row != metadata.num_rows:

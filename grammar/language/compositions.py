@@ -142,7 +142,7 @@ def _read_canvas(block: Block, settings: Settings, names: Names) -> tuple[float,
     if "canvas" not in settings.given:
         if block.unread:
             raise AlreadyReportedError
-        raise StijlError("this composition has no canvas", "add a line such as 'canvas 511 x 599'", block.place)
+        raise StijlError("this composition has no canvas", "add a line such as 'canvas 500 x 600'", block.place)
     canvas, place = settings.given["canvas"]
     ruler = Ruler((0.0, 0.0), settings.fields["unit"], names)
     sides = ruler.length(canvas.values[X], place, X), ruler.length(canvas.values[Y], place, Y)

@@ -141,3 +141,18 @@ def test_damage_is_never_read_as_other_geometry():
         else:
             assert all(one.same_geometry(other) for one, other in zip(again, batch, strict=True))
     assert refused > 20
+
+
+def test_a_word_past_the_end_of_its_dictionary_is_refused():
+    table = pq.read_table(io.BytesIO(written(works("a", "b"))))
+    pq.write_table(table, plain := io.BytesIO(), compression="none", write_page_checksum=False)
+    content, refused = plain.getvalue(), 0
+    for column in pq.read_metadata(plain).row_group(0).to_dict()["columns"]:
+        if column["path_in_schema"].endswith("color"):
+            end = column["dictionary_page_offset"] + column["total_compressed_size"]
+            for at in range(end - 4, end):
+                try:
+                    read(content[:at] + b"\x07" + content[at + 1 :])
+                except StijlError:
+                    refused += 1
+    assert refused
