@@ -8,7 +8,7 @@ from stijl.engine.judge.forest import Forest, Levels, forest_of
 from stijl.engine.judge.ratios import SEED
 from stijl.grammar.geometry import Floats
 
-ACCEPTANCE = 0.55
+ACCEPTANCE = 0.75  # a harsher filter does no better on new paintings, and draws works towards the fitted ones
 TREES, MOST_KINDS, LEAST_OF_A_KIND = 3, 5, 10
 SWEEPS = 8
 MOST_CORRECTION = 0.5  # by one tree, to the log ratio

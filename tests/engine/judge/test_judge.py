@@ -25,7 +25,7 @@ from support.judge import cell_counts, invented_painter, invented_style, paper_w
 def test_the_filter_moves_works_towards_the_painter_and_passes_a_fair_share():
     judge, works = Filter(json.loads(json.dumps(invented_style().judge))), paper_works(3000, seed=9)
     accepted = chances(judge.log_ratio(works), judge.log_ceiling)
-    assert np.average(tall(works), weights=accepted) > tall(works).mean() + 0.2
+    assert np.average(tall(works), weights=accepted) > 0.9 * tall(works).mean() / accepted.mean()
     assert accepted.mean() > ACCEPTANCE - 0.03
 
 
