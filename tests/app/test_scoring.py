@@ -11,11 +11,11 @@ from stijl.engine.judge.fitting import fit_judge
 from stijl.engine.judge.foils import random_works
 from stijl.grammar.batch import Batch
 
-from support.judge import EVEN_GRID, FIGURE_3, paper_works
+from support.judge import EVEN_GRID, LATE_STUDY, paper_works
 
 
-def test_a_mondrian_scores_high_and_random_works_low():
-    scores = stijl.score([stijl.parse(FIGURE_3), stijl.parse(EVEN_GRID)])
+def test_a_work_in_the_manner_scores_high_and_random_works_low():
+    scores = stijl.score([stijl.parse(LATE_STUDY), stijl.parse(EVEN_GRID)])
     assert scores["score"][0] > 0.75 > 0.25 > scores["score"][1]
     assert abs(scores["begun"][0] - 1939) <= 3
     assert scores["typical"].tolist() == [True, None]
@@ -33,7 +33,7 @@ def test_rules_see_the_same_score():
 
 @pytest.mark.parametrize(("year", "reason"), [(1921, "then about"), (1890, "date from 1920")])
 def test_a_wrong_year_is_untypical_and_the_reason_is_given(year, reason):
-    words = str(stijl.score(stijl.parse(FIGURE_3), year))
+    words = str(stijl.score(stijl.parse(LATE_STUDY), year))
     assert f"untypical of {year}" in words
     assert reason in words
 
@@ -49,17 +49,17 @@ def test_paintings_that_the_judge_never_saw_are_told_from_the_papers_works(data)
 
 
 def test_the_command_gives_a_verdict_in_words_or_json(cli, tmp_path):
-    (tmp_path / "work.stijl").write_text(FIGURE_3)
+    (tmp_path / "work.stijl").write_text(LATE_STUDY)
     words = cli("score", "work.stijl")
     assert words.returncode == 0
     assert all(part in words.stdout for part in ("likely begun in 19", " typical of 1939", "cannot authenticate"))
     (verdict,) = json.loads(cli("score", "work.stijl", "--json", "--year", 1921).stdout)
-    assert (verdict["id"], verdict["year"], verdict["typical"]) == ("fig3", 1921, False)
+    assert (verdict["id"], verdict["year"], verdict["typical"]) == ("study", 1921, False)
     assert verdict["for"] and verdict["departures"] and "cannot authenticate" in verdict["note"]
 
 
 def test_many_works_make_a_table(cli, tmp_path):
-    works = Batch.join([paper_works(7, seed=1), stijl.parse(FIGURE_3)])
+    works = Batch.join([paper_works(7, seed=1), stijl.parse(LATE_STUDY)])
     stijl.save(works, tmp_path / "works.jsonl")
     assert "cannot authenticate" in cli("score", "works.jsonl", "--explain", "-o", "scores.csv").stderr
     rows = list(csv.DictReader((tmp_path / "scores.csv").read_text().splitlines()))
@@ -89,7 +89,7 @@ def test_a_users_model_gives_classes():
 )
 def test_what_cannot_be_scored_is_said(options, message):
     with pytest.raises(stijl.StijlError, match=message):
-        stijl.score(stijl.parse(FIGURE_3), **options)
+        stijl.score(stijl.parse(LATE_STUDY), **options)
 
 
 def test_no_works_give_no_scores():

@@ -10,18 +10,18 @@ from stijl.engine.judge.fitting import faux_works, fit_judge
 from stijl.grammar.batch import Batch
 from stijl.grammar.info import Info
 
-FIGURE_3 = """
-composition "Figure 3" {
-  id fig3
+LATE_STUDY = """
+composition "Late study" {
+  id study
   year 1939
-  canvas 511 x 599
-  vertical   a at 35  width 11 from top to q
-  vertical   b at 111 width 15
-  vertical   c at 381 width 14
-  vertical   d at 491 width 12
-  horizontal p at 101 width 16
-  horizontal q at 216 width 14
-  horizontal r at 551 width 11 from b to right
+  canvas 600 x 660
+  vertical   a at 50  width 12 from top to q
+  vertical   b at 140 width 14
+  vertical   c at 420 width 16
+  vertical   d at 560 width 12
+  horizontal p at 90  width 14
+  horizontal q at 250 width 18
+  horizontal r at 600 width 10 from b to right
   red    from left to b, top to q
   yellow from d to right, top to q
   blue   from c to right, r to bottom

@@ -8,9 +8,9 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.language.reading import parse_measure
 from stijl.grammar.rules import Measure
 
-from support.judge import FIGURE_3
+from support.judge import LATE_STUDY
 
-WHOLE = 511 * 599
+WHOLE = 600 * 660
 
 
 def value(text, works):
@@ -44,28 +44,28 @@ def square(*statements):
         ("count(horizontal where touches(lines where order == 2))", 2),
         ("count(areas where share > mean(areas, share))", 5),
         ("count(vertical where x > 50%)", 2),
-        ("share(red)", 111 * 216 / WHOLE),
-        ("visible(red)", (111 - 11 - 7.5) * (216 - 16 - 7) / WHOLE),
-        ("visible(vertical)", (11 * 216 + 41 * 599) / WHOLE),
-        ("max(lines, width)", 16),
-        ("min(lines, length)", 216),
-        ("mean(vertical, x)", (35 + 111 + 381 + 491) / 4),
+        ("share(red)", 140 * 250 / WHOLE),
+        ("visible(red)", (140 - 12 - 7) * (250 - 14 - 9) / WHOLE),
+        ("visible(vertical)", (12 * 250 + 42 * 660) / WHOLE),
+        ("max(lines, width)", 18),
+        ("min(lines, length)", 250),
+        ("mean(vertical, x)", (50 + 140 + 420 + 560) / 4),
         ("max(blue, order)", 2),
-        ("max(yellow, height) / max(yellow, width)", 216 / 20),
-        ("aspect", 511 / 599),
-        ("abs(a - d)", 456),
-        ("-q + 1", -215),
+        ("max(yellow, height) / max(yellow, width)", 250 / 40),
+        ("aspect", 600 / 660),
+        ("abs(a - d)", 510),
+        ("-q + 1", -249),
     ],
 )
-def test_measures_of_figure_3_are_those_worked_out_by_hand(text, expected):
-    assert value(text, FIGURE_3) == [pytest.approx(expected)]
+def test_measures_of_a_study_are_those_worked_out_separately(text, expected):
+    assert value(text, LATE_STUDY) == [pytest.approx(expected)]
 
 
 @pytest.mark.parametrize("comparison", ["<", "<=", "==", "!=", ">=", ">"])
 def test_a_comparison_with_no_value_is_false(comparison):
-    assert value(f"mean(gray, width) {comparison} 1", FIGURE_3) == [False]
-    assert value(f"count(red) / count(gray) {comparison} 1", FIGURE_3) == [False]
-    assert value(f"not max(gray, width) {comparison} 1", FIGURE_3) == [True]
+    assert value(f"mean(gray, width) {comparison} 1", LATE_STUDY) == [False]
+    assert value(f"count(red) / count(gray) {comparison} 1", LATE_STUDY) == [False]
+    assert value(f"not max(gray, width) {comparison} 1", LATE_STUDY) == [True]
 
 
 def test_rounding_does_not_decide_a_comparison():
@@ -123,7 +123,7 @@ def test_the_systems_of_known_paintings(data):
 
 def test_only_what_a_rule_needs_is_worked_out_and_only_once():
     calls = []
-    evaluator = Evaluator(Batch.join(stijl.parse(FIGURE_3)), lambda works: calls.append(works) or np.array([0.7]))
+    evaluator = Evaluator(Batch.join(stijl.parse(LATE_STUDY)), lambda works: calls.append(works) or np.array([0.7]))
     assert evaluator.value(parse_measure("aspect < 1 and 0.5 < score < 0.9")).tolist() == [True]
     assert len(calls) == 1
     assert "structure" not in vars(evaluator)
@@ -131,7 +131,7 @@ def test_only_what_a_rule_needs_is_worked_out_and_only_once():
 
 def test_a_score_needs_a_judge():
     with pytest.raises(stijl.StijlError, match="needs a style"):
-        Evaluator(Batch.join(stijl.parse(FIGURE_3))).value(Measure("score"))
+        Evaluator(Batch.join(stijl.parse(LATE_STUDY))).value(Measure("score"))
 
 
 def test_no_works_give_empty_columns():
