@@ -8,7 +8,6 @@ import importlib
 import inspect
 import logging
 import os
-import pkgutil
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -17,10 +16,12 @@ from typing import Annotated, Any
 import typer
 
 import stijl
-from stijl import commands
 from stijl.grammar.errors import StijlError
 
-COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__) if not module.name.startswith("_")]
+COMMANDS = [
+    *("generate", "check", "render", "convert", "describe", "score", "extract", "studio"),
+    *("fmt", "vary", "solve", "transform", "compare", "fit", "train", "reproduce"),
+]
 
 
 @contextlib.contextmanager

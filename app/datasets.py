@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+import stijl.api  # noqa: F401  (lets these works show themselves in Jupyter)
 from stijl import copies
 from stijl.grammar.batch import NOT_GENERATED, Batch, Composition
 from stijl.grammar.errors import StijlError

@@ -50,6 +50,6 @@ def pytest_terminal_summary(terminalreporter):
     terminalreporter.section("ratios to the peers")
     terminalreporter.line(f"{'job':<44}{'per second':>12}  {'peer':<26}{'per second':>12}{'ratio':>9}{'target':>8}")
     for label, rate, peer, peer_rate, target in RATIOS:
-        ratio = rate / peer_rate
-        row = f"{label:<44}{rate:>12,.0f}  {peer:<26}{peer_rate:>12,.{0 if peer_rate > 99 else 3}f}{ratio:>8.2f}x{target:>7g}x"
+        ratio, decimals = rate / peer_rate, 0 if peer_rate > 99 else 3
+        row = f"{label:<44}{rate:>12,.0f}  {peer:<26}{peer_rate:>12,.{decimals}f}{ratio:>8.2f}x{target:>7g}x"
         terminalreporter.line(row if ratio >= target else f"{row}  missed", red=ratio < target)

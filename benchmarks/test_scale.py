@@ -49,15 +49,6 @@ def generate(tmp_path):
     shutil.rmtree(tmp_path)
 
 
-@pytest.fixture
-def note(capsys):
-    def show(text):
-        with capsys.disabled():
-            print(f"\n{text}")
-
-    return show
-
-
 def mondrianish_files(folder, format):
     def mondrianish_pictures():
         for i in range(count := 100 if format == "png" else 1500):
