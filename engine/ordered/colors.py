@@ -1,5 +1,6 @@
-"""Adding colour, an area at a time: the primaries from the largest down, then black, then gray.
+"""Adding colour, an area at a time: black, the primaries and gray, each from the largest down.
 
+Black is first, so that it is never left with a cell too large for it.
 An area starts as a whole cell or as a block within one, and may then grow under the lines around it.
 """
 
@@ -32,6 +33,9 @@ _CONTACTS = np.array([0, 1, 1, 2, 1, 3, 2, 3, 1, 2, 3, 3, 2, 3, 3, 3])  # by a c
 _BLOCK_ODDS, _MERGING_ODDS = 0.1, 1e-4
 
 
+_LARGE, _LARGE_BLACK_ODDS = 32, 0.02  # the grade of an eighth of the canvas
+
+
 @kernel
 def add_areas(walk: Walk) -> None:
     state, due = walk.state, walk.state["areas_due"]
@@ -43,12 +47,14 @@ def add_areas(walk: Walk) -> None:
     for grows in range(2):
         offer(walk, grows, 1.0, (layered(sites.GROWING_AT_ALL, 0, (state["free"] - areas) // 3, grows),))
     state["growths"] = 0 if choose(walk, sites.GROWING, 0, 2) else NONE
+    blacks = int(due[BLACK])
     for turn in range(areas):
-        if turn < primaries:
-            role, to_come = LATER_PRIMARY if turn or pinned_primaries else FIRST_PRIMARY, primaries - turn - 1
-            colors = int(due[RED] > 0) << RED | int(due[YELLOW] > 0) << YELLOW | int(due[BLUE] > 0) << BLUE
-        elif due[BLACK]:
+        if turn < blacks:
             role, to_come, colors = BLACK_ROLE, due[BLACK] - 1, 1 << BLACK
+        elif turn < blacks + primaries:
+            role = LATER_PRIMARY if turn > blacks or pinned_primaries else FIRST_PRIMARY
+            to_come = blacks + primaries - turn - 1
+            colors = int(due[RED] > 0) << RED | int(due[YELLOW] > 0) << YELLOW | int(due[BLUE] > 0) << BLUE
         else:
             role, to_come, colors = GRAY_ROLE, due[GRAY] - 1, 1 << GRAY
         _add_area(walk, turn, role, to_come, colors, state["free"] - (areas - turn))
@@ -110,14 +116,16 @@ def _choose_cell(walk: Walk, turn: int, role: int, to_come: int, colors: int) ->
             layered(sites.COLORED_APART, role, int(abs(y - last_y) * apart), int(abs(x - last_x) * apart)),
             layered(sites.COLORED_PLACE, 2 * role + int(to_come > 0), int(y * 5), int(x * 5)),
         )
-        offer(walk, number, 1.0 if is_free(cell) & (colors & ~cell["twins"] != 0) else 0.0, entries)
+        base = _LARGE_BLACK_ODDS if role == BLACK_ROLE and size < _LARGE else 1.0
+        offer(walk, number, base if is_free(cell) & (colors & ~cell["twins"] != 0) else 0.0, entries)
     return choose(walk, sites.COLORED_CELL, turn, state["cells"])
 
 
 @kernel
 def _choose_primary(walk: Walk, turn: int, sides: Sides, seed: Row) -> int:
     (x, y), (wide, high) = _center_of(walk, sides), size_of(walk, sides)
-    before = 1 + walk.areas[walk.state["areas"] - 1]["color"] - RED if turn else 0
+    last = walk.areas[walk.state["areas"] - 1]["color"] if turn else BLACK
+    before = 0 if last == BLACK else 1 + last - RED
     for primary in range(3):
         entries = (
             entry(sites.COLOR_SIZE, primary, wide + high >> 3),

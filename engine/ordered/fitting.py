@@ -35,7 +35,7 @@ VARIANCES = (0.15, 0.5, 1.5, 4.0)
 # Held-out likelihood pays for hedging, since one surprise costs it more than many odd works do, but a style is judged
 # by its odd works. So factors get more variance than cross-validation finds, and the choices of a place are sharpened.
 # The fewer its paintings, the less bold a style may be, or it would cling to them.
-MOST_BOLDNESS, WORKS_PER_BOLDNESS, SHARPNESS = 6.0, 11.0, 1.2
+MOST_BOLDNESS, WORKS_PER_BOLDNESS, SHARPNESS = 7.0, 5.0, 1.15
 SHARPENED_SITES = (SPANNING_POSITION, LEANING_CELL, LEANING_POSITION, COLORED_CELL, BLOCK_CELL, THICKNESS, WIDTH)
 MOST_WORKS = 1000  # of more, an even spread of at most so many is used
 TRIALS = 400  # attempts of each kind, to learn how often it fails

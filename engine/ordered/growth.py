@@ -18,7 +18,7 @@ from stijl.grammar.kernel import inline_kernel, kernel
 
 STAY, MOST_GROWTH = 4, 50
 CROWDED_ODDS = 0.02  # against using up a cell that another area needs
-_GROWTH_ODDS = 0.15
+_GROWTH_ODDS = np.array([0.002, 0.005, 0.02, 0.07, 0.15])  # by the size grown to, from the whole canvas down
 
 
 @kernel
@@ -42,7 +42,8 @@ def grow(walk: Walk, turn: int, role: int, sides: Sides, spare: int) -> Sides:
                 entry(sites.GROWTH_SIZE, role, wide + high >> 3),
                 entry(sites.GROWTH_SHAPE, int(is_block), high - wide + state["wideness"] + 52 >> 3),
             )
-            offer(walk, side, _GROWTH_ODDS * (1.0 if spare > step else CROWDED_ODDS) if more else 1.0, entries)
+            base = _GROWTH_ODDS[min(wide + high >> 3, len(_GROWTH_ODDS) - 1)] * (1.0 if spare > step else CROWDED_ODDS)
+            offer(walk, side, base if more else 1.0, entries)
         side = choose(walk, sites.GROWTH, turn + step * AGAIN, STAY + 1)
         if side == STAY:
             break

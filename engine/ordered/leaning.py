@@ -38,6 +38,7 @@ from stijl.grammar.words import HORIZONTAL, X, Y
 INSIDE, NEAR_EDGE, FAR_EDGE = range(3)
 TRIES = 3  # for a position that is not a near miss of a line that it would seem to carry on
 _ALONG_EDGE_ODDS = 0.03
+_SPANNING_ODDS = 0.003  # spanning lines have had their turn
 
 
 @kernel
@@ -203,7 +204,8 @@ def _choose_reach(walk: Walk, item: int, axis: int, position: float, step: int, 
             if at_edge
             else entry(sites.REACH_NEXT, 1 + on_edge(beyond, ahead), int(beyond["grades"][along]) // 6),
         )
-        offer(walk, options, 1.0 / (1 + 3 * options), entries)
+        spans = abs(cell["sides"][ahead] - origin) == walk.state["canvas"][along]
+        offer(walk, options, (_SPANNING_ODDS if spans else 1.0) / (1 + 3 * options), entries)
         options += 1
         if at_edge or not admits(walk, walk.path[here + way], axis, position):
             return step + way * choose(walk, sites.REACH, item, options)

@@ -164,7 +164,7 @@ class _Guide:
 
     def _take_next_area(self, _: int) -> bool:
         """Of the areas whose turn it is, take the largest that starts as a whole cell, or else the largest block."""
-        turn_of = {BLACK: 1, GRAY: 2}
+        turn_of = {BLACK: -1, GRAY: 1}
         turn = min(turn_of.get(area.color, 0) for area in self._areas_left)
         seeds = [self._seed_of(area) for area in self._areas_left if turn_of.get(area.color, 0) == turn]
         if not (found := [seed for seed in seeds if seed]):

@@ -46,15 +46,16 @@ def choose_width(walk: Walk, item: int, axis: int, length: float, most: float) -
     spans, shortness = int(length == state["canvas"][1 - axis]), grade_along(walk, 1 - axis, length)
     before = 0 if state["last_spanned"][axis] == NONE else 3 - spans - int(state["last_spanned"][axis])
     step, room = int(state["last_step"][axis]), most / state["usual_width"]
+    length_class, room_class = min((shortness + 11) // 12, 3), min(int(room * 0.25), 3)
     for new in range(2):
         entries = (
             layered(sites.NEW_WIDTH_AFTER, axis, before, new),
             layered(sites.NEW_WIDTH_SO_FAR, min(state["width_changes"], 2), state["lines"], new),
             layered(sites.NEW_WIDTH_LENGTH, axis, (shortness + 7) >> 3, new),
+            layered(sites.NEW_WIDTH_ROOM, 0, room_class, new),
         )
         offer(walk, new, 1.0 if new or _RATIOS[step] <= room else 0.0, entries)
     if choose(walk, sites.NEW_WIDTH, item, 2):
-        length_class, room_class = min((shortness + 11) // 12, 3), min(int(room * 0.25), 3)
         for new in range(WIDTHS):
             pair = layered(sites.WIDTH_BY_LENGTH, axis, length_class, new), entry(sites.WIDTH_ROOM, room_class, new)
             offer(walk, new, _RATIO_ODDS[new] * ((new != step) & (_RATIOS[new] <= room)), pair)

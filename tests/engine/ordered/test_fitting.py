@@ -51,7 +51,7 @@ def test_with_a_weak_prior_regression_gives_the_frequencies_of_each_kind():
 
 
 def test_ten_works_without_years_teach_their_habits():
-    habit = "canvas 800 x 400; line-width 4; vertical a at 20%..30%; horizontal p at 70%..80%; blue from left to a, p to bottom"
+    habit = "canvas 800 x 400; line-width 4; vertical a at 20%..30%; blue from left to a, top to bottom"
     faux = sample_of(fit(works(sampler_for(habit, "classic"), 20)[:10]))
     assert np.median(measure(faux, "aspect")) == pytest.approx(2, rel=0.15)
     assert np.median(measure(faux, "mean(lines, width)") / faux.geometry.canvas[:, 1]) == pytest.approx(0.01, rel=0.2)
