@@ -12,11 +12,13 @@ from stijl.engine.ordered.parameters import Parameters, write_parameters
 from stijl.engine.ordered.regression import Evidence, entries_of, evidence_at, learn, log_likelihoods
 from stijl.engine.ordered.sampler import OrderedSampler
 from stijl.engine.ordered.sites import (
+    AREA_COUNT,
     BLOCK_CELL,
     COLORED_CELL,
     LAYOUTS,
     LEANING_CELL,
     LEANING_POSITION,
+    LINE_COUNT,
     SPANNING_POSITION,
     THICKNESS,
     WIDTH,
@@ -37,6 +39,7 @@ VARIANCES = (0.15, 0.5, 1.5, 4.0)
 # The fewer its paintings, the less bold a style may be, or it would cling to them.
 MOST_BOLDNESS, WORKS_PER_BOLDNESS, SHARPNESS = 7.0, 5.0, 1.15
 SHARPENED_SITES = (SPANNING_POSITION, LEANING_CELL, LEANING_POSITION, COLORED_CELL, BLOCK_CELL, THICKNESS, WIDTH)
+COUNT_VARIANCE = 160.0  # over the number of works: the least that lets a few of them rule out counts far from theirs
 MOST_WORKS = 1000  # of more, an even spread of at most so many is used
 TRIALS = 400  # attempts of each kind, to learn how often it fails
 
@@ -44,6 +47,7 @@ TRIALS = 400  # attempts of each kind, to learn how often it fails
 class _Lesson(NamedTuple):
     evidence: list[Evidence]  # for each site
     traits: Floats  # [work, trait]
+    wanted: Bools  # [work]: whether it is of the style, or only lends strength
 
 
 def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
@@ -54,12 +58,13 @@ def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
     works, wanted = derivations(batch[used]), wanted[used]
     traces = [trace(work)[0] for work in works]
     traits = traits_of(works, [infos[i].date for i in used])
-    lesson = _Lesson([evidence_at(site, traces) for site in LEARNED_SITES], traits)
+    lesson = _Lesson([evidence_at(site, traces) for site in LEARNED_SITES], traits, wanted)
 
     size, variances = _cross_validated(lesson)
     kinds = sort_into_kinds(traits, wanted, size)
     boldness = min(1 + max(wanted.sum() - 20, 0) / WORKS_PER_BOLDNESS, MOST_BOLDNESS)
-    logs = np.hstack(_learned(lesson, kinds, np.ones(len(works), bool), variances * boldness))
+    least = [COUNT_VARIANCE / len(works) * (site in (LINE_COUNT, AREA_COUNT)) for site in LEARNED_SITES]
+    logs = np.hstack(_learned(lesson, kinds, np.ones(len(works), bool), np.maximum(variances * boldness, least)))
     for site in SHARPENED_SITES:
         logs[:, entries_of(site)] *= SHARPNESS
     shares = np.bincount(kinds[wanted]) / wanted.sum()
@@ -95,7 +100,7 @@ def _held_out(lesson: _Lesson, size: float, variance: float) -> tuple[float, Flo
     for fold in range(FOLDS):
         held = np.arange(works) % FOLDS == fold
         kinds = np.zeros(works, np.int64)
-        kinds[~held] = sort_into_kinds(lesson.traits[~held], np.ones(works, bool)[~held], size)
+        kinds[~held] = sort_into_kinds(lesson.traits[~held], lesson.wanted[~held], size)
         logs = _learned(lesson, kinds, ~held, np.full(len(LEARNED_SITES), variance))
         each = np.array(
             [

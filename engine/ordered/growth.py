@@ -49,6 +49,7 @@ def grow(walk: Walk, turn: int, role: int, sides: Sides, spare: int) -> Sides:
             break
         sides = grown(walk, sides, side, is_block)
         state["growths"] += 1
+        state["doubtful"] |= is_block and step > 0  # its seams may meet those of other blocks in any way
     return sides
 
 
@@ -75,12 +76,12 @@ def grown(walk: Walk, sides: Sides, side: int, is_block: bool) -> Sides:
     while reach > known and not is_even:  # cells of uneven depth bring in those behind the shallow ones
         known, is_even = reach, True
         for cell in walk.cells[: walk.state["cells"]]:
-            near, across = outward * cell["sides"][side ^ FAR], shared(cell, sides, 1 - axis)
-            if (across > 0.0) & ((near == origin) | (near > origin) & (near < known)):
+            near, far = outward * cell["sides"][side ^ FAR], outward * cell["sides"][side]
+            across = shared(cell, sides, 1 - axis)
+            if (across > 0.0) & (far > origin) & ((near <= origin) | (near < known)):
                 is_whole = across == cell["sides"][1 - axis + FAR] - cell["sides"][1 - axis]
                 if not is_free(cell) or not (is_whole or is_block):
                     return sides
-                far = outward * cell["sides"][side]
                 is_even &= reach == origin or far == reach
                 reach = max(reach, far)
     return _with_side(sides, side, abs(reach))

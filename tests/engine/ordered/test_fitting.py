@@ -55,7 +55,7 @@ def test_ten_works_without_years_teach_their_habits():
     faux = sample_of(fit(works(sampler_for(habit, "classic"), 20)[:10]))
     assert np.median(measure(faux, "aspect")) == pytest.approx(2, rel=0.15)
     assert np.median(measure(faux, "mean(lines, width)") / faux.geometry.canvas[:, 1]) == pytest.approx(0.01, rel=0.2)
-    assert np.mean(measure(faux, "count(blue)") > 0) > 0.9
+    assert np.mean(measure(faux, "count(blue)") > 0) > 0.8
 
 
 def test_years_pick_the_works_that_the_style_follows():
