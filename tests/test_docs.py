@@ -21,18 +21,21 @@ def blocks_of(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=lambda page: page.name)
-def test_a_page_runs(page, tmp_path):
-    environment = {name: value for name, value in os.environ.items() if name != "STIJL_DATA"}
-    environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+def test_a_page_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("STIJL_DATA", raising=False)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    names = {}
     for language, code in blocks_of(page):
-        if language == "stijl":
+        if language == "python":
+            exec(code, names)
+        elif language == "sh":
+            done = subprocess.run(["bash", "-euo", "pipefail", "-c", code], capture_output=True, text=True)
+            assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
+        else:
             stijl.parse(code)
             if named := re.match(r"# (\S+\.stijl)\n", code):
-                (tmp_path / named[1]).write_text(code, encoding="utf-8")
-            continue
-        command = ["bash", "-euc", code] if language == "sh" else [sys.executable, "-c", code]
-        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
+                Path(named[1]).write_text(code, encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

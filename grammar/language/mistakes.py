@@ -43,6 +43,7 @@ class Mistakes:
         return kind is AlreadyReportedError
 
     def note(self, error: StijlError) -> None:
+        error.__context__ = None  # lark's own error holds the parser, which cannot go between Dask's processes
         if all(error.place != other.place for other in self.errors):
             self.errors.append(error)
         if len(self.errors) >= MAX_ERRORS:
