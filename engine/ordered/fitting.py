@@ -37,9 +37,9 @@ VARIANCES = (0.15, 0.5, 1.5, 4.0)
 # Held-out likelihood pays for hedging, since one surprise costs it more than many odd works do, but a style is judged
 # by its odd works. So factors get more variance than cross-validation finds, and the choices of a place are sharpened.
 # The fewer its paintings, the less bold a style may be, or it would cling to them.
-MOST_BOLDNESS, WORKS_PER_BOLDNESS, SHARPNESS = 7.0, 5.0, 1.15
+MOST_BOLDNESS, WORKS_PER_BOLDNESS, SHARPNESS = 4.8, 5.0, 1.15
 SHARPENED_SITES = (SPANNING_POSITION, LEANING_CELL, LEANING_POSITION, COLORED_CELL, BLOCK_CELL, THICKNESS, WIDTH)
-COUNT_VARIANCE = 160.0  # over the number of works: the least that lets a few of them rule out counts far from theirs
+COUNT_VARIANCE = 3200.0  # over the square of the number of works: lets a few works rule out counts far from theirs
 MOST_WORKS = 1000  # of more, an even spread of at most so many is used
 TRIALS = 400  # attempts of each kind, to learn how often it fails
 
@@ -63,7 +63,7 @@ def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
     size, variances = _cross_validated(lesson)
     kinds = sort_into_kinds(traits, wanted, size)
     boldness = min(1 + max(wanted.sum() - 20, 0) / WORKS_PER_BOLDNESS, MOST_BOLDNESS)
-    least = [COUNT_VARIANCE / len(works) * (site in (LINE_COUNT, AREA_COUNT)) for site in LEARNED_SITES]
+    least = [COUNT_VARIANCE / len(works) ** 2 * (site in (LINE_COUNT, AREA_COUNT)) for site in LEARNED_SITES]
     logs = np.hstack(_learned(lesson, kinds, np.ones(len(works), bool), np.maximum(variances * boldness, least)))
     for site in SHARPENED_SITES:
         logs[:, entries_of(site)] *= SHARPNESS

@@ -6,7 +6,7 @@ The prior makes neighbouring entries of a factor alike, and the same entry alike
 import functools
 import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
@@ -105,7 +105,8 @@ def _basis(site: Site) -> Floats:
         if layout.site == site:
             *leading, last = layout.sides
             covariances = [*(_covariance(side, SHARED_BY_CATEGORIES) for side in leading), _covariance(last, 0.0)]
-            variances, directions = np.linalg.eigh(functools.reduce(sparse.kron, covariances).toarray())
+            whole: Any = functools.reduce(sparse.kron, covariances)
+            variances, directions = np.linalg.eigh(whole.toarray())
             blocks.append((directions * np.sqrt(variances.clip(0)))[:, variances > NEGLIGIBLE])
     return np.asarray(sparse.block_diag(blocks).toarray())
 

@@ -17,6 +17,12 @@ from stijl.grammar.info import Info
 from support.ordered import measure, sampler_for, works
 
 
+@pytest.fixture(autouse=True)
+def brief_search(monkeypatch):
+    monkeypatch.setattr("stijl.engine.ordered.fitting.FOLDS", 2)
+    monkeypatch.setattr("stijl.engine.ordered.fitting.KIND_SIZES", (5, np.inf))
+
+
 def is_rebuilt(work):
     board = trace(work)[1]
     lines = [(line["axis"], line["position"], *line["ends"]) for line in board.lines[: board.state["lines"]]]

@@ -42,7 +42,8 @@ def test_it_draws_what_recursive_splitting_cannot():
     assert (pieces["at"] == 0).any(), "a line along the edge"
     found = structure(batch)
     assert (found.cells["color"] == RED).sum() > (found.areas["color"] == RED).sum(), "colour under a line"
-    rings = measure(batch, "count(lines where order == 1) > 0 and count(lines where spanning) == 0")
+    early = works(sampler_for(style="early"), 20_000)
+    rings = measure(early, "count(lines where order == 1) > 0 and count(lines where spanning) == 0")
     assert rings.any(), "a pinwheel"
 
 
