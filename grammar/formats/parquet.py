@@ -41,8 +41,8 @@ def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str
         file,
         schema,
         store_schema=False,  # so that words come back as plain strings
-        use_dictionary=_WORDS,
-        # Compressing the lists, or a dictionary of their numbers, would add half to the time that writing takes.
+        # Dictionaries make the lists a third of the size. Compressing them as well would cost more than it saves.
+        use_dictionary=True,
         compression={field.name: "snappy" for field in schema if not pa.types.is_list(field.type)},
         data_page_size=PAGE,
         write_statistics=[field.name for field in schema if pa.types.is_primitive(field.type)],
