@@ -69,9 +69,8 @@ def _distance(condition: Expression, wanted: bool, evaluator: Evaluator, scales:
             # Bounds on one measure are taken together, since a narrow band is rare though neither of its sides is.
             bands: dict[Hashable, list[Expression]] = {}
             for operand in operands:
-                bands.setdefault(frozenset(measures_in(operand)) if _is_comparison(operand) else operand, []).append(
-                    operand
-                )
+                subject = frozenset(measures_in(operand)) if _is_comparison(operand) else operand
+                bands.setdefault(subject, []).append(operand)
             return np.asarray(sum(_band_distance(tuple(band), wanted, evaluator, scales) for band in bands.values()))
     if _is_comparison(condition):
         return _band_distance((condition,), wanted, evaluator, scales)
