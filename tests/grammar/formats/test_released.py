@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import stijl
 from stijl.grammar.batch import Batch, Composition, Paint, Piece
 from stijl.grammar.formats import json_lines
 from stijl.grammar.info import Info
@@ -30,3 +31,8 @@ def test_the_box_table_of_version_1_opens():
 def test_json_lines_of_version_1_open():
     with (FOLDER / "version-1.jsonl").open("rb") as file:
         assert list(Batch.join(json_lines.read(file, file.name))) == [DRAWN, GENERATED]
+
+
+def test_the_language_of_version_1_opens():
+    assert list(stijl.load(FOLDER / "version-1.stijl")) == [DRAWN, GENERATED]
+    assert list(stijl.load(FOLDER / "version-1.svg")) == [DRAWN]
