@@ -79,12 +79,17 @@ class Batch:
         return Batch(geometry, (info,), np.zeros(len(numbers), np.int64), numbers)
 
     @staticmethod
-    def join(parts: Batch | Composition | Iterable[Batch | Composition], expected: int = 0) -> Batch:
-        """One batch of all the parts. Knowing about how many works are `expected` saves time and memory."""
+    def each(parts: Batch | Composition | Iterable[Batch | Composition]) -> Iterator[Batch]:
+        """Works in any form that the API takes, as a stream of batches."""
         if isinstance(parts, str | os.PathLike):
             raise StijlError("works are wanted here, not text or a path", "read them with stijl.load or stijl.parse")
         parts = [parts] if isinstance(parts, Batch | Composition) else parts
-        batches = (part.batch if isinstance(part, Composition) else part for part in parts)
+        return (part.batch if isinstance(part, Composition) else part for part in parts)
+
+    @staticmethod
+    def join(parts: Batch | Composition | Iterable[Batch | Composition], expected: int = 0) -> Batch:
+        """One batch of all the parts. Knowing about how many works are `expected` saves time and memory."""
+        batches = Batch.each(parts)
         if len(first := list(itertools.islice(batches, 2))) < 2:
             return first[0] if first else Batch.of(arrays.allocate(0, 0, 0, 0), ())
         labels: list[Batch] = []

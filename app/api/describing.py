@@ -11,7 +11,7 @@ from stijl.engine.measures.evaluator import Evaluator
 from stijl.engine.measures.table import STANDARD
 from stijl.engine.style import DEFAULT_STYLE, load_style
 from stijl.files.workers import in_blocks
-from stijl.grammar.batch import Batch, Composition
+from stijl.grammar.batch import Batch
 from stijl.grammar.legality import is_legal
 from stijl.grammar.rules import Expression
 
@@ -42,7 +42,7 @@ def describe_blocks(works: Works, measures: str | Sequence[str], style: StyleLik
 
 def blocks_of(works: Works) -> Iterator[Batch]:
     """At least one block, so that no works still make a table with its columns."""
-    blocks = in_blocks(map(Batch.join, [works] if isinstance(works, Batch | Composition) else works), BLOCK)
+    blocks = in_blocks(Batch.each(works), BLOCK)
     yield next(blocks, Batch.join([]))
     yield from blocks
 

@@ -1,6 +1,6 @@
 """Pictures in memory: the bytes of a file, arrays of pixels, and what Jupyter shows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal, overload
 
@@ -20,7 +20,7 @@ def draw(works: Works, format: str = "png", drawing: Drawing | None = None, **se
     The settings are the options of `stijl render`: `size`, `dpi`, `palette`, `annotate`, `bleed`, `cut`, `sheet`,
     `columns` and `captions`.
     """
-    return pictures.draw(_batches(works), format, replace(drawing or Drawing(), **settings))
+    return pictures.draw(Batch.each(works), format, replace(drawing or Drawing(), **settings))
 
 
 @overload
@@ -34,7 +34,7 @@ def to_arrays(
 
     Each work keeps its shape, on gray padding, unless `stretch=True`. `palette` is as for `draw`.
     """
-    drawn = arrays.to_arrays(Batch.join(_batches(works)), Drawing(size=size, masks=masks, **settings), jobs)
+    drawn = arrays.to_arrays(Batch.join(Batch.each(works)), Drawing(size=size, masks=masks, **settings), jobs)
     return drawn if masks else drawn.images
 
 
@@ -48,8 +48,3 @@ def notebook_picture(batch: Batch) -> str:
     footnote = f"The first {MOST_IN_NOTEBOOK} of {len(batch):,} works" if len(batch) > MOST_IN_NOTEBOOK else ""
     drawing = Drawing(size=min(960, 320 * len(batch)))
     return svg.page_file(sheet(batch[:MOST_IN_NOTEBOOK], drawing, footnote), drawing).decode()
-
-
-def _batches(works: Works) -> Iterator[Batch]:
-    parts = [works] if isinstance(works, Batch | Composition) else works
-    return (part.batch if isinstance(part, Composition) else part for part in parts)

@@ -61,7 +61,7 @@ def save(
     from stijl.files.workers import Cores, in_blocks
 
     output = output_for(out, Settings(drawing, extras_of(measures, scores)), format)
-    batches = map(Batch.join, [works] if isinstance(works, Batch | Composition) else works)
+    batches = Batch.each(works)
     blocks = map(UniqueIds(), with_missing_ids(in_blocks(batches, output.block), "work"))
     with contextlib.closing(Cores(jobs).map(output.encode, blocks, output.holds_gil)) as encoded:
         output.write(encoded)

@@ -8,7 +8,7 @@ from stijl.engine.transforming.changes import Change, Values, combinations
 from stijl.engine.transforming.recipes import changed
 from stijl.files.ids import UniqueIds, with_missing_ids
 from stijl.files.workers import in_blocks
-from stijl.grammar.batch import Batch, Composition
+from stijl.grammar.batch import Batch
 from stijl.grammar.violations import Violation, violations
 from stijl.render.drawing import require_canvases
 
@@ -39,7 +39,7 @@ def transform(
 
 def transform_batches(works: Works, changes: Sequence[Change], found: list[Violation]) -> Iterator[Batch]:
     """The results a batch at a time. Their violations are added to `found`."""
-    batches = map(Batch.join, [works] if isinstance(works, Batch | Composition) else works)
+    batches = Batch.each(works)
     unique = UniqueIds()
     for block in with_missing_ids(in_blocks(batches, max(1, BLOCK // len(changes))), "work"):
         require_canvases(block)

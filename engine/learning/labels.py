@@ -23,7 +23,7 @@ def _path(info: Info) -> PurePath:
 FIELDS: dict[str, Callable[[Info], object]] = {
     "period": lambda info: period_of(info.year),
     "year": lambda info: info.year,
-    "finished": lambda info: info.finished or info.year,
+    "finished": lambda info: info.date,
     "state": lambda info: info.state or "finished",
     "title": lambda info: info.title,
     "unit": lambda info: info.unit,
