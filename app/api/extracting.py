@@ -1,9 +1,10 @@
 """Compositions from photographs."""
 
 import contextlib
-import importlib.util
+import importlib
 import io
 import os
+import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,8 @@ from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.info import Info, Source
 
 PictureSource = str | os.PathLike[str] | bytes | BinaryIO
+
+_loading_opencv = threading.Lock()
 
 
 def extract(
@@ -57,10 +60,14 @@ def read_picture(picture: PictureSource, name: str = "") -> Batch:
 
 
 def require_opencv() -> None:
-    if not importlib.util.find_spec("cv2"):
+    """Load it, one thread at a time: while it loads, it leaves a half-made module where other threads would find it."""
+    try:
+        with _loading_opencv:
+            importlib.import_module("cv2")
+    except ModuleNotFoundError:
         raise StijlError(
             "reading a picture needs OpenCV", 'install it with pip install ".[extract]" in a clone of Stijl'
-        )
+        ) from None
 
 
 def open_picture(picture: PictureSource, name: str) -> Picture:

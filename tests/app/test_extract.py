@@ -1,8 +1,8 @@
 """The `extract` command, its table, and pictures as the input of other commands."""
 
-import importlib.util
 import io
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -86,7 +86,7 @@ def test_the_overlay_follows_the_lines_in_perspective():
 
 
 def test_without_opencv_the_error_names_the_extra(monkeypatch):
-    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "cv2", None)
     with pytest.raises(StijlError, match=r'pip install "\.\[extract\]"'):
         stijl.extract(b"")
 
