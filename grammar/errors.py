@@ -66,6 +66,11 @@ class BudgetError(StijlError):
     status = 1
     works: object = None
 
+    def __init__(self, found: int, wanted: int, cause: str, hint: str = "") -> None:
+        super().__init__(f"found {found:,} of {wanted:,} works, then {cause}", hint)
+        self.found, self.wanted, self.cause = found, wanted, cause
+        self.args = (found, wanted, cause, hint)  # what unpickling passes back
+
 
 class OutOfScopeError(StijlError):
     """A picture shows something that the grammar does not describe."""

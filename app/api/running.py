@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Unpack
@@ -84,15 +83,11 @@ def generate_to(
             output = output_for(out, saving, format, numbered=True)
             with progress("Generating", len(numbers)) as advance:
                 outcome = write_stream(run, numbers, output, workers, advance, _first_of_each() if unique else None)
-    shortfall = outcome.shortfall and _of_the_whole(outcome.shortfall, outcome.made, len(numbers))
+    if shortfall := outcome.shortfall:  # it counts the works of one job only
+        shortfall = BudgetError(outcome.made, len(numbers), shortfall.cause, shortfall.hint)
     return Report(
         outcome.written, outcome.repeats, outcome.attempts, run.seed, run.record["style"], run.method, shortfall
     )
-
-
-def _of_the_whole(error: BudgetError, found: int, wanted: int) -> BudgetError:
-    """The error counts the works of one job only."""
-    return BudgetError(re.sub(r"^found \S+ of \S+", f"found {found:,} of {wanted:,}", error.message), error.hint)
 
 
 def _folder_in(out: PathLike | None) -> Path | None:

@@ -136,13 +136,9 @@ class Run:
     def _out_of_budget(self, found: int, wanted: int) -> BudgetError:
         rates = [(label, rate) for label, rate in pass_rates(self.plan.target) if rate < 1][:3]
         lines = [f"  {f'{100 * rate:.2g}%' if rate else 'never':>8}  {label}" for label, rate in rates]
-        return BudgetError(
-            "\n".join(
-                [
-                    f"found {found:,} of {wanted:,} works, then ran out of budget after {self.budget:,} more attempts.",
-                    "That does not prove the sketch impossible. The style's own works pass these least often:",
-                    *lines,
-                ]
-            ),
-            "loosen one of them, or raise --budget",
-        )
+        cause = [
+            f"ran out of budget after {self.budget:,} more attempts.",
+            "That does not prove the sketch impossible. The style's own works pass these least often:",
+            *lines,
+        ]
+        return BudgetError(found, wanted, "\n".join(cause), "loosen one of them, or raise --budget")

@@ -96,6 +96,8 @@ def test_a_spent_budget_keeps_the_works_and_names_the_rarest_rule():
         stijl.generate(sketch, n=5000, seed=1, method="reject", budget=1)
     error = raised.value
     assert 0 < len(error.works) < 5000 and stijl.check(error.works, sketch)
+    sent = pickle.loads(pickle.dumps(error))
+    assert (sent.found, sent.wanted, str(sent)) == (len(error.works), 5000, str(error))
     rarest, next_rarest = (line.split(maxsplit=2) for line in error.message.splitlines()[2:])
     assert "does not prove" in error.message and (rarest[2], next_rarest[2]) == ("a < 108", "p < 180")
     assert [float(rate[0].rstrip("%")) for rate in (rarest, next_rarest)] == pytest.approx([1, 10], rel=0.2)
