@@ -1,5 +1,6 @@
 """The `stijl` program: gathers the commands, and turns errors into messages and exit statuses."""
 
+import atexit
 import contextlib
 import dataclasses
 import functools
@@ -80,8 +81,11 @@ def build_program(names: list[str]) -> typer.Typer:
 
 
 def main() -> None:
-    # Readers make many small objects and no cycles; at the usual threshold a third of their time goes on collecting.
-    gc.set_threshold(100_000)
+    # Readers and imports make many small objects and no garbage; collecting as usual takes up to a third of their time.
+    gc.set_threshold(300_000)
+    atexit.register(gc.freeze)  # or Python ends by searching all of numba's objects for cycles, which takes 0.1 s
+    # Once glibc has freed a block this large, it keeps smaller ones for reuse, and does not fetch fresh pages for each.
+    bytes(31 * 2**20)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("stijl").setLevel(logging.INFO)
     # BLAS threads take longer to start than Stijl's small products take to run.
