@@ -37,12 +37,15 @@ def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str
     tables = iter(tables)
     group = list(itertools.islice(tables, BLOCKS_IN_A_GROUP))
     schema = group[0].schema if group else SCHEMA
+    # Dictionaries of numbers make a file a third of the size, for half as much time again in writing it.
+    # That time shows only in an unfiltered run.
+    is_hurried = bool(record and record.get("filter") == "off")
+    words = [*_WORDS, *(field.name for field in schema if field.name not in SCHEMA.names)]
     with pq.ParquetWriter(
         file,
         schema,
         store_schema=False,  # so that words come back as plain strings
-        # Dictionaries make the lists a third of the size. Compressing them as well would cost more than it saves.
-        use_dictionary=True,
+        use_dictionary=words if is_hurried else True,
         compression={field.name: "snappy" for field in schema if not pa.types.is_list(field.type)},
         data_page_size=PAGE,
         write_statistics=[field.name for field in schema if pa.types.is_primitive(field.type)],

@@ -13,7 +13,7 @@ from stijl.grammar.errors import StijlError
 from stijl.grammar.formats import parquet
 from stijl.grammar.info import Info
 
-from support.scale import detailed_works, generated, same_works, works
+from support.scale import PAPER, detailed_works, generated, same_works, works
 
 KEPT = Path(__file__).with_name("released") / "version-1.parquet"
 GAP = {"line": 0, "start_gap": 0.05, "end_gap": 0, "start_fill": "after", "end_fill": "both"}
@@ -67,6 +67,13 @@ def test_named_grid_points_of_generated_works_are_kept():
     batch = Batch.sharing(works("a", "b", "c").geometry, Info("run"), np.array([4, 5, 9]))
     batch.named.update(a=NamedPoints(0, np.array([10, np.nan, 12])), p=NamedPoints(1, np.array([50.0, 50, 50])))
     assert [work.info.names for work in read(written(batch))] == [work.info.names for work in batch]
+
+
+def test_an_unfiltered_run_is_stored_plainly_and_a_copy_is_packed(tmp_path):
+    stijl.generate_to(tmp_path / "plain.parquet", n=3000, **PAPER)
+    stijl.save(stijl.load(tmp_path / "plain.parquet"), tmp_path / "packed.parquet")
+    assert same_works(stijl.load(tmp_path / "packed.parquet"), generated(3000))
+    assert (tmp_path / "packed.parquet").stat().st_size < 0.7 * (tmp_path / "plain.parquet").stat().st_size
 
 
 def test_no_works_make_a_valid_file():
