@@ -1,8 +1,9 @@
 """Works as JSON Lines. orjson spells each number once, exactly, and a kernel copies it wherever it is used."""
 
+import functools
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -88,17 +89,29 @@ def _spelled(numbers: Floats) -> Texts:
 
 
 def _openings(batch: Batch) -> Iterator[bytes]:
-    """For each work, all that comes before its geometry."""
+    """For each work, all that comes before its geometry. Generated works have all but their numbers in common."""
     records = [{"stijl": VERSION, **info_record(info)} for info in batch.infos]
     named = [(name, AXES[axis], positions.tolist()) for name, (axis, positions) in batch.named.items()]
+
+    @functools.cache
+    def around_number(row: int) -> tuple[bytes, bytes]:
+        first = {"stijl": VERSION, "id": f"{batch.infos[row].id}-"}
+        rest = {key: value for key, value in records[row].items() if key not in first and (key != "names" or not named)}
+        return _unclosed(first).removesuffix(b'"'), b"," + _unclosed(rest).removeprefix(b"{") if rest else b""
+
     for i, (row, number) in enumerate(zip(batch.info_rows.tolist(), batch.numbers.tolist(), strict=True)):
-        record = records[row]
-        if number != NOT_GENERATED:
-            record = {"stijl": VERSION, "id": "", "index": number} | record
-            record["id"] = f"{batch.infos[row].id}-{number}"
-            if named:
-                record["names"] = {name: {axis: at[i]} for name, axis, at in named if not math.isnan(at[i])}
-        yield orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY)[:-1]
+        if number == NOT_GENERATED:
+            yield _unclosed(records[row])
+            continue
+        before, after = around_number(row)
+        if named:
+            names = {name: {axis: at[i]} for name, axis, at in named if not math.isnan(at[i])}
+            after += b',"names":' + orjson.dumps(names)
+        yield b'%b%d","index":%d%b' % (before, number, number, after)
+
+
+def _unclosed(record: dict[str, Any]) -> bytes:
+    return orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY)[:-1]
 
 
 @kernel
