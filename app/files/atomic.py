@@ -1,20 +1,23 @@
 """Output that appears whole or not at all, and never in place of an input."""
 
 import contextlib
+import io
 import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from stijl.grammar.errors import Place, StijlError
 
 PathLike = str | os.PathLike[str]
 STANDARD = "-"  # standard input or output, in place of a path
 PARTIAL = ".partial"  # ends the hidden name of a file that is still being written
+BUFFER = 2**20  # bytes; the system takes long writes at half the cost of short ones
+CACHED = 2**23  # bytes that are written before the system is told that it need not keep them in memory
 
-_protected: set[tuple[int, int]] = set()
+protected: set[tuple[int, int]] = set()  # the device and inode of each input
 
 
 class OutputError(StijlError):
@@ -24,16 +27,16 @@ class OutputError(StijlError):
 @contextlib.contextmanager
 def protecting(paths: Iterable[PathLike]) -> Iterator[None]:
     """Refuse meanwhile to write over these files, by whatever name or link they are reached."""
-    added = {identity for path in paths if (identity := _identity(path))} - _protected
-    _protected.update(added)
+    added = {identity for path in paths if (identity := _identity(path))} - protected
+    protected.update(added)
     try:
         yield
     finally:
-        _protected.difference_update(added)
+        protected.difference_update(added)
 
 
 def require_no_input(path: PathLike) -> None:
-    if _protected and _identity(path) in _protected:
+    if protected and _identity(path) in protected:
         raise OutputError("this is an input, which is never overwritten", "write to another name", Place(str(path)))
 
 
@@ -82,8 +85,24 @@ def whole_file(out: PathLike | None) -> Iterator[BinaryIO]:
                 yield file
             return
         path = Path(os.path.realpath(out))
-        with new_folder(path.parent), _renamed_to(path) as partial, partial.open("xb") as file:
+        with new_folder(path.parent), _renamed_to(path) as partial, _LongFile(partial) as file:
             yield file
+
+
+class _LongFile(io.BufferedWriter):
+    """It goes on to the disk as it grows, through the same few pages: fresh memory can cost more than the works."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(io.FileIO(path, "xb"), BUFFER)
+        self._cached = 0
+
+    def write(self, content: Any) -> int:
+        written = super().write(content)
+        self._cached += written
+        if self._cached >= CACHED and hasattr(os, "posix_fadvise"):
+            os.posix_fadvise(self.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            self._cached = 0
+        return written
 
 
 def write_whole(out: PathLike | None, content: bytes | str) -> None:

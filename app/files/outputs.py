@@ -8,7 +8,7 @@ import re
 import shutil
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -31,6 +31,8 @@ from stijl.grammar.errors import Place, StijlError
 FIELD = re.compile(r"\{(?:id|n(?::0\d\d?d?)?)\}")  # {id}, {n}, or {n:06} for six digits
 DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # names that Windows reserves
 
+Encoded = tuple[str, int, dict[str, bytes]]  # a work's id, its number in its run, and its files by their tags
+
 
 def output_for(out: PathLike | None, settings: Settings, format: str | None = None, numbered: bool = False) -> "Output":
     """With `numbered`, the works are those of one run, and `{n}` is their number in it instead of their position."""
@@ -46,7 +48,7 @@ def output_for(out: PathLike | None, settings: Settings, format: str | None = No
         raise StijlError(f"this name ends in {suffix_of(name)}, but the format is {suffix[1:]}", hint, Place(name))
     if name == STANDARD and not writer.is_text and suffix != ".svg" and sys.stdout.isatty():
         raise StijlError(f"a '{suffix}' file is not for a terminal", "name a file with -o")
-    return FileEach(name, writer, numbered) if FIELD.search(name) else OneFile(name, writer)
+    return FileEach.named(name, writer, numbered) if FIELD.search(name) else OneFile(name, writer)
 
 
 def names_folder(out: PathLike) -> bool:
@@ -79,6 +81,8 @@ class OneFile:
     def encode(self, batch: Batch) -> Part:
         return self.writer.encode(batch)
 
+    encode_locally = encode
+
     def write(self, parts: Iterable[Part]) -> None:
         with contextlib.ExitStack() as stack:
             # Opened before any work is done, and named last: the files that go with it are there by then.
@@ -99,54 +103,72 @@ class OneFile:
 class FileEach:
     """The files gather in a hidden folder, and take their places once all are written."""
 
-    pattern: str
+    root: Path  # the last folder before any field
+    pattern: str  # of the names in it
+    gathering: Path
     writer: Writer
     numbered: bool
 
     holds_gil = True
 
+    @staticmethod
+    def named(name: str, writer: Writer, numbered: bool) -> "FileEach":
+        levels = Path(name).parts
+        fixed = next(i for i, level in enumerate(levels) if FIELD.search(level))
+        if ".." in levels[fixed:]:
+            raise StijlError("'..' cannot follow {id} or {n}", place=Place(name))
+        root = Path(*levels[:fixed])
+        with writing_to(name):
+            gathering = partial_name(root / "works" if root.exists() else root)
+        return FileEach(root, str(Path(*levels[fixed:])), gathering, writer, numbered)
+
     @property
     def block(self) -> int:
         return min(self.writer.block, 256)
 
-    def encode(self, batch: Batch) -> Part:
+    def encode(self, batch: Batch) -> list[Encoded]:
         return list(zip(batch.ids, batch.numbers.tolist(), self.writer.encode_each(batch), strict=True))
 
-    def write(self, parts: Iterable[Part]) -> None:
-        levels = Path(self.pattern).parts
-        fixed = next(i for i, level in enumerate(levels) if FIELD.search(level))
-        root, pattern = Path(*levels[:fixed]), str(Path(*levels[fixed:]))
-        if ".." in levels[fixed:]:
-            raise StijlError("'..' cannot follow {id} or {n}", place=Place(self.pattern))
-        with writing_to(self.pattern):
-            is_new = not root.exists()
-        gathering = partial_name(root if is_new else root / "works")
-        with writing_to(self.pattern), new_folder(gathering):
-            try:
-                for name, content in self._files(pattern, parts):
-                    if not is_new:
-                        require_no_input(f"{root}/{name}")
-                    if fixed + 1 < len(levels):
-                        (gathering / name).parent.mkdir(parents=True, exist_ok=True)
-                    with open(f"{gathering}/{name}", "xb") as file:  # noqa: PTH123 (quicker)
-                        file.write(content)
-                _move_into(gathering, root)
-            finally:
-                shutil.rmtree(gathering, ignore_errors=True)
+    def encode_locally(self, batch: Batch) -> list[Encoded]:
+        """A run's works need no others to be named, so a worker that can reach the folder puts them there itself."""
+        if not self.numbered:
+            return self.encode(batch)
+        self._gather(self.encode(batch))
+        return []
 
-    def _files(self, pattern: str, parts: Iterable[Part]) -> Iterator[tuple[str, bytes]]:
-        escaped = [text.replace("{", "{{").replace("}", "}}") for text in FIELD.split(pattern)]
-        fields = (field[0] for field in FIELD.finditer(pattern))
+    def write(self, parts: Generator[list[Encoded], None, None]) -> None:
+        with writing_to(self.root / self.pattern), new_folder(self.gathering):
+            try:
+                with contextlib.closing(parts):  # so that no worker is still adding files when they are removed
+                    self._gather(itertools.chain.from_iterable(parts))
+                _move_into(self.gathering, self.root)
+            finally:
+                shutil.rmtree(self.gathering, ignore_errors=True)
+
+    def _gather(self, works: Iterable[Encoded]) -> None:
+        may_replace, is_nested = self.root.exists(), len(Path(self.pattern).parts) > 1
+        for name, content in self._files(works):
+            if may_replace:
+                require_no_input(f"{self.root}/{name}")
+            if is_nested:
+                (self.gathering / name).parent.mkdir(parents=True, exist_ok=True)
+            with open(f"{self.gathering}/{name}", "xb") as file:  # noqa: PTH123 (quicker)
+                file.write(content)
+
+    def _files(self, works: Iterable[Encoded]) -> Iterator[tuple[str, bytes]]:
+        escaped = [text.replace("{", "{{").replace("}", "}}") for text in FIELD.split(self.pattern)]
+        fields = (field[0] for field in FIELD.finditer(self.pattern))
         template = "".join(itertools.chain(*itertools.zip_longest(escaped, fields, fillvalue="")))
-        may_collide = not self.numbered and "{id}" in pattern
+        has_id = "{id}" in self.pattern
+        may_collide = has_id and not self.numbered
         taken: set[str] = set()
-        for position, (id, number, contents) in enumerate(itertools.chain.from_iterable(parts)):
-            safe = safe_name(id)
+        for position, (id, number, contents) in enumerate(works):
+            safe = safe_name(id) if has_id else ""
             for copy in itertools.count(1):
                 name = template.format(
                     id=f"{safe}-{copy}" if copy > 1 else safe, n=number if self.numbered else position
                 )
-                files = {tagged(name, tag): content for tag, content in contents.items()}
+                files = {tagged(name, tag) if tag else name: content for tag, content in contents.items()}
                 if not may_collide or taken.isdisjoint(map(str.casefold, files)):
                     break
             if may_collide:
@@ -165,9 +187,12 @@ def safe_name(id: str) -> str:
 
 
 def _move_into(source: Path, target: Path) -> None:
-    if not source.is_dir() or not target.is_dir():
+    if not target.is_dir():
         source.replace(target)
         return
     with os.scandir(source) as entries:
         for entry in entries:
-            _move_into(Path(entry), target / entry.name)
+            if entry.is_dir():
+                _move_into(Path(entry), target / entry.name)
+            else:
+                os.replace(entry, f"{target}/{entry.name}")  # noqa: PTH105 (quicker)

@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from stijl.files import progress
+from stijl.files import atomic, progress
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import StijlError
-from stijl.grammar.kernel import all_cores, in_threads
+from stijl.grammar.kernel import all_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -57,10 +57,8 @@ class Cores:
         items = itertools.chain(first, items)
         if jobs == 1 or len(first) < 2:
             yield from map(job, items)
-        elif holds_gil:
-            yield from _in_processes(job, items, jobs)
         else:
-            yield from in_threads(job, items, jobs)
+            yield from _in_pool(job, items, jobs, holds_gil)
 
 
 def in_blocks(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
@@ -91,12 +89,13 @@ def in_order(submit: Callable[[Item], Ticket], items: Iterable[Item], ahead: Cal
         yield waiting.popleft()
 
 
-def _in_processes(job: Callable[[Item], Result], items: Iterable[Item], jobs: int) -> Iterator[Result]:
-    from concurrent.futures import BrokenExecutor
+def _in_pool(job: Callable[[Item], Result], items: Iterable[Item], jobs: int, holds_gil: bool) -> Iterator[Result]:
+    """Two items for each worker are under way, which keeps them busy while a row group of Parquet is written."""
+    from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
-    pool = _process_pool(job, jobs)
+    pool, task = (_process_pool(job, jobs), _do) if holds_gil else (ThreadPoolExecutor(jobs), job)
     try:
-        for future in in_order(lambda item: pool.submit(_do, item), items, lambda: 2 * jobs):
+        for future in in_order(lambda item: pool.submit(task, item), items, lambda: 2 * jobs):
             yield future.result()
     except BrokenExecutor:
         raise StijlError("a worker process was killed", "if memory ran out, lower --jobs") from None
@@ -106,7 +105,7 @@ def _in_processes(job: Callable[[Item], Result], items: Iterable[Item], jobs: in
 
 def _process_pool(job: Callable[[Item], Result], jobs: int) -> Any:
     """Forked workers start at once, with their kernels loaded. That is unsafe while another thread may hold a lock."""
-    settings: dict[str, Any] = {"initializer": _begin, "initargs": (job, os.getpid())}
+    settings: dict[str, Any] = {"initializer": _begin, "initargs": (job, os.getpid(), atomic.protected)}
     if sys.platform == "linux" and sum(thread.name != progress.THREAD for thread in threading.enumerate()) == 1:
         import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
@@ -117,9 +116,10 @@ def _process_pool(job: Callable[[Item], Result], jobs: int) -> Any:
     return loky.ProcessPoolExecutor(jobs, **settings)
 
 
-def _begin(job: Callable[[Any], Any], parent: int) -> None:
+def _begin(job: Callable[[Any], Any], parent: int, inputs: set[tuple[int, int]]) -> None:
     global _job
     _job = job
+    atomic.protected.update(inputs)
     # The parent winds the work up. It would wait for ever on a worker that stopped in the middle of a result.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: signal.alarm(GRACE))

@@ -16,6 +16,7 @@ from stijl.grammar.errors import BudgetError
 from stijl.grammar.kernel import COMPILE_FROM
 
 QUICK_BLOCK = 4096  # a run whose blocks are this long finds works so easily that no job of it takes long
+AMPLE_BUDGET = 2000  # attempts; a quick run never fails so many in a row
 
 Sieve = Callable[[Batch], Batch]
 
@@ -103,10 +104,11 @@ class _NoWorks(Exception):
     """Undoes an output."""
 
 
-def _at_least_one(parts: Iterator[Any]) -> Iterator[Any]:
-    if (first := next(parts, None)) is None:
-        raise _NoWorks
-    yield from itertools.chain([first], parts)
+def _at_least_one(parts: Generator[Any, None, None]) -> Generator[Any, None, None]:
+    with contextlib.closing(parts):
+        if (first := next(parts, None)) is None:
+            raise _NoWorks
+        yield from itertools.chain([first], parts)
 
 
 def _parts(
@@ -118,7 +120,9 @@ def _parts(
     if is_quick(run) and not sieve and len(numbers) > output.block:
         if is_local and cores.count > 1:
             warm_up(run, output)
-        job = functools.partial(make, run, output.encode)
+        # Where the budget may run out, the blocks after that one must leave no files.
+        encode = output.encode_locally if is_local and run.budget >= AMPLE_BUDGET else output.encode
+        job = functools.partial(make, run, encode)
         with contextlib.closing(workers.map(job, spans(numbers, output.block), output.holds_gil)) as stream:
             yield from contents(stream, outcome, advance)
         return
@@ -132,4 +136,4 @@ def _parts(
     stream = made(run, numbers, cores.count) if is_local else workers.map(job, spans(numbers, run.block))
     with contextlib.closing(stream):
         blocks = in_blocks(map(sifted, contents(stream, outcome, advance)), output.block)
-        yield from cores.map(output.encode, blocks, output.holds_gil and is_quick(run))
+        yield from cores.map(output.encode_locally, blocks, output.holds_gil and is_quick(run))

@@ -5,6 +5,8 @@ import re
 import signal
 import subprocess
 
+import pytest
+
 import stijl
 
 from support.scale import FEW_WORKS, running, wait_for
@@ -49,10 +51,11 @@ def test_a_terminal_shows_progress_and_a_closed_pipe_ends_the_run_quietly():
     assert b"rror" not in shown
 
 
-def test_ending_all_its_processes_leaves_nothing_behind(tmp_path):
-    command = ["generate", "--style", "paper", "-n", 10**9, "--jobs", 2, "-o", tmp_path / "works.stijl"]
+@pytest.mark.parametrize(("name", "stop"), [("works.stijl", signal.SIGTERM), ("{n}/work.svg", signal.SIGINT)])
+def test_ending_all_its_processes_leaves_nothing_behind(tmp_path, name, stop):
+    command = ["generate", "--style", "paper", "-n", 10**9, "--jobs", 2, "-o", tmp_path / name]
     with running("stijl", *command, start_new_session=True) as process:
-        wait_for(lambda: any(path.stat().st_size for path in tmp_path.iterdir()) or process.poll())
-        os.killpg(process.pid, signal.SIGTERM)
+        wait_for(lambda: any(path.is_file() and path.stat().st_size for path in tmp_path.rglob("*")) or process.poll())
+        os.killpg(process.pid, stop)
         assert "Traceback" not in process.communicate(timeout=120)[1]
     assert not list(tmp_path.iterdir())

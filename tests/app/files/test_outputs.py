@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import stijl
-from stijl.files.atomic import protecting
+from stijl.files.atomic import CACHED, protecting, whole_file
 from stijl.files.workers import Cores
 from stijl.grammar.errors import StijlError
 from stijl.render.drawing import Drawing
@@ -39,6 +39,13 @@ def test_a_replaced_file_keeps_its_permissions_and_links(tmp_path):
     stijl.save(work(), tmp_path / "link.jsonl")
     assert stijl.load(tmp_path / "private.jsonl")[0] == work()
     assert (tmp_path / "private.jsonl").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_long_file_loses_nothing_as_it_leaves_memory(tmp_path):
+    parts = [np.random.default_rng(seed).bytes(CACHED // 3 + seed) for seed in range(8)]
+    with whole_file(tmp_path / "long") as file:
+        file.writelines(parts)
+    assert (tmp_path / "long").read_bytes() == b"".join(parts)
 
 
 def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):

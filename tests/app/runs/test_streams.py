@@ -1,10 +1,16 @@
+import threading
+
 import numpy as np
 import pytest
 
 import stijl
+from stijl.api.generating import prepare
+from stijl.files.atomic import protecting
 from stijl.grammar.batch import Batch, Composition, Paint
+from stijl.grammar.errors import StijlError
 from stijl.grammar.info import GridPoint
 from stijl.runs.repeats import keys_of
+from stijl.runs.streams import make, spans
 
 from support.scale import FEW_WORKS, PAPER, contents, generated, same_works, work
 
@@ -19,6 +25,29 @@ def test_jobs_change_no_byte(tmp_path, name, n):
 def test_a_file_holds_the_works_that_generate_returns(tmp_path):
     stijl.generate_to(tmp_path / "a.parquet", n=9000, start=3, **PAPER)
     assert same_works(stijl.load(tmp_path / "a.parquet"), generated(9000, start=3))
+
+
+def test_files_that_workers_write_join_what_the_folders_hold(tmp_path):
+    (tmp_path / "7").mkdir()
+    (tmp_path / "7" / "mine.txt").touch()
+    stijl.generate_to(tmp_path / "{n}" / "{id}.jsonl", n=600, jobs=2, **PAPER)
+    assert set(contents(tmp_path)) == {"7/mine.txt", *(f"{n}/faux-5-{n}.jsonl" for n in range(600))}
+
+
+def test_a_worker_that_was_not_forked_overwrites_no_input(tmp_path, monkeypatch):
+    monkeypatch.setattr(threading, "enumerate", lambda: [threading.current_thread()] * 2)
+    (tmp_path / "300.jsonl").write_text("as it was")
+    with protecting([tmp_path / "300.jsonl"]), pytest.raises(StijlError, match="never overwritten"):
+        stijl.generate_to(tmp_path / "{n}.jsonl", n=3000, jobs=2, **PAPER)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("300.jsonl", "as it was")]
+
+
+def test_no_file_comes_after_the_budget_ran_out(tmp_path):
+    settings = {"require": "aspect < 1.1", "method": "reject", "budget": 1, **PAPER}
+    run = prepare(**settings)
+    unlucky = next(block for block in spans(range(10**7), 256) if make(run, None, block).outcome.shortfall)
+    report = stijl.generate_to(tmp_path / "{n}.jsonl", n=3000, start=unlucky.start, jobs=2, **settings)
+    assert len(contents(tmp_path)) == report.works == report.shortfall.found < len(unlucky)
 
 
 def test_a_file_each_is_named_by_the_number_in_the_run(tmp_path):
