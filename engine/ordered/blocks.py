@@ -5,77 +5,49 @@ import math
 import numpy as np
 
 from stijl.engine.ordered import sites
-from stijl.engine.ordered.board import FAR, NONE, Walk, faces_of, grade_along, is_free, on_edge, split, tidy
+from stijl.engine.ordered.board import FAR, NONE, Walk, grade_along, tidy
+from stijl.engine.ordered.cells import are_free, breadths, cell_and_axis, edges_on, faces_of, option_of, split
 from stijl.engine.ordered.choices import (
+    EVERY_PART,
     GRADES_BEFORE,
     KNOTS,
     SHARES,
     choose,
     choose_between,
-    entry,
-    layered,
+    choose_lane,
     offer,
-    put,
+    offer_lanes,
 )
-from stijl.engine.ordered.sites import PARTS
-from stijl.grammar.geometry import Row
+from stijl.engine.ordered.odds import prior
+from stijl.engine.ordered.painting import neighbors_of
 from stijl.grammar.kernel import inline_kernel, kernel
-from stijl.grammar.words import BLUE, COLORS, RED, YELLOW
+from stijl.grammar.lanes import LANE, LANES, Lanes, load, look_up, whole
+from stijl.grammar.words import Y
 
 FLOATING, FLUSH_NEAR, FLUSH_FAR = range(3)
-_PRIMARY_BITS, _CORNER_BIT = 1 << RED | 1 << YELLOW | 1 << BLUE, 1 << len(COLORS)
-
-
-_LENGTH_ODDS = np.exp(0.6 * np.arange(9))  # blocks bridge narrow spaces
-
-
-@inline_kernel
-def neighbors_of(cell: Row, colors: int) -> int:
-    """Whether a cell touches no colour, one at a corner, black or gray, a primary, or every colour it could take."""
-    touches = int(cell["touches"])
-    on_a_side = int(touches & ~_CORNER_BIT != 0)
-    return max(int(touches != 0) + on_a_side + int(touches & _PRIMARY_BITS != 0), 4 * int(touches & colors == colors))
+_LENGTHS = prior(np.exp(0.6 * np.arange(LANES).clip(0, 8)))  # blocks bridge narrow spaces
 
 
 @kernel
 def carve_block(walk: Walk, turn: int, colors: int) -> int:
     """Cut a block out of a free cell, and answer with its own cell, or NONE. Its seams lie on the axis chosen."""
-    state, hair = walk.state, walk.state["hair"]
-    for option in range(2 * state["cells"]):
-        cell, axis = walk.cells[option >> 1], option & 1
-        (low, high), along = faces_of(cell, axis), 1 - axis
-        if not is_free(cell) or high - low < 6 * hair:
-            put(walk, option, 0.0)
-            continue
-        at_ends = on_edge(cell, along) + on_edge(cell, along + FAR)
-        entries = (
-            entry(sites.BLOCK_EDGES, axis, int(cell["edges"])),
-            layered(sites.BLOCK_SIZE, at_ends, int(cell["grades"][axis]) >> 3, int(cell["grades"][along]) >> 3),
-            entry(sites.BLOCK_NEIGHBORS, _seams_of(cell, axis), neighbors_of(cell, colors)),
-        )
-        offer(walk, option, _LENGTH_ODDS[min(cell["grades"][along] >> 2, len(_LENGTH_ODDS) - 1)], entries)
-    option = choose(walk, sites.BLOCK_CELL, turn, 2 * state["cells"])
+    option = _choose_cell(walk, turn, colors)
     if option == NONE:
         return NONE
-    number, axis = option >> 1, option & 1
-    cell = walk.cells[number]
+    table, hair, (number, axis) = walk.table, walk.board["hair"], cell_and_axis(walk, option)
+    seams = _seams_of(walk, number & -LANES, axis)[number & LANES - 1]
     for flush in range(3):
-        offer(walk, flush, 1.0, (entry(sites.FLUSH_SIDE, _seams_of(cell, axis), flush),))
+        offer(walk, flush, 1.0, look_up(table[sites.FLUSH_SIDE], seams, flush))
     flush = choose(walk, sites.FLUSH, turn, 3)
 
-    low, high = faces_of(cell, axis)
-    size, is_flush = grade_along(walk, axis, high - low), int(flush != FLOATING)
-    for part in range(PARTS):
-        pair = (
-            entry(sites.THICKNESS_SIZE, is_flush, size + GRADES_BEFORE[part] >> 2),
-            entry(sites.THICKNESS_PART, is_flush, part),
-        )
-        offer(walk, part, SHARES[part], pair)
+    low, high = faces_of(walk, number, axis)
+    sizes, is_flush = grade_along(walk, axis, high - low) + GRADES_BEFORE >> 2, int(flush != FLOATING)
+    logs = look_up(table[sites.THICKNESS_SIZE], is_flush, sizes) + look_up(table[sites.THICKNESS_PART], is_flush, LANE)
+    offer_lanes(walk, 0, EVERY_PART, SHARES, logs)
     thickness = choose_between(walk, sites.THICKNESS, turn, KNOTS, 2 * hair, high - low - 3 * hair)
     start = high - thickness if flush == FLUSH_FAR else low
     if flush == FLOATING:
-        for part in range(PARTS):
-            offer(walk, part, SHARES[part], (entry(sites.BLOCK_PART, 0, part),))
+        offer_lanes(walk, 0, EVERY_PART, SHARES, look_up(table[sites.BLOCK_PART], 0, LANE))
         start = choose_between(walk, sites.BLOCK_POSITION, turn, KNOTS, low + hair, high - thickness - hair)
     if math.isnan(start + thickness):
         return NONE
@@ -87,8 +59,26 @@ def carve_block(walk: Walk, turn: int, colors: int) -> int:
 
 
 @inline_kernel
-def _seams_of(cell: Row, axis: int) -> int:
+def _choose_cell(walk: Walk, turn: int, colors: int) -> int:
+    cells, table = walk.cells, walk.table
+    for axis in range(2):
+        for first in range(0, cells["count"], LANES):
+            breadth, length = load(cells["grades"], axis, first), load(cells["grades"], 1 - axis, first)
+            edges, seams = load(cells["edges"], first), _seams_of(walk, first, axis)
+            logs = (
+                look_up(table[sites.BLOCK_EDGES], axis, edges)
+                + look_up(table[sites.BLOCK_SIZE], edges_on(edges, 1 - axis), breadth >> 3, length >> 3)
+                + look_up(table[sites.BLOCK_NEIGHBORS], seams, neighbors_of(walk, first, colors))
+            )
+            are_open = are_free(walk, first) & (breadths(walk, first, axis) >= 6 * walk.board["hair"])
+            offer_lanes(walk, option_of(walk, first, axis), are_open, look_up(_LENGTHS, length >> 2), logs)
+    return choose_lane(walk, sites.BLOCK_CELL, turn, option_of(walk, cells["count"], Y))
+
+
+@inline_kernel
+def _seams_of(walk: Walk, first: int, axis: int) -> Lanes:
     """A bit for each of a cell's two sides on an axis that is a seam."""
-    near = cell["insets"][axis] == 0.0 and not on_edge(cell, axis)
-    far = cell["insets"][axis + FAR] == 0.0 and not on_edge(cell, axis + FAR)
-    return int(near) + 2 * int(far)
+    sides, faces, inner = walk.cells["sides"], walk.cells["faces"], ~load(walk.cells["edges"], first)
+    near = whole(load(faces, axis, first) == load(sides, axis, first)) & inner >> axis
+    far = whole(load(faces, axis + FAR, first) == load(sides, axis + FAR, first)) & inner >> axis + FAR
+    return near + 2 * far

@@ -1,7 +1,8 @@
-"""How every choice is made: options are offered in turn, with their odds, and a tape slot picks one.
+"""How every choice is made: options are offered with their odds, and a tape slot picks one.
 
-The pick rises with the slot's value. In fitting, a guide notes the offers and answers for a real work instead.
-Sampling has None for its guide, so those branches are never compiled.
+A few options are offered one by one, and many in lanes. Either way the pick rises with the slot's value. In fitting, a
+guide notes the offers and answers for a real work instead. Sampling has None for its guide, so those branches are
+never compiled.
 """
 
 from typing import Any
@@ -9,65 +10,54 @@ from typing import Any
 import numpy as np
 
 from stijl.engine.ordered.board import GRADES_PER_E, NONE, Walk
-from stijl.engine.ordered.sites import PARTS, Factor, Site
+from stijl.engine.ordered.odds import odds_in_lanes, odds_of, prior
+from stijl.engine.ordered.sites import PARTS, Site
 from stijl.engine.tape import uniform
-from stijl.grammar.geometry import Floats
+from stijl.grammar.geometry import Floats, Row
 from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.lanes import LANE, LANES, Lanes, constant, first_true, load, running_sum, store
 
-Entries = tuple[int, ...]
 AGAIN = 240  # added to an item's number for each repeat of its choice; above every item, and shares the item's slot
+_SHY = 1 - 2.0**-19  # keeps a pick in lanes below the last option's sum, however that was rounded
+_NO_ODDS = np.float32(0)
 
 EVEN_KNOTS = np.linspace(0, 1, PARTS + 1)
 # Parts of a room are finer towards its ends, where double lines and narrow strips are told apart.
 KNOTS = 0.3 * EVEN_KNOTS + 0.7 * (1 - np.cos(np.pi * EVEN_KNOTS)) / 2
-MIDDLES, SHARES = (KNOTS[1:] + KNOTS[:-1]) / 2, np.diff(KNOTS)
-GRADES_BEFORE = np.round(-GRADES_PER_E * np.log(MIDDLES)).astype(np.int64)
-GRADES_AFTER = GRADES_BEFORE[::-1].copy()
+_MIDDLES = (KNOTS[1:] + KNOTS[:-1]) / 2
+_GRADES = np.round(-GRADES_PER_E * np.log(_MIDDLES)).astype(int)
+MIDDLES, GRADES_BEFORE, GRADES_AFTER = constant(_MIDDLES), constant(_GRADES), constant(_GRADES[::-1])
+EVERY_PART, SHARES, EVEN = constant(LANE < PARTS), prior(np.diff(KNOTS)), prior(np.ones(LANES))
 
 
-@inline_kernel
-def entry(factor: Factor, row: int, column: int) -> int:
-    """Where a factor keeps an entry. Past the end of a side, the last entry stands for all."""
-    return factor.first + min(max(row, 0), factor.rows - 1) * factor.columns + min(max(column, 0), factor.columns - 1)
-
-
-@inline_kernel
-def layered(factor: Factor, layer: int, row: int, column: int) -> int:
-    return entry(factor, row, column) + layer * factor.rows * factor.columns
-
-
-@inline_kernel
-def weigh(walk: Walk, option: int, base: float, entries: Entries) -> float:
-    """An option's odds. `base` is the part that is not learned."""
-    _note(walk.guide, option, base, entries)
-    odds = base
-    for number in entries:
-        odds *= float(walk.table[np.uint64(number)])
-    return odds
-
-
-@inline_kernel
-def put(walk: Walk, option: int, odds: float) -> None:
-    """Set an option's odds. Every option from 0 up is put, or offered, before the choice."""
-    walk.odds[np.uint64(option + 1)] = walk.odds[np.uint64(option)] + odds
-
-
-@inline_kernel
-def offer(walk: Walk, option: int, base: float, entries: Entries) -> None:
-    put(walk, option, weigh(walk, option, base, entries))
-
-
-@inline_kernel
-def read_slot(key: Any, written: Floats, first_slot: int, site: Site, item: int) -> float:
-    """An item's slot. Items past a site's slots scramble the slot of an earlier one, which keeps tapes short."""
-    slot = first_slot + site.first + (item if item < site.slots else item % site.slots)
-    value = float(written[slot] if slot < len(written) else uniform(key, np.uint64(slot)))
-    return value if item < site.slots else float(uniform(np.uint64(value * 2.0**53), np.uint64(item)))
+@kernel
+def scrambled(value: float, item: int) -> float:
+    """Items past a site's slots scramble the slot of an earlier one, which keeps tapes short."""
+    return float(uniform(np.uint64(value * 2.0**53), np.uint64(item)))
 
 
 @inline_kernel
 def read(walk: Walk, site: Site, item: int) -> float:
-    return read_slot(walk.key, walk.written, walk.first_slot, site, item)
+    if 0 <= item < site.slots:
+        return float(walk.board["tape"][site.first + item])
+    return scrambled(walk.board["tape"][site.first + item % site.slots], item)
+
+
+@inline_kernel
+def happens(walk: Walk, site: Site, item: int, chance: float) -> bool:
+    """A choice that only sketches bring up, so that no painting can teach its odds."""
+    return read(walk, site, item) < chance
+
+
+@inline_kernel
+def offer(walk: Walk, option: int, base: float, logs: int) -> None:
+    """`base` is the part of the odds that is not learned. Every option from 0 up is offered or withheld in turn."""
+    _offer(walk.guide, walk.board, option, base, logs)
+
+
+@inline_kernel
+def withhold(walk: Walk, option: int) -> None:
+    walk.board["passed"][option + 1] = walk.board["passed"][option] if option else 0.0
 
 
 @inline_kernel
@@ -77,46 +67,77 @@ def choose(walk: Walk, site: Site, item: int, options: int) -> int:
 
 
 @inline_kernel
+def offer_lanes(walk: Walk, first: int, are_open: Lanes, priors: Lanes, logs: Lanes) -> None:
+    """Offer the options from `first` on. `priors` are the logs that are not learned."""
+    _offer_lanes(walk.guide, walk.board, first, are_open, priors, logs)
+
+
+@inline_kernel
+def choose_lane(walk: Walk, site: Site, item: int, options: int = LANES) -> int:
+    """As `choose`, of the options that were offered in lanes."""
+    return _choose_lane(walk.guide, walk, site, item, options)
+
+
+@inline_kernel
 def choose_between(walk: Walk, site: Site, item: int, knots: Floats, low: float, high: float) -> float:
     """A value from `low` to `high`, whose options are the parts between knots. It is NaN if none has any odds."""
     return _choose_between(walk.guide, walk, site, item, knots, (low, high))
 
 
 @inline_kernel
-def _note(guide: Any, option: int, base: float, entries: Entries) -> None:
+def _offer(guide: Any, board: Row, option: int, base: float, logs: int) -> None:
     if guide is not None:
-        guide.note(option, base, entries)
+        guide.note(option, base, logs)
+    else:
+        board["passed"][option + 1] = (board["passed"][option] if option else 0.0) + base * odds_of(logs)
 
 
 @inline_kernel
 def _choose(guide: Any, walk: Walk, site: Site, item: int, options: int) -> int:
     if guide is not None:
         return int(guide.option(site, item))
-    return _pick(walk.odds, options, read(walk, site, item))[0]
+    target, option = read(walk, site, item) * walk.board["passed"][options], 0
+    for later in range(1, options):
+        option += int(walk.board["passed"][later] < target)
+    return option if target > 0.0 else NONE
+
+
+@inline_kernel
+def _offer_lanes(guide: Any, board: Row, first: int, are_open: Lanes, priors: Lanes, logs: Lanes) -> None:
+    if guide is not None:
+        guide.note_lanes(first, are_open, priors, logs)
+    else:
+        odds = np.where(are_open, odds_in_lanes(priors + logs), _NO_ODDS)
+        sums = running_sum(odds) + board["total"] if first else running_sum(odds)
+        board["total"] = sums[LANES - 1]
+        store(odds, board["odds"], first)
+        store(np.where(are_open, sums, _NO_ODDS), board["sums"], first)
+
+
+@inline_kernel
+def _target(walk: Walk, site: Site, item: int) -> Any:
+    return np.float32(read(walk, site, item) * _SHY) * walk.board["total"]
+
+
+@inline_kernel
+def _choose_lane(guide: Any, walk: Walk, site: Site, item: int, options: int) -> int:
+    if guide is not None:
+        return int(guide.option(site, item))
+    target = _target(walk, site, item)
+    for first in range(0, options, LANES):
+        lane = first_true(load(walk.board["sums"], first) > target)
+        if lane < LANES:
+            return first + lane
+    return NONE
 
 
 @inline_kernel
 def _choose_between(guide: Any, walk: Walk, site: Site, item: int, knots: Floats, room: tuple[float, float]) -> float:
     if guide is not None:
         return float(guide.value(site, item, knots, room))
-    part, within = _pick(walk.odds, len(knots) - 1, read(walk, site, item))
-    if part == NONE:
+    board, target = walk.board, _target(walk, site, item)
+    part = first_true(load(board["sums"], 0) > target)
+    if part == LANES:
         return np.nan
-    return float(room[0] + (room[1] - room[0]) * (knots[part] + within * (knots[part + 1] - knots[part])))
-
-
-@inline_kernel
-def _pick(odds: Floats, options: int, value: float) -> tuple[int, float]:
-    """The option that a uniform value falls on, and how far into it."""
-    target, option = value * odds[options], 0
-    if not target > 0.0:
-        return NONE, 0.0
-    for passed in range(1, options):
-        option += int(odds[passed] < target)
-    return option, (target - odds[option]) / (odds[option + 1] - odds[option])
-
-
-@kernel
-def happens(walk: Walk, site: Site, item: int, chance: float) -> bool:
-    """A choice that only sketches bring up, so that no painting can teach its odds."""
-    return read(walk, site, item) < chance
+    short = min(float((board["sums"][part] - target) / board["odds"][part]), 1.0)  # of the part's end
+    return float(room[0] + (room[1] - room[0]) * (knots[part + 1] - short * (knots[part + 1] - knots[part])))

@@ -3,18 +3,14 @@
 import numpy as np
 
 from stijl.engine.ordered import sites
-from stijl.engine.ordered.board import (
-    FAR,
-    Sides,
-    Walk,
-    grade_along,
-    is_free,
-    shared,
-    size_of,
-)
-from stijl.engine.ordered.choices import AGAIN, choose, entry, layered, offer, put
+from stijl.engine.ordered.board import FAR, Walk, grade_along
+from stijl.engine.ordered.cells import are_free, exist, shared_with
+from stijl.engine.ordered.choices import AGAIN, choose, offer, withhold
 from stijl.engine.ordered.sites import ROLES
+from stijl.grammar.geometry import Row
 from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.lanes import LANES, load, look_up, true_lanes
+from stijl.grammar.words import X, Y
 
 STAY, MOST_GROWTH = 4, 50
 CROWDED_ODDS = 0.02  # against using up a cell that another area needs
@@ -22,66 +18,70 @@ _GROWTH_ODDS = np.array([0.002, 0.005, 0.02, 0.07, 0.15])  # by the size grown t
 
 
 @kernel
-def grow(walk: Walk, turn: int, role: int, sides: Sides, spare: int) -> Sides:
-    """Options are the side that moves out, or to stay. A block has the role `ROLES`."""
-    state, is_block = walk.state, role == ROLES
+def grow(walk: Walk, turn: int, role: int, area: Row, spare: int) -> bool:
+    """Answer whether it grew. Options are the side that moves out, or to stay. A block has the role `ROLES`."""
+    board, table, sides, is_block = walk.board, walk.table, area["sides"], role == ROLES
     for step in range(MOST_GROWTH):
-        for side in range(STAY + 1):
-            wider = sides if side == STAY else grown(walk, sides, side, is_block)
-            more = int(side != STAY)
-            depth = abs(wider[side] - sides[side]) if more else 0.0
-            if more and depth == 0.0:
-                put(walk, side, 0.0)
+        wide = grade_along(walk, X, sides[X + FAR] - sides[X])
+        high = grade_along(walk, Y, sides[Y + FAR] - sides[Y])
+        for side in range(STAY):
+            axis = side & 1
+            reach = board["reaches"][side] = _reach_of(walk, area, side, is_block)
+            if reach == sides[side]:
+                withhold(walk, side)
                 continue
-            wide, high = size_of(walk, wider)
-            entries = (
-                layered(sites.GROWTH_SO_FAR, role, step, more),
-                layered(sites.GROWTH_TURN, min(state["growths"], 1), turn, more),
-                entry(sites.GROWTH_SIDE, _is_edge(walk, wider, side) if more else 0, side),
-                entry(sites.GROWTH_DEPTH, more, more * grade_along(walk, side & 1, depth) // 6),
-                entry(sites.GROWTH_SIZE, role, wide + high >> 3),
-                entry(sites.GROWTH_SHAPE, int(is_block), high - wide + state["wideness"] + 52 >> 3),
+            grown = grade_along(walk, axis, abs(reach - sides[side ^ FAR]))
+            size, shape = (wide + grown, grown - wide) if axis == Y else (grown + high, high - grown)
+            logs = (
+                _logs(walk, turn, role, step, 1, size, shape)
+                + look_up(table[sites.GROWTH_SIDE], int((reach == 0.0) | (reach == board["canvas"][axis])), side)
+                + look_up(table[sites.GROWTH_DEPTH], 1, grade_along(walk, axis, abs(reach - sides[side])) // 6)
             )
-            base = _GROWTH_ODDS[min(wide + high >> 3, len(_GROWTH_ODDS) - 1)] * (1.0 if spare > step else CROWDED_ODDS)
-            offer(walk, side, base if more else 1.0, entries)
+            base = _GROWTH_ODDS[min(size >> 3, len(_GROWTH_ODDS) - 1)] * (1.0 if spare > step else CROWDED_ODDS)
+            offer(walk, side, base, logs)
+        staying = look_up(table[sites.GROWTH_SIDE], 0, STAY) + look_up(table[sites.GROWTH_DEPTH], 0, 0)
+        offer(walk, STAY, 1.0, _logs(walk, turn, role, step, 0, wide + high, high - wide) + staying)
         side = choose(walk, sites.GROWTH, turn + step * AGAIN, STAY + 1)
         if side == STAY:
-            break
-        sides = grown(walk, sides, side, is_block)
-        state["growths"] += 1
-        state["doubtful"] |= is_block and step > 0  # its seams may meet those of other blocks in any way
-    return sides
+            return step > 0
+        sides[side] = board["reaches"][side]
+        board["growths"] += 1
+        board["doubtful"] |= is_block and step > 0  # its seams may meet those of other blocks in any way
+    return True
 
 
 @inline_kernel
-def _is_edge(walk: Walk, sides: Sides, side: int) -> int:
-    return int(sides[side] == (0.0 if side < FAR else walk.state["canvas"][side - FAR]))
+def _logs(walk: Walk, turn: int, role: int, step: int, more: int, size: int, shape: int) -> int:
+    table = walk.table
+    logs: int = (
+        look_up(table[sites.GROWTH_SO_FAR], role, step, more)
+        + look_up(table[sites.GROWTH_TURN], walk.board["growths"], turn, more)
+        + look_up(table[sites.GROWTH_SIZE], role, size >> 3)
+        + look_up(table[sites.GROWTH_SHAPE], int(role == ROLES), shape + walk.board["wideness"] + 52 >> 3)
+    )
+    return logs
 
 
 @inline_kernel
-def _with_side(sides: Sides, side: int, at: float) -> Sides:
-    left, top, right, bottom = sides
-    return at if side == 0 else left, at if side == 1 else top, at if side == 2 else right, at if side == 3 else bottom
-
-
-@kernel
-def grown(walk: Walk, sides: Sides, side: int, is_block: bool) -> Sides:
-    """A rectangle with one side moved out over free cells, to the next boundary; or as it was, if it cannot be.
+def _reach_of(walk: Walk, area: Row, side: int, is_block: bool) -> float:
+    """Where a side goes if it moves out over free cells, to the next boundary; or where it is, if it cannot.
 
     Only a block may take a part of a cell, and so carry its seams on.
     """
-    axis, outward = side & 1, 1.0 if side >= FAR else -1.0
-    origin = reach = outward * sides[side]
+    sides, along, outward = walk.cells["sides"], 1 - (side & 1), 1.0 if side >= FAR else -1.0
+    origin = reach = outward * area["sides"][side]
     known, is_even = -np.inf, False
     while reach > known and not is_even:  # cells of uneven depth bring in those behind the shallow ones
         known, is_even = reach, True
-        for cell in walk.cells[: walk.state["cells"]]:
-            near, far = outward * cell["sides"][side ^ FAR], outward * cell["sides"][side]
-            across = shared(cell, sides, 1 - axis)
-            if (across > 0.0) & (far > origin) & ((near <= origin) | (near < known)):
-                is_whole = across == cell["sides"][1 - axis + FAR] - cell["sides"][1 - axis]
-                if not is_free(cell) or not (is_whole or is_block):
-                    return sides
-                is_even &= reach == origin or far == reach
-                reach = max(reach, far)
-    return _with_side(sides, side, abs(reach))
+        for first in range(0, walk.cells["count"], LANES):
+            near, far = outward * load(sides, side ^ FAR, first), outward * load(sides, side, first)
+            across = shared_with(walk, first, area, along)
+            taken = exist(walk, first) & (across > 0.0) & (far > origin) & ((near <= origin) | (near < known))
+            are_whole = across == load(sides, along + FAR, first) - load(sides, along, first)
+            if np.any(taken & ~(are_free(walk, first) & (are_whole | is_block))):
+                return float(area["sides"][side])
+            for lane in true_lanes(taken):
+                depth = outward * sides[side, first + lane]
+                is_even &= (reach == origin) | (depth == reach)
+                reach = max(reach, depth)
+    return float(abs(reach))

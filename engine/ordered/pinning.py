@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.engine.ordered import sites
-from stijl.engine.ordered.board import FAR, NONE
-from stijl.engine.ordered.choices import read_slot
+from stijl.engine.ordered.board import FAR, MOST_PINNED, NONE
+from stijl.engine.ordered.choices import scrambled
 from stijl.engine.ordered.counting import area_counts, line_counts
-from stijl.engine.ordered.walk import Start
-from stijl.engine.ordered.writing import index_of, insert
+from stijl.engine.ordered.start import Start
 from stijl.engine.pins import Placed
-from stijl.engine.tape import Tapes
+from stijl.engine.tape import Tapes, read
 from stijl.grammar.batch import Batch
 from stijl.grammar.cells import RECTANGLE
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Table, Work, allocate, owners, trimmed, work_at
@@ -92,6 +91,8 @@ def pinned_start(pins: Pins, placed: Placed, tapes: Tapes, first_slot: int, weig
 
     geometry = trimmed(out)
     found = structure(Batch.sharing(geometry, Info(), np.arange(works)))
+    for offsets in (geometry.piece_offsets, geometry.paint_offsets, found.cell_offsets):
+        weights[np.diff(offsets) > MOST_PINNED] = 0.0
     strokes, stroke_works = found.strokes, owners(found.stroke_offsets)
     spans = strokes["high"] - strokes["low"] == placed.canvas[stroke_works, 1 - strokes["axis"]]
     return Start(
@@ -145,8 +146,28 @@ def _draw_starts(
 
 @inline_kernel
 def _slot(mending: _Mending, site: sites.Site, item: int) -> float:
-    tapes, i = mending.tapes, mending.number
-    return read_slot(tapes.keys[i], tapes.written[i], mending.first_slot, site, item)
+    value = read(mending.tapes, mending.number, mending.first_slot + site.first + item % site.slots)
+    return value if item < site.slots else scrambled(value, item)
+
+
+@inline_kernel
+def _index_of(points: Floats, position: float) -> int:
+    """How many grid points lie before a position."""
+    index = 0
+    for point in points:  # counting them all is quicker than a search, whose end cannot be predicted
+        index += int(point < position)
+    return index
+
+
+@inline_kernel
+def _insert(points: Floats, count: int, position: float) -> int:
+    """Add a position on the canvas to the first `count` grid points, unless it is one, and answer with their number."""
+    if points[_index_of(points[:count], position)] == position:
+        return count
+    for index in range(count):
+        points[index], position = min(points[index], position), max(points[index], position)
+    points[count] = position
+    return count + 1
 
 
 @kernel
@@ -160,7 +181,7 @@ def _write_points(pins: Pins, placed: Placed, out: Geometry, i: int) -> bool:
         for point, position in enumerate(placed.positions[i]):
             if pins.axes[point] == axis:
                 on_canvas &= 0.0 <= position <= side
-                count = insert(points, count, position) if on_canvas else count
+                count = _insert(points, count, position) if on_canvas else count
         offsets[i + 1] = offsets[i] + count
     return on_canvas
 
@@ -171,13 +192,13 @@ def _write_lines(pins: Pins, placed: Placed, work: Work, i: int) -> bool:
         piece, axis = work.pieces[number], pins.axes[pin["point"]]
         along = work.points[1 - axis]
         last = len(along) - 1
-        start = 0 if pin["ends"][0] == NONE else index_of(along, placed.positions[i, pin["ends"][0]])
-        end = last if pin["ends"][1] == NONE else index_of(along, placed.positions[i, pin["ends"][1]])
+        start = 0 if pin["ends"][0] == NONE else _index_of(along, placed.positions[i, pin["ends"][0]])
+        end = last if pin["ends"][1] == NONE else _index_of(along, placed.positions[i, pin["ends"][1]])
         if start == end and (pin["ends"][0] == NONE or pin["ends"][1] == NONE):
             return False
         first = int(start > end)  # which of the pin's ends comes first on the canvas
         piece["axis"], piece["width"] = axis, placed.widths[i, number]
-        piece["at"] = index_of(work.points[axis], placed.positions[i, pin["point"]])
+        piece["at"] = _index_of(work.points[axis], placed.positions[i, pin["point"]])
         piece["start"], piece["end"] = min(start, end), max(start, end)
         piece["start_gap"], piece["end_gap"] = placed.gaps[i, number, first], placed.gaps[i, number, 1 - first]
         piece["start_fill"], piece["end_fill"] = pin["fills"][first], pin["fills"][1 - first]
@@ -191,8 +212,8 @@ def _write_colors(pins: Pins, placed: Placed, mending: _Mending) -> bool:
     (xs, ys), positions = mending.work.points, placed.positions[mending.number]
     for number, pin in enumerate(pins.colors):
         paint, sides = mending.work.paints[number], pin["sides"]
-        left, right = index_of(xs, positions[sides[X]]), index_of(xs, positions[sides[X + FAR]])
-        top, bottom = index_of(ys, positions[sides[Y]]), index_of(ys, positions[sides[Y + FAR]])
+        left, right = _index_of(xs, positions[sides[X]]), _index_of(xs, positions[sides[X + FAR]])
+        top, bottom = _index_of(ys, positions[sides[Y]]), _index_of(ys, positions[sides[Y + FAR]])
         paint["left"], paint["right"] = min(left, right), max(left, right)
         paint["top"], paint["bottom"] = min(top, bottom), max(top, bottom)
         paint["color"] = pin["colors"][int(_slot(mending, sites.PINNED_COLOR, number) * pin["choices"])]

@@ -7,14 +7,17 @@ import numpy as np
 
 from stijl.engine import pins
 from stijl.engine.ordered import walk
-from stijl.engine.ordered.board import new_scratch
+from stijl.engine.ordered.board import new_board
+from stijl.engine.ordered.cells import CELLS
 from stijl.engine.ordered.counting import are_as_meant
+from stijl.engine.ordered.odds import tables_of
 from stijl.engine.ordered.parameters import read_parameters
 from stijl.engine.ordered.pinning import bare_start, pinned_start, pins_of
 from stijl.engine.ordered.sites import STAGES
+from stijl.engine.ordered.start import Start
 from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Drawn, Narrowing
 from stijl.engine.tape import Tapes
-from stijl.grammar.geometry import Floats, Geometry, allocate, taken, trimmed
+from stijl.grammar.geometry import Floats, Geometry, Table, allocate, taken, trimmed
 from stijl.grammar.kernel import runner
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import COLORS, X, Y
@@ -27,7 +30,7 @@ class OrderedSampler:
     def __init__(self, parameters: Mapping[str, Any], sketch: Sketch) -> None:
         shares, logs, positions = read_parameters(parameters)
         self._sketch, self._pins = sketch, pins_of(sketch)
-        self._model = walk.Model(shares, np.exp(logs).astype(np.float32), pins.slots_for(sketch))
+        self._model = walk.Model(np.cumsum(shares)[:-1] / shares.sum(), tables_of(logs), pins.slots_for(sketch))
         self._priors = [np.r_[0, np.cumsum(along)] / along.sum() for along in positions]
 
     @property
@@ -40,7 +43,8 @@ class OrderedSampler:
         works, sketch = len(tapes.keys), self._sketch
         tapes = Tapes(np.ascontiguousarray(tapes.keys), np.ascontiguousarray(tapes.written))
         kinds, canvas = np.empty(works, np.int64), np.empty((works, 2))
-        runner(walk.draw_canvases, works)(tapes, self._model, new_scratch(), kinds, canvas)
+        board, cells = new_board(narrowing or ANY_COUNTS), np.zeros(1, CELLS)
+        runner(walk.draw_canvases, works)(tapes, self._model, board, cells, kinds, canvas)
         widths, weights, start, named = np.full(works, np.nan), np.ones(works), bare_start(), {}
         if works and (sketch.has_pins or any(sketch.canvas) or sketch.line_width or sketch.info.unit):
             placed = pins.place(sketch, tapes, canvas, self._priors)
@@ -48,23 +52,19 @@ class OrderedSampler:
             if sketch.has_pins:
                 start = pinned_start(self._pins, placed, tapes, self._model.first_slot, weights)
         frames = walk.Frames(kinds, np.ascontiguousarray(canvas), _ticks_for(canvas), widths, weights)
-        return Drawn(*self._draw(tapes, frames, narrowing or ANY_COUNTS, start), named)
+        return Drawn(*self._draw(tapes, frames, start, board, cells), named)
 
     def _draw(
-        self, tapes: Tapes, frames: walk.Frames, narrowing: Narrowing, start: walk.Start
+        self, tapes: Tapes, frames: walk.Frames, start: Start, board: Table, cells: Table
     ) -> tuple[Geometry, Floats]:
         works = len(frames.kinds)
-        lines, areas = (np.ascontiguousarray(mask) for mask in narrowing)
-        allowed = walk.Allowed(lines, np.asarray(lines.any(axis=1)), areas)
         counts = walk.Counts(
             np.empty((works, 2), np.int64), np.empty((works, len(COLORS)), np.int64), np.empty(works, bool)
         )
-        offsets = start.works.piece_offsets, start.cell_offsets, start.works.paint_offsets
-        scratch = new_scratch(*(int(np.diff(each).max(initial=0)) for each in offsets))
         room = USUAL_PARTS * (works + 8) + len(start.works.xs) + len(start.works.ys) + len(start.works.pieces)
         while True:
             out, fresh = allocate(works, room, room, room), frames._replace(weights=frames.weights.copy())
-            if runner(walk.draw_works, works)(tapes, self._model, fresh, allowed, start, scratch, counts, out):
+            if runner(walk.draw_works, works)(tapes, self._model, fresh, start, board, cells, counts, out):
                 break
             room *= 4
         geometry, weights = trimmed(out), fresh.weights

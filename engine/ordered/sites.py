@@ -15,12 +15,6 @@ class Site(NamedTuple):
     slots: int
 
 
-class Factor(NamedTuple):
-    first: int
-    rows: int
-    columns: int
-
-
 class Steps(NamedTuple):
     """A side of a table whose neighbouring entries are alike, over about `reach` steps. A bare number is categories."""
 
@@ -32,6 +26,10 @@ class Layout(NamedTuple):
     site: Site
     sides: tuple[int | Steps, ...]
     entries: slice
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(size_of, self.sides))
 
 
 STAGES: dict[str, range] = {}
@@ -50,14 +48,15 @@ def _site(stage: str, slots: int) -> Site:
     return _sites[-1]
 
 
-def _factor(name: str, *sides: int | Steps) -> Factor:
-    """A factor of the site declared last, with rows and columns, and perhaps layers before them."""
-    first, sizes = max((layout.entries.stop for layout in LAYOUTS.values()), default=0), [*map(size_of, sides)]
-    LAYOUTS[name] = Layout(_sites[-1], sides, slice(first, first + prod(sizes)))
-    return Factor(first, *sizes[-2:])
+def _factor(name: str, *sides: int | Steps) -> str:
+    """Declare a factor of the site declared last."""
+    first = max((layout.entries.stop for layout in LAYOUTS.values()), default=0)
+    LAYOUTS[name] = Layout(_sites[-1], sides, slice(first, first + prod(map(size_of, sides))))
+    return name
 
 
 PARTS = 24  # a position is one of so many parts of the room that there is, and then a place within the part
+GAP_PARTS = 12
 PLACES = 32  # along a side of the canvas
 NARROWER, WIDER = 9, 11  # steps by which a line's width may differ from the work's usual one
 WIDTHS = NARROWER + 1 + WIDER
@@ -193,9 +192,10 @@ GAP_SO_FAR = _factor("gap, by gaps and full ends so far", Steps(4, 1.0), Steps(4
 GAP_BETWEEN = _factor("gap, by axis and colours beside", 2, 4, 2)
 GAP_ROOM = _factor("gap, by room", 1, _COARSE_SIZE, 2)
 GAP_SIZE = _site("gaps", 8)
-GAP_PART = _factor("gap's size", 1, Steps(12, 1.5))
+GAP_PART = _factor("gap's size", 1, Steps(GAP_PARTS, 1.5))
 GAP_LIKE_LAST = _factor("gap's size against the last", 2, Steps(9, 1.5))
 FILL = _site("gaps", 4)
 FILL_COLOR = _factor("colour that fills a gap", 1, 7)
 
+SLOTS = sum(site.slots for site in _sites)
 ENTRIES = max(layout.entries.stop for layout in LAYOUTS.values())

@@ -24,9 +24,9 @@ def brief_search(monkeypatch):
 
 
 def is_rebuilt(work):
-    board = trace(work)[1]
-    lines = [(line["axis"], line["position"], *line["ends"]) for line in board.lines[: board.state["lines"]]]
-    areas = [(area["color"], tuple(area["sides"])) for area in board.areas[: board.state["areas"]]]
+    board = trace(work)[1].board
+    lines = [(line["axis"], line["position"], *line["ends"]) for line in board["lines"][: board["line_count"]]]
+    areas = [(area["color"], tuple(area["sides"])) for area in board["areas"][: board["area_count"]]]
     real_lines = [(line.axis, line.position, *line.ends) for line in work.lines]
     return sorted(lines) == sorted(real_lines) and sorted(areas) == sorted(work.areas)
 
