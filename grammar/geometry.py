@@ -17,6 +17,7 @@ Row = Any  # one row of a table
 
 MAX_GRID_POINTS = 500  # on each axis of one work
 MAX_PARTS = 10_000  # pieces, and paints, in one work
+LONG_RUN = 6  # works in a row, from which copying a run at a time beats copying a row at a time
 
 # A stretch of line of one width. `at` counts grid points on its axis, and `start` and `end` on the other.
 PIECE = np.dtype(
@@ -151,7 +152,12 @@ def owners(offsets: Ints) -> Ints:
 
 def take_lists(rows: Table, offsets: Ints, chosen: Ints) -> tuple[Table, Ints]:
     lengths = offsets[chosen + 1] - offsets[chosen]
-    new_offsets = offsets_of(lengths)
+    new_offsets, breaks = offsets_of(lengths), np.flatnonzero(np.diff(chosen) != 1)
+    if len(breaks) < len(chosen) // LONG_RUN:
+        starts, stops = offsets[chosen[np.append(0, breaks + 1)]], offsets[chosen[np.append(breaks, -1)] + 1]
+        whole, size = rows.view(np.uint8).data, rows.itemsize
+        runs = [whole[start:stop] for start, stop in zip((starts * size).tolist(), (stops * size).tolist(), strict=True)]
+        return np.frombuffer(bytearray().join(runs), rows.dtype), new_offsets
     return rows.take(np.repeat(offsets[chosen] - new_offsets[:-1], lengths) + np.arange(new_offsets[-1])), new_offsets
 
 

@@ -30,6 +30,9 @@ def constant(values: ArrayLike) -> Lanes:
 
 LANE = constant(range(LANES))  # each lane's number
 
+# Sklansky's adder: in ever longer blocks, the upper half adds the last lane of the lower half. The rest add nothing.
+SUMMING_STEPS = [[(lane & -half) - 1 if lane & half else LANES for lane in range(LANES)] for half in (1, 2, 4, 8, 16)]
+
 
 def load(array: NDArray[Any], *index: int) -> Lanes:
     """The entries from an index on, along the last axis, which must have room for all the lanes."""
@@ -59,17 +62,12 @@ def as_floats(upper_halves: Lanes) -> Lanes:
 
 
 def running_sum(values: Lanes) -> Lanes:
-    """`cumsum`, in five steps. Each lane is rounded in its own way, so a sum may be a shade below the one before."""
-    for step in (1, 2, 4, 8, 16):
-        values = values + np.concatenate([np.zeros(step, values.dtype), values[:-step]])
+    """`cumsum` in five steps, and rounded as those are. A lane that adds 0 has exactly the sum of the one before."""
+    for sources in SUMMING_STEPS:
+        values = values + np.append(values, values.dtype.type(0))[sources]
     return values
 
 
 def true_lanes(mask: Lanes) -> list[int]:
     """The numbers of the lanes that are true, to loop over."""
     return [int(lane) for lane in np.flatnonzero(mask)]
-
-
-def first_true(mask: Lanes) -> int:
-    """The number of the first lane that is true, or `LANES`."""
-    return int(mask.argmax()) if mask.any() else LANES

@@ -36,25 +36,26 @@ def scratch_for(geometry: Geometry) -> Scratch:
     return Scratch(grid, stroke_map_for(grid), cell_map_for(grid))
 
 
-def structure(batch: Batch) -> Structure:
+def structure(batch: Batch, orders: bool = True) -> Structure:
+    """Without `orders`, which take a third of the time, every order is 0."""
     derive_block, blocks = runner(derive_works, batch.effort), []
     for start in range(0, max(len(batch), 1), BLOCK):
         geometry = trimmed(batch.geometry, start, min(start + BLOCK, len(batch)))
         squares = int(np.diff(geometry.x_offsets) @ np.diff(geometry.y_offsets))
         tables = np.empty(2 * squares, STROKE), np.empty(squares, RECTANGLE), np.empty(squares, RECTANGLE)
         lists = [(rows, np.zeros(len(geometry.canvas) + 1, np.int64)) for rows in tables]
-        derive_block(geometry, scratch_for(geometry), Structure(*flat(lists)))
+        derive_block(geometry, scratch_for(geometry), orders, Structure(*flat(lists)))
         blocks.append([(rows[: offsets[-1]], offsets) for rows, offsets in lists])
     whole = blocks[0] if len(blocks) == 1 else [join_lists(parts) for parts in zip(*blocks, strict=True)]
     return Structure(*flat(whole))
 
 
 @kernel
-def derive_works(geometry: Geometry, scratch: Scratch, out: Structure) -> None:
+def derive_works(geometry: Geometry, scratch: Scratch, orders: bool, out: Structure) -> None:
     for i in range(len(geometry.canvas)):
         stroke, cell, area = out.stroke_offsets[i], out.cell_offsets[i], out.area_offsets[i]
         strokes, cells, areas = derive(
-            work_at(geometry, i), scratch, out.strokes[stroke:], out.cells[cell:], out.areas[area:]
+            work_at(geometry, i), scratch, out.strokes[stroke:], out.cells[cell:], out.areas[area:], orders
         )
         out.stroke_offsets[i + 1] = stroke + len(strokes)
         out.cell_offsets[i + 1] = cell + len(cells)
@@ -62,14 +63,15 @@ def derive_works(geometry: Geometry, scratch: Scratch, out: Structure) -> None:
 
 
 @kernel
-def derive(work: Work, scratch: Scratch, strokes: Table, cells: Table, areas: Table) -> tuple[Table, Table, Table]:
+def derive(work: Work, scratch: Scratch, strokes: Table, cells: Table, areas: Table, orders: bool) -> tuple[Table, Table, Table]:
     """Write one work's strokes, cells and areas into the room given, and answer with the rows that were used."""
     grid, stroke_map, cell_map = scratch
     lay_out(work, grid)
     strokes = strokes[: find_strokes(work, grid, strokes, stroke_map)]
-    find_orders(work, strokes, stroke_map)
     cells = cells[: find_cells(work, grid, cells, cell_map)]
     areas = areas[: find_areas(work, grid, cells, areas, cell_map)]
-    order_rectangles(cells, strokes, stroke_map)
-    order_rectangles(areas, strokes, stroke_map)
+    if orders:
+        find_orders(work, strokes, stroke_map)
+        order_rectangles(cells, strokes, stroke_map)
+        order_rectangles(areas, strokes, stroke_map)
     return strokes, cells, areas

@@ -192,11 +192,6 @@ def _count_nonzero(code: Code, mask: Any) -> Any:
     return code.count("ctpop", code.builder.bitcast(mask[0], BITS))
 
 
-@_compiles(lanes.first_true, lambda _: types.intp)
-def _first_true(code: Code, mask: Any) -> Any:
-    return code.count("cttz", code.builder.bitcast(mask[0], BITS), cgutils.false_bit)
-
-
 @_compiles(lanes.true_lanes, lambda _: TRUE_LANES)
 def _true_lanes(code: Code, mask: Any) -> Any:
     return cgutils.alloca_once_value(code.builder, code.builder.bitcast(mask[0], BITS))
@@ -237,8 +232,8 @@ def _as_floats(code: Code, upper_halves: Any) -> Any:
 @_compiles(lanes.running_sum, _common)
 def _running_sum(code: Code, argument: Any) -> Any:
     values = argument[0]
-    for step in (1, 2, 4, 8, 16):
-        values = code.builder.fadd(values, code.shuffled(values, [LANES] * step + [*range(LANES - step)]))
+    for sources in lanes.SUMMING_STEPS:
+        values = code.builder.fadd(values, code.shuffled(values, sources), flags=["nsz"])
     return values
 
 

@@ -38,7 +38,7 @@ def features(batch: Batch) -> Floats:
 def measure_works(geometry: Geometry, scratch: Scratch, room: Room, rows: Table) -> None:
     for i, row in enumerate(rows):
         work = work_at(geometry, i)
-        strokes, cells, areas = derive(work, scratch, room.strokes, room.cells, room.areas)
+        strokes, cells, areas = derive(work, scratch, room.strokes, room.cells, room.areas, True)
         row["aspect"] = work.canvas[X] / work.canvas[Y]
         row["canvas_squareness"] = min(row["aspect"], 1 / row["aspect"])
         measure_lines(work.canvas, strokes, row)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from stijl.engine.ordered.sites import SLOTS
+from stijl.engine.ordered.sites import SLOTS, WIDTHS
 from stijl.engine.sampler import MAX_LINES, Narrowing
 from stijl.grammar.geometry import MAX_GRID_POINTS, Row, Table
 from stijl.grammar.kernel import inline_kernel, kernel
@@ -39,18 +39,19 @@ LINE = np.dtype(
         *_fields("i8", (), "axis", "pin"),
     ]
 )
-AREA = np.dtype([("sides", "f8", 4), ("color", "i8"), ("shade", "i8")])
+AREA = np.dtype([("sides", "f8", 4), *_fields("i8", (), "color", "shade", "has_grown")])
 BOARD = np.dtype(
     [
         *_fields("f8", 2, "canvas", "per_side"),
         *_fields("f8", (), "weight", "ticks", "hair", "margin", "usual_width", "set_width"),
         *_fields("i8", (), "line_count", "area_count", "clear_count", "path_length"),
-        *_fields("i8", (), "blocks", "growths", "free", "colored_edges", "width_changes"),
+        *_fields("i8", (), "blocks", "growths", "free", "colored_edges", "width_changes", "contacts"),
         ("wideness", "i8"),  # the aspect, in grades
         ("doubtful", "i8"),  # whether only the checker can tell if the work is legal and has its counts
         *_fields("i8", 2, "point_counts", "meant_lines", "spanning_due", "leaning_due", "last_step", "last_spanned"),
         *_fields("i8", len(COLORS), "meant_areas", "areas_due"),
         ("reaches", "f8", 4),  # where each side of an area would go if it grew
+        ("widths", "f8", WIDTHS),  # those that a line may have
         ("tape", "f8", SLOTS),
         ("path", "i8", ROOM),  # the cells along the line being drawn
         ("points", "f8", (2, POINT_ROOM)),  # the grid points, in the order of their making

@@ -15,10 +15,9 @@ from stijl.engine.ordered.sites import PARTS, Site
 from stijl.engine.tape import uniform
 from stijl.grammar.geometry import Floats, Row
 from stijl.grammar.kernel import inline_kernel, kernel
-from stijl.grammar.lanes import LANE, LANES, Lanes, constant, first_true, load, running_sum, store
+from stijl.grammar.lanes import LANE, LANES, Lanes, constant, load, running_sum, store
 
 AGAIN = 240  # added to an item's number for each repeat of its choice; above every item, and shares the item's slot
-_SHY = 1 - 2.0**-19  # keeps a pick in lanes below the last option's sum, however that was rounded
 _NO_ODDS = np.float32(0)
 
 EVEN_KNOTS = np.linspace(0, 1, PARTS + 1)
@@ -111,24 +110,22 @@ def _offer_lanes(guide: Any, board: Row, first: int, are_open: Lanes, priors: La
         sums = running_sum(odds) + board["total"] if first else running_sum(odds)
         board["total"] = sums[LANES - 1]
         store(odds, board["odds"], first)
-        store(np.where(are_open, sums, _NO_ODDS), board["sums"], first)
+        store(sums, board["sums"], first)
 
 
 @inline_kernel
 def _target(walk: Walk, site: Site, item: int) -> Any:
-    return np.float32(read(walk, site, item) * _SHY) * walk.board["total"]
+    return np.float32(read(walk, site, item)) * walk.board["total"]
 
 
 @inline_kernel
 def _choose_lane(guide: Any, walk: Walk, site: Site, item: int, options: int) -> int:
     if guide is not None:
         return int(guide.option(site, item))
-    target = _target(walk, site, item)
+    target, option = _target(walk, site, item), 0
     for first in range(0, options, LANES):
-        lane = first_true(load(walk.board["sums"], first) > target)
-        if lane < LANES:
-            return first + lane
-    return NONE
+        option += int(np.count_nonzero(load(walk.board["sums"], first) < target))
+    return option if target > 0.0 else NONE
 
 
 @inline_kernel
@@ -136,8 +133,8 @@ def _choose_between(guide: Any, walk: Walk, site: Site, item: int, knots: Floats
     if guide is not None:
         return float(guide.value(site, item, knots, room))
     board, target = walk.board, _target(walk, site, item)
-    part = first_true(load(board["sums"], 0) > target)
-    if part == LANES:
+    if not target > 0.0:
         return np.nan
+    part = int(np.count_nonzero(load(board["sums"], 0) < target))
     short = min(float((board["sums"][part] - target) / board["odds"][part]), 1.0)  # of the part's end
     return float(room[0] + (room[1] - room[0]) * (knots[part + 1] - short * (knots[part + 1] - knots[part])))

@@ -23,7 +23,7 @@ def area_counts(found: Structure) -> Ints:
 def are_as_meant(geometry: Geometry, lines: Ints, areas: Ints) -> Bools:
     """Whether each work is legal, and has these numbers of lines, and of areas other than white."""
     batch = Batch.sharing(geometry, Info(), np.arange(len(lines)))
-    found = structure(batch)
+    found = structure(batch, orders=False)
     has_counts = (line_counts(found) == lines).all(axis=1) & (area_counts(found) == areas)[:, GRAY:].all(axis=1)
     return np.asarray(has_counts & is_legal(batch))
 

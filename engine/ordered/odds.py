@@ -38,7 +38,7 @@ def odds_in_lanes(logs: Lanes) -> Lanes:
     return as_floats((logs >> 5 << 7) + look_up(_FROM_ONE_TO_TWO, logs & PER_DOUBLING - 1))
 
 
-_ODDS = np.array(odds_in_lanes(np.arange(-MOST_LOG, MOST_LOG + 1)))
+_ODDS = np.array(odds_in_lanes(np.arange(-MOST_LOG, MOST_LOG + 1)), float)
 
 
 @inline_kernel

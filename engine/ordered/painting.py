@@ -39,16 +39,16 @@ def cut_around(walk: Walk, area: Row) -> None:
 
 
 @kernel
-def paint(walk: Walk, area: Row) -> None:
-    """Colour an area, which is made of whole cells."""
-    board, cells, color, free = walk.board, walk.cells, area["color"], 0
+def paint(walk: Walk, area: Row) -> bool:
+    """Colour an area, which is made of whole cells, and answer whether it borders on its own colour."""
+    board, cells, color, free, meets_own = walk.board, walk.cells, area["color"], 0, False
     for first in range(0, cells["count"], LANES):
         across, down = shared_with(walk, first, area, X), shared_with(walk, first, area, Y)
         gap, colors = np.minimum(across, down), load(cells["color"], first)
         inside, meets = gap > 0.0, exist(walk, first) & (gap == 0.0)
         borders = meets & (across + down > 0.0)
         are_twins = borders & (_align(walk, first, area, X) | _align(walk, first, area, Y))
-        board["doubtful"] |= np.any(borders & (colors == color))  # touching areas may be counted otherwise
+        meets_own |= bool(np.any(borders & (colors == color)))
         store(np.where(inside, color, colors), cells["color"], first)
         store(load(cells["touches"], first) | borders * (1 << color) | meets * _CORNER_BIT, cells["touches"], first)
         store(load(cells["twins"], first) | are_twins * (1 << color), cells["twins"], first)
@@ -57,6 +57,7 @@ def paint(walk: Walk, area: Row) -> None:
     for axis in range(2):
         board["colored_edges"] |= int(area["sides"][axis] == 0.0) << axis
         board["colored_edges"] |= int(area["sides"][axis + FAR] == board["canvas"][axis]) << axis + FAR
+    return meets_own
 
 
 @inline_kernel

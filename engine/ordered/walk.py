@@ -113,7 +113,8 @@ def begin(walk: Walk, canvas: tuple[float, float], ticks: float, set_width: floa
 @inline_kernel
 def _wipe(walk: Walk) -> None:
     board = walk.board
-    board["line_count"] = board["area_count"] = board["blocks"] = board["doubtful"] = walk.cells["count"] = 0
+    board["line_count"] = board["area_count"] = walk.cells["count"] = 0
+    board["blocks"] = board["contacts"] = board["doubtful"] = 0
     board["point_counts"][X] = board["point_counts"][Y] = 2
 
 

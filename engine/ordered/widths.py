@@ -37,6 +37,8 @@ def choose_usual_width(walk: Walk) -> None:
     board["hair"] = max(HAIR * shorter, 2 / board["ticks"])
     board["margin"] = board["usual_width"] * (1.0 if is_set else SQUEEZE) / 2 + board["hair"]
     board["width_changes"] = 0
+    for step in range(WIDTHS):
+        board["widths"][step] = max(tidy(walk, board["usual_width"] * _RATIOS[step]), 1 / board["ticks"])
     for axis in range(2):
         board["last_step"][axis], board["last_spanned"][axis] = NARROWER, NONE
 
@@ -66,4 +68,4 @@ def choose_width(walk: Walk, item: int, axis: int, length: float, most: float) -
         step = max(choose_lane(walk, sites.WIDTH, item), 0)
         board["width_changes"] += 1
     board["last_step"][axis], board["last_spanned"][axis] = step, spans
-    return max(tidy(walk, board["usual_width"] * _RATIOS[step]), 1 / float(board["ticks"]))
+    return float(board["widths"][step])

@@ -36,7 +36,7 @@ class Rejection:
         tried = attempts = failed_in_a_row = 0
         while len(pending) and failed_in_a_row < budget and not stop.is_set():
             # A few stragglers each make several attempts at once.
-            each = max(1, min(SMALLEST_ROUND // len(pending), max(int(2 / self.rate), tried)))
+            each = max(1, min(SMALLEST_ROUND // len(pending), max(int(1.5 / self.rate), tried)))
             tapes = fresh_tapes(seed, pending.repeat(each), np.tile(np.arange(tried, tried + each), len(pending)))
             accepted = self.accepted(target, tapes)
             accepted = accepted.where(np.diff(accepted.rows // each, prepend=-1) > 0)
