@@ -5,11 +5,11 @@ import numpy as np
 from stijl.engine.ordered import sites
 from stijl.engine.ordered.board import FAR, Walk, grade_along
 from stijl.engine.ordered.cells import are_free, exist, shared_with
-from stijl.engine.ordered.choices import AGAIN, choose, offer
+from stijl.engine.ordered.choices import AGAIN, choose, offer, withhold
 from stijl.engine.ordered.sites import ROLES
 from stijl.grammar.geometry import Row
 from stijl.grammar.kernel import inline_kernel, kernel
-from stijl.grammar.lanes import LANES, load, look_up
+from stijl.grammar.lanes import LANES, load, look_up, true_lanes
 from stijl.grammar.words import X, Y
 
 STAY, MOST_GROWTH = 4, 50
@@ -27,6 +27,9 @@ def grow(walk: Walk, turn: int, role: int, area: Row, spare: int) -> bool:
         for side in range(STAY):
             axis = side & 1
             reach = board["reaches"][side] = _reach_of(walk, area, side, is_block)
+            if reach == sides[side]:
+                withhold(walk, side)
+                continue
             grown = grade_along(walk, axis, abs(reach - sides[side ^ FAR]))
             size, shape = (wide + grown, grown - wide) if axis == Y else (grown + high, high - grown)
             logs = (
@@ -35,7 +38,7 @@ def grow(walk: Walk, turn: int, role: int, area: Row, spare: int) -> bool:
                 + look_up(table[sites.GROWTH_DEPTH], 1, grade_along(walk, axis, abs(reach - sides[side])) // 6)
             )
             base = _GROWTH_ODDS[min(size >> 3, len(_GROWTH_ODDS) - 1)] * (1.0 if spare > step else CROWDED_ODDS)
-            offer(walk, side, base * (reach != sides[side]), logs)
+            offer(walk, side, base, logs)
         staying = look_up(table[sites.GROWTH_SIDE], 0, STAY) + look_up(table[sites.GROWTH_DEPTH], 0, 0)
         offer(walk, STAY, 1.0, _logs(walk, turn, role, step, 0, wide + high, high - wide) + staying)
         side = choose(walk, sites.GROWTH, turn + step * AGAIN, STAY + 1)
@@ -66,15 +69,18 @@ def _reach_of(walk: Walk, area: Row, side: int, is_block: bool) -> float:
     """
     sides, along, outward = walk.cells["sides"], 1 - (side & 1), 1.0 if side >= FAR else -1.0
     origin = reach = outward * area["sides"][side]
-    while True:  # cells of uneven depth bring in those behind the shallow ones
-        known, shallowest, is_barred = reach, np.inf, False
+    known, is_even = -np.inf, False
+    while reach > known and not is_even:  # cells of uneven depth bring in those behind the shallow ones
+        known, is_even = reach, True
         for first in range(0, walk.cells["count"], LANES):
             near, far = outward * load(sides, side ^ FAR, first), outward * load(sides, side, first)
             across = shared_with(walk, first, area, along)
             taken = exist(walk, first) & (across > 0.0) & (far > origin) & ((near <= origin) | (near < known))
             are_whole = across == load(sides, along + FAR, first) - load(sides, along, first)
-            is_barred |= bool(np.any(taken & ~(are_free(walk, first) & (are_whole | is_block))))
-            reach = max(reach, float(np.max(np.where(taken, far, origin))))
-            shallowest = min(shallowest, float(np.min(np.where(taken, far, np.inf))))
-        if is_barred | (shallowest >= reach) | (reach == known):
-            return float(abs(origin if is_barred else reach))
+            if np.any(taken & ~(are_free(walk, first) & (are_whole | is_block))):
+                return float(area["sides"][side])
+            for lane in true_lanes(taken):
+                depth = outward * sides[side, first + lane]
+                is_even &= (reach == origin) | (depth == reach)
+                reach = max(reach, depth)
+    return float(abs(reach))
