@@ -64,7 +64,7 @@ class Code:
 
     def shuffled(self, values: Any, order: Sequence[int]) -> Any:
         """A lane past the last is 0."""
-        return self.builder.shuffle_vector(values, values.type(None), ir.VectorType(INT32, LANES)(order))
+        return self.builder.shuffle_vector(values, values.type(None), ir.VectorType(INT32, len(order))(order))
 
     def call(self, name: str, result: Any, *values: Any, **options: Any) -> Any:
         kind = ir.FunctionType(result, [value.type for value in values])
@@ -225,8 +225,8 @@ def _whole(code: Code, values: Any) -> Any:
 
 @_compiles(lanes.as_floats, lambda _: FLOATS)
 def _as_floats(code: Code, upper_halves: Any) -> Any:
-    words = code.builder.zext(upper_halves[0], ir.VectorType(INT32, LANES))
-    return code.builder.bitcast(code.builder.shl(words, words.type(16)), code.context.get_value_type(FLOATS))
+    halves = code.shuffled(upper_halves[0], [half for lane in range(LANES) for half in (LANES, lane)])
+    return code.builder.bitcast(halves, code.context.get_value_type(FLOATS))
 
 
 @_compiles(lanes.running_sum, _common)

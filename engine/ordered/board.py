@@ -88,13 +88,9 @@ def new_board(narrowing: Narrowing) -> Table:
 
 
 @inline_kernel
-def grade(fraction: float) -> int:
-    return int(np.int64(_GRADES[min(max(int(fraction * _RESOLUTION), 0), _RESOLUTION)]))
-
-
-@inline_kernel
 def grade_along(walk: Walk, axis: int, length: float) -> int:
-    return grade(length * walk.board["per_side"][axis])
+    step = int(length * (walk.board["per_side"][axis] * _RESOLUTION))
+    return int(np.int64(_GRADES[min(max(step, 0), _RESOLUTION)]))
 
 
 @inline_kernel

@@ -18,7 +18,6 @@ from stijl.grammar.kernel import inline_kernel, kernel
 from stijl.grammar.lanes import LANE, LANES, Lanes, constant, load, running_sum, store
 
 AGAIN = 240  # added to an item's number for each repeat of its choice; above every item, and shares the item's slot
-_NO_ODDS = np.float32(0)
 
 EVEN_KNOTS = np.linspace(0, 1, PARTS + 1)
 # Parts of a room are finer towards its ends, where double lines and narrow strips are told apart.
@@ -106,7 +105,7 @@ def _offer_lanes(guide: Any, board: Row, first: int, are_open: Lanes, priors: La
     if guide is not None:
         guide.note_lanes(first, are_open, priors, logs)
     else:
-        odds = np.where(are_open, odds_in_lanes(priors + logs), _NO_ODDS)
+        odds = odds_in_lanes(priors + logs, are_open)
         sums = running_sum(odds) + board["total"] if first else running_sum(odds)
         board["total"] = sums[LANES - 1]
         store(odds, board["odds"], first)
@@ -114,27 +113,31 @@ def _offer_lanes(guide: Any, board: Row, first: int, are_open: Lanes, priors: La
 
 
 @inline_kernel
-def _target(walk: Walk, site: Site, item: int) -> Any:
-    return np.float32(read(walk, site, item)) * walk.board["total"]
+def _count_passed(board: Row, first: int, value: float) -> int:
+    """How many options lie wholly before a slot's value. Dividing by it need not wait for the total."""
+    return int(np.count_nonzero(load(board["sums"], first) * np.float32(1 / value) < board["total"]))
 
 
 @inline_kernel
 def _choose_lane(guide: Any, walk: Walk, site: Site, item: int, options: int) -> int:
     if guide is not None:
         return int(guide.option(site, item))
-    target, option = _target(walk, site, item), 0
+    if not walk.board["total"]:
+        return NONE
+    value, option = read(walk, site, item), 0
     for first in range(0, options, LANES):
-        option += int(np.count_nonzero(load(walk.board["sums"], first) < target))
-    return option if target > 0.0 else NONE
+        option += _count_passed(walk.board, first, value)
+    return option
 
 
 @inline_kernel
 def _choose_between(guide: Any, walk: Walk, site: Site, item: int, knots: Floats, room: tuple[float, float]) -> float:
     if guide is not None:
         return float(guide.value(site, item, knots, room))
-    board, target = walk.board, _target(walk, site, item)
-    if not target > 0.0:
+    board, value, (low, high) = walk.board, read(walk, site, item), room
+    if not board["total"]:
         return np.nan
-    part = int(np.count_nonzero(load(board["sums"], 0) < target))
-    short = min(float((board["sums"][part] - target) / board["odds"][part]), 1.0)  # of the part's end
-    return float(room[0] + (room[1] - room[0]) * (knots[part + 1] - short * (knots[part + 1] - knots[part])))
+    part = _count_passed(board, 0, value)
+    short = (board["sums"][part] - np.float32(value) * board["total"]) / board["odds"][part]  # of the part's end
+    start, end = low + (high - low) * knots[part], low + (high - low) * knots[part + 1]
+    return float(end - min(max(float(short), 0.0), 1.0) * (end - start))

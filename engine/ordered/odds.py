@@ -33,12 +33,12 @@ def tables_of(natural_logs: Floats) -> Table:
 
 
 @inline_kernel
-def odds_in_lanes(logs: Lanes) -> Lanes:
-    logs = np.minimum(np.maximum(logs, -MOST_LOG), MOST_LOG)
-    return as_floats((logs >> 5 << 7) + look_up(_FROM_ONE_TO_TWO, logs & PER_DOUBLING - 1))
+def odds_in_lanes(logs: Lanes, are_open: Lanes) -> Lanes:
+    doublings = np.minimum(np.maximum(logs, -MOST_LOG), MOST_LOG) >> 5
+    return as_floats(np.where(are_open, (doublings << 7) + look_up(_FROM_ONE_TO_TWO, logs & PER_DOUBLING - 1), 0))
 
 
-_ODDS = np.array(odds_in_lanes(np.arange(-MOST_LOG, MOST_LOG + 1)), float)
+_ODDS = np.array(odds_in_lanes(np.arange(-MOST_LOG, MOST_LOG + 1), True), float)
 
 
 @inline_kernel

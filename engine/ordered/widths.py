@@ -51,7 +51,7 @@ def choose_width(walk: Walk, item: int, axis: int, length: float, most: float) -
         return float(board["set_width"])
     spans, shortness = int(length == board["canvas"][1 - axis]), grade_along(walk, 1 - axis, length)
     before = 0 if board["last_spanned"][axis] == NONE else 3 - spans - int(board["last_spanned"][axis])
-    step, room = int(board["last_step"][axis]), most / board["usual_width"]
+    step, room = int(board["last_step"][axis]), most * (1 / board["usual_width"])
     for new in range(2):
         logs = (
             look_up(table[sites.NEW_WIDTH_AFTER], axis, before, new)
