@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 LANES = 32
+CACHE_LINE = 64  # bytes
 
 Lanes = Any
 
@@ -32,6 +33,12 @@ LANE = constant(range(LANES))  # each lane's number
 
 # Sklansky's adder: in ever longer blocks, the upper half adds the last lane of the lower half. The rest add nothing.
 SUMMING_STEPS = [[(lane & -half) - 1 if lane & half else LANES for lane in range(LANES)] for half in (1, 2, 4, 8, 16)]
+
+
+def one_record(dtype: np.dtype[Any]) -> NDArray[Any]:
+    """An array of one record of zeros, at the start of a cache line. Lanes that straddle two lines are slower."""
+    room = np.zeros(dtype.itemsize + CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % CACHE_LINE :][: dtype.itemsize].view(dtype)
 
 
 def load(array: NDArray[Any], *index: int) -> Lanes:

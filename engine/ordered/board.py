@@ -8,7 +8,7 @@ from stijl.engine.ordered.sites import SLOTS, WIDTHS
 from stijl.engine.sampler import MAX_LINES, Narrowing
 from stijl.grammar.geometry import MAX_GRID_POINTS, Row, Table
 from stijl.grammar.kernel import inline_kernel, kernel
-from stijl.grammar.lanes import LANE, LANES, load
+from stijl.grammar.lanes import LANE, LANES, load, one_record
 from stijl.grammar.words import COLORS, FILL_BOTH, NO_SHADE
 
 NONE = -1
@@ -42,6 +42,14 @@ LINE = np.dtype(
 AREA = np.dtype([("sides", "f8", 4), *_fields("i8", (), "color", "shade", "has_grown")])
 BOARD = np.dtype(
     [
+        # What is read in lanes comes first, to lie on whole lines of the cache.
+        *_fields("f4", 2 * ROOM, "odds", "sums"),  # of the options on offer
+        ("flags", "i2", LANES),  # answers that are found one by one, on their way into lanes
+        ("allowed_vertical", "i2", LANES),
+        ("allowed_horizontal", "i2", (MAX_LINES + 1, LANES)),
+        ("allowed_areas", "i2", (len(COLORS), LANES)),
+        ("points", "f8", (2, POINT_ROOM)),  # the grid points, in the order of their making
+        ("tape", "f8", SLOTS),
         *_fields("f8", 2, "canvas", "per_side"),
         *_fields("f8", (), "weight", "ticks", "hair", "margin", "usual_width", "set_width"),
         *_fields("i8", (), "line_count", "area_count", "clear_count", "path_length"),
@@ -52,20 +60,12 @@ BOARD = np.dtype(
         *_fields("i8", len(COLORS), "meant_areas", "areas_due"),
         ("reaches", "f8", 4),  # where each side of an area would go if it grew
         ("widths", "f8", WIDTHS),  # those that a line may have
-        ("tape", "f8", SLOTS),
         ("path", "i8", ROOM),  # the cells along the line being drawn
-        ("points", "f8", (2, POINT_ROOM)),  # the grid points, in the order of their making
         ("lines", LINE, ROOM),
         ("areas", AREA, ROOM),
         ("clear", "f8", (MOST_PINNED, 4)),  # where no added line may go
-        # The options on offer: their running sum, if offered one by one; or else their odds, running sum and total.
-        ("passed", "f8", 2 * ROOM),
-        *_fields("f4", 2 * ROOM, "odds", "sums"),
-        *_fields("f4", (), "total", "unused"),
-        ("flags", "i2", LANES),  # answers that are found one by one, on their way into lanes
-        ("allowed_vertical", "i2", LANES),
-        ("allowed_horizontal", "i2", (MAX_LINES + 1, LANES)),
-        ("allowed_areas", "i2", (len(COLORS), LANES)),
+        ("passed", "f8", 2 * ROOM),  # the running sum of the odds that are offered one by one
+        ("total", "f4"),  # of the odds that are offered in lanes
     ],
     align=True,
 )
@@ -80,7 +80,7 @@ class Walk(NamedTuple):
 
 def new_board(narrowing: Narrowing) -> Table:
     """An array of one board."""
-    boards = np.zeros(1, BOARD)
+    boards = one_record(BOARD)
     masks = {"vertical": narrowing.lines.any(axis=1), "horizontal": narrowing.lines, "areas": narrowing.areas}
     for name, mask in masks.items():
         boards[f"allowed_{name}"][..., : mask.shape[-1]] = mask

@@ -19,6 +19,7 @@ from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Drawn, Narrowing
 from stijl.engine.tape import Tapes
 from stijl.grammar.geometry import Floats, Geometry, Table, allocate, taken, trimmed
 from stijl.grammar.kernel import runner
+from stijl.grammar.lanes import one_record
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import COLORS, X, Y
 
@@ -43,7 +44,7 @@ class OrderedSampler:
         works, sketch = len(tapes.keys), self._sketch
         tapes = Tapes(np.ascontiguousarray(tapes.keys), np.ascontiguousarray(tapes.written))
         kinds, canvas = np.empty(works, np.int64), np.empty((works, 2))
-        board, cells = new_board(narrowing or ANY_COUNTS), np.zeros(1, CELLS)
+        board, cells = new_board(narrowing or ANY_COUNTS), one_record(CELLS)
         runner(walk.draw_canvases, works)(tapes, self._model, board, cells, kinds, canvas)
         widths, weights, start, named = np.full(works, np.nan), np.ones(works), bare_start(), {}
         if works and (sketch.has_pins or any(sketch.canvas) or sketch.line_width or sketch.info.unit):

@@ -24,7 +24,7 @@ from stijl.engine.ordered.sites import NARROWER, WIDTHS, Site
 from stijl.engine.ordered.walk import begin, compose
 from stijl.engine.ordered.widths import WIDTH_STEP
 from stijl.grammar.geometry import Floats
-from stijl.grammar.lanes import Lanes, true_lanes
+from stijl.grammar.lanes import Lanes, one_record, true_lanes
 from stijl.grammar.words import BLACK, GRAY, RED, WHITE, X, Y
 
 Entries = tuple[int, ...]
@@ -67,7 +67,7 @@ class _Guide:
     """Answers each of the walk's choices as a real work would, looking at the board to find the option."""
 
     def __init__(self, work: Derivation) -> None:
-        self.walk = Walk(new_board(ANY_COUNTS)[0], np.zeros(1, CELLS)[0], _TABLE, self)
+        self.walk = Walk(new_board(ANY_COUNTS)[0], one_record(CELLS)[0], _TABLE, self)
         self.work, self.choices = work, list[Choice]()
         self._offers: dict[int, tuple[float, Entries]] = {}
         self._areas_left = list(work.areas)
