@@ -20,7 +20,7 @@ from stijl.engine.ordered.choices import (
 )
 from stijl.engine.ordered.odds import prior
 from stijl.engine.ordered.painting import neighbors_of
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, LANES, Lanes, load, look_up, whole
 from stijl.grammar.words import Y
 
@@ -28,7 +28,7 @@ FLOATING, FLUSH_NEAR, FLUSH_FAR = range(3)
 _LENGTHS = prior(np.exp(0.6 * np.arange(LANES).clip(0, 8)))  # blocks bridge narrow spaces
 
 
-@kernel
+@inline_kernel
 def carve_block(walk: Walk, turn: int, colors: int) -> int:
     """Cut a block out of a free cell, and answer with its own cell, or NONE. Its seams lie on the axis chosen."""
     option = _choose_cell(walk, turn, colors)

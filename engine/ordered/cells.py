@@ -6,7 +6,7 @@ import numpy as np
 
 from stijl.engine.ordered.board import FAR, NONE, ROOM, Sides, Walk, grade_along
 from stijl.grammar.geometry import Row
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, LANES, Lanes, load, true_lanes
 from stijl.grammar.words import WHITE, X, Y
 
@@ -114,7 +114,7 @@ def set_side(walk: Walk, number: int, side: int, position: float, face: float, o
     )
 
 
-@kernel
+@inline_kernel
 def add_cell(walk: Walk, sides: Sides, color: int) -> None:
     cells, new, edges = walk.cells, walk.cells["count"], 0
     cells["count"] += 1
@@ -140,7 +140,7 @@ def copy_cell(cells: Row, old: int, new: int) -> None:
     cells["maker"][new], cells["kept"][new] = cells["maker"][old], cells["kept"][old]
 
 
-@kernel
+@inline_kernel
 def split(walk: Walk, number: int, axis: int, position: float, inset: float, order: int) -> int:
     """Cut a cell in two. It becomes the near part, and the answer is the far one."""
     cells, new = walk.cells, int(walk.cells["count"])
@@ -157,7 +157,7 @@ def split(walk: Walk, number: int, axis: int, position: float, inset: float, ord
     return new
 
 
-@kernel
+@inline_kernel
 def find_path(walk: Walk, axis: int, position: float) -> None:
     """List, in order, the cells that a line across the whole canvas would pass. On a side, it counts as past it."""
     sides, path, count, along = walk.cells["sides"], walk.board["path"], 0, 1 - axis

@@ -17,7 +17,7 @@ from stijl.engine.ordered.odds import logs_of
 from stijl.engine.ordered.painting import cut_around, neighbors_of, paint
 from stijl.engine.ordered.sites import ROLES
 from stijl.grammar.geometry import Row
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANES, constant, load, look_up
 from stijl.grammar.words import BLACK, BLUE, GRAY, RED, YELLOW, X, Y
 
@@ -27,7 +27,7 @@ _BLOCK_ODDS, _MERGING_ODDS = 0.1, 1e-4
 _LARGE, _LARGE_BLACK = 32, int(logs_of(0.02))  # the grade of an eighth of the canvas
 
 
-@kernel
+@inline_kernel
 def add_areas(walk: Walk) -> None:
     board, due, meant = walk.board, walk.board["areas_due"], walk.board["meant_areas"]
     blacks, primaries = int(due[BLACK]), int(due[RED] + due[YELLOW] + due[BLUE])
@@ -52,7 +52,7 @@ def add_areas(walk: Walk) -> None:
             return
 
 
-@kernel
+@inline_kernel
 def _add_area(walk: Walk, turn: int, role: int, to_come: int, colors: int, spare: int) -> None:
     """`colors` has a bit for each colour that the area may have. `spare` counts free cells beyond one for each area."""
     board, table = walk.board, walk.table
@@ -90,7 +90,7 @@ def _middle_and_size(walk: Walk, area: Row) -> tuple[int, int, int]:
     return middle_of(walk, X, left, right), middle_of(walk, Y, top, bottom), size
 
 
-@kernel
+@inline_kernel
 def _choose_cell(walk: Walk, turn: int, role: int, to_come: int, colors: int) -> int:
     board, cells, table, has_last = walk.board, walk.cells, walk.table, int(walk.board["area_count"] > 0)
     last = board["areas"][board["area_count"] - has_last]
@@ -115,7 +115,7 @@ def _choose_cell(walk: Walk, turn: int, role: int, to_come: int, colors: int) ->
     return choose_lane(walk, sites.COLORED_CELL, turn, cells["count"])
 
 
-@kernel
+@inline_kernel
 def _choose_primary(walk: Walk, turn: int, area: Row, seed: int) -> int:
     board, table, (x, y, size) = walk.board, walk.table, _middle_and_size(walk, area)
     last = board["areas"][board["area_count"] - 1]["color"] if turn else BLACK

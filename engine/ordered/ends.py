@@ -7,7 +7,7 @@ from stijl.engine.ordered.board import FAR, NONE, Walk, enters_clear, grade_alon
 from stijl.engine.ordered.cells import copy_cell, exist, set_side
 from stijl.engine.ordered.choices import AGAIN, choose, happens, offer, withhold
 from stijl.grammar.geometry import Bools, Row
-from stijl.grammar.kernel import kernel
+from stijl.grammar.kernel import inline_kernel, kernel
 from stijl.grammar.lanes import LANES, load, look_up, true_lanes
 
 CUT_CHANCE = 0.4  # that an end or a segment which a sketch leaves open loses a stretch
@@ -15,7 +15,7 @@ MOST_CUTS = 60
 _CUTTING_ODDS = 0.05
 
 
-@kernel
+@inline_kernel
 def cells_beside(walk: Walk, line: Row, point: float, end: int) -> tuple[int, int]:
     """The cells before and after a line that start (`end` 0) or end (1) at a point along it. Either may be NONE."""
     sides, axis, before, after = walk.cells["sides"], int(line["axis"]), NONE, NONE
@@ -64,7 +64,7 @@ def cut_back(walk: Walk, line: Row, end: int) -> bool:
     return True
 
 
-@kernel
+@inline_kernel
 def cut_lines_back(walk: Walk) -> None:
     lines, options, table = walk.board["lines"], 2 * walk.board["line_count"], walk.table
     for cut in range(MOST_CUTS):

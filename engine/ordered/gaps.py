@@ -8,7 +8,7 @@ from stijl.engine.ordered.cells import faces_of, is_lined
 from stijl.engine.ordered.choices import EVEN, choose, choose_between, offer, offer_lanes
 from stijl.engine.ordered.ends import cells_beside
 from stijl.engine.ordered.sites import GAP_PARTS
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, constant, look_up
 from stijl.grammar.words import FILL_BEFORE, FILL_BOTH, MAX_GAP, WHITE
 
@@ -16,7 +16,7 @@ _KNOTS = np.linspace(0, 1, GAP_PARTS + 1)
 _PART_ENDS = constant(_KNOTS[1:])
 
 
-@kernel
+@inline_kernel
 def add_gaps(walk: Walk) -> None:
     board, table, colors = walk.board, walk.table, walk.cells["color"]
     for any_ in range(2):

@@ -8,7 +8,7 @@ from stijl.engine.ordered.cells import are_free, exist, shared_with
 from stijl.engine.ordered.choices import AGAIN, choose, offer, withhold
 from stijl.engine.ordered.sites import ROLES
 from stijl.grammar.geometry import Row
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANES, load, look_up, true_lanes
 from stijl.grammar.words import X, Y
 
@@ -17,7 +17,7 @@ CROWDED_ODDS = 0.02  # against using up a cell that another area needs
 _GROWTH_ODDS = np.array([0.002, 0.005, 0.02, 0.07, 0.15])  # by the size grown to, from the whole canvas down
 
 
-@kernel
+@inline_kernel
 def grow(walk: Walk, turn: int, role: int, area: Row, spare: int) -> bool:
     """Answer whether it grew. Options are the side that moves out, or to stay. A block has the role `ROLES`."""
     board, table, sides, is_block = walk.board, walk.table, area["sides"], role == ROLES

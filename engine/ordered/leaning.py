@@ -48,7 +48,7 @@ _BY_LINES_DUE = logs_of(np.arange(MAX_LINES + 1).clip(1))
 _PAST_EVERY_GRADE = 1000
 
 
-@kernel
+@inline_kernel
 def add_leaning_line(walk: Walk, turn: int) -> None:
     """Choose a cell and an axis, a position in the cell, and how far the line runs on past each end of it."""
     option = _choose_cell_to_split(walk, turn)
@@ -77,7 +77,7 @@ def _step_of(walk: Walk, number: int) -> int:
     return step
 
 
-@kernel
+@inline_kernel
 def _choose_cell_to_split(walk: Walk, turn: int) -> int:
     board, cells, largest = walk.board, walk.cells, _PAST_EVERY_GRADE
     for first in range(0, cells["count"], LANES):
@@ -159,7 +159,7 @@ def _choose_edge(walk: Walk, turn: int, number: int, axis: int) -> float:
     return position
 
 
-@kernel
+@inline_kernel
 def _choose_position(walk: Walk, turn: int, number: int, axis: int) -> float:
     """Choose where a line crosses a cell, and find its path."""
     board, table, (low, high) = walk.board, walk.table, room_in(walk, number, axis)
@@ -197,7 +197,7 @@ def _is_near_miss(walk: Walk, number: int, axis: int, position: float) -> bool:
     return not fits
 
 
-@kernel
+@inline_kernel
 def _choose_reach(walk: Walk, item: int, axis: int, position: float, step: int, other: int, way: int) -> int:
     """The step of the path where a line ends, going one way from `step`. Its other end is at the step `other`."""
     board, cells, table, path = walk.board, walk.cells, walk.table, walk.board["path"]

@@ -5,7 +5,7 @@ import numpy as np
 from stijl.engine.ordered.board import FAR, Walk, add_line, enters_clear
 from stijl.engine.ordered.cells import faces_of, is_lined, set_side, split
 from stijl.engine.ordered.widths import choose_width
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 
 
 @inline_kernel
@@ -28,7 +28,7 @@ def admits(walk: Walk, number: int, axis: int, position: float) -> bool:
     return bool((low - slack <= position) & (position <= high + slack))
 
 
-@kernel
+@inline_kernel
 def draw_line(walk: Walk, item: int, axis: int, position: float, first: int, last: int) -> None:
     """Add a line through the cells on the path from `first` to `last`."""
     board, cells, path, along = walk.board, walk.cells, walk.board["path"], 1 - axis

@@ -20,7 +20,7 @@ from stijl.engine.ordered.odds import logs_of, prior
 from stijl.engine.ordered.sites import Site
 from stijl.engine.sampler import MAX_AREAS, MAX_LINES
 from stijl.grammar.geometry import Ints
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, LANES, Lanes, constant, load, look_up, whole
 from stijl.grammar.words import BLACK, BLUE, GRAY, HORIZONTAL, RED, VERTICAL, YELLOW
 
@@ -37,7 +37,7 @@ _LINES, _AREAS = prior(np.exp(-((_COUNTS / 7.0) ** 1.5))), prior(np.exp(-0.9 * _
 _CROWDING = int(logs_of(0.05))  # for each area past the free cells, which has to be a block
 
 
-@kernel
+@inline_kernel
 def choose_canvas(walk: Walk) -> tuple[float, float]:
     table, aspect = walk.table, 1.0
     for square in range(2):
@@ -50,7 +50,7 @@ def choose_canvas(walk: Walk) -> tuple[float, float]:
     return float(np.rint(shorter * max(aspect, 1.0))), float(np.rint(shorter / min(aspect, 1.0)))
 
 
-@kernel
+@inline_kernel
 def choose_line_counts(walk: Walk, pinned_spanning: Ints) -> None:
     """Choose how many lines there are in all, the pinned ones included, and how many of them span the canvas."""
     board, table, counts = walk.board, walk.table, walk.board["meant_lines"]
@@ -85,7 +85,7 @@ def choose_line_counts(walk: Walk, pinned_spanning: Ints) -> None:
         vertical_spanning = pinned_spanning[axis] + added
 
 
-@kernel
+@inline_kernel
 def choose_area_counts(walk: Walk) -> None:
     """Choose how many areas each colour has, the pinned ones included."""
     board, table, so_far, free = walk.board, walk.table, 0, int(walk.board["free"])

@@ -38,7 +38,7 @@ def cut_around(walk: Walk, area: Row) -> None:
                     split(walk, first + lane, axis, position, 0.0, 1)
 
 
-@kernel
+@inline_kernel
 def paint(walk: Walk, area: Row) -> bool:
     """Colour an area, which is made of whole cells, and answer whether it borders on its own colour."""
     board, cells, color, free, meets_own = walk.board, walk.cells, area["color"], 0, False

@@ -51,7 +51,7 @@ class _Columns(NamedTuple):
     right: float
 
 
-@kernel
+@inline_kernel
 def add_spanning_lines(walk: Walk, is_pinned: bool) -> None:
     """Pinned lines that span the canvas cut it into strips, among which the added ones are shared out by size."""
     board, pinned_lines = walk.board, int(walk.board["line_count"])
@@ -84,7 +84,7 @@ def _columns(walk: Walk) -> _Columns:
     return _Columns(left, widest, right)
 
 
-@kernel
+@inline_kernel
 def _next_spanning(walk: Walk, pinned_lines: int, axis: int, after: float) -> float:
     nearest = float(walk.board["canvas"][axis])
     for number in range(pinned_lines):
@@ -111,7 +111,7 @@ def _open_strips(walk: Walk, pinned_lines: int, axis: int, until: float) -> floa
     return room
 
 
-@kernel
+@inline_kernel
 def _add_spanning_line(walk: Walk, item: int, axis: int, strip: _Strip, columns: _Columns, is_pinned: bool) -> float:
     board, half = walk.board, walk.board["usual_width"] / 2
     if strip.last_space:

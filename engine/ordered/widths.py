@@ -9,7 +9,7 @@ from stijl.engine.ordered.board import HAIR, NONE, Walk, grade_along, tidy
 from stijl.engine.ordered.choices import EVEN_KNOTS, EVERY_PART, choose, choose_between, choose_lane, offer, offer_lanes
 from stijl.engine.ordered.odds import prior
 from stijl.engine.ordered.sites import NARROWER, PARTS, WIDER, WIDTHS
-from stijl.grammar.kernel import kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, constant, look_up
 from stijl.grammar.words import X, Y
 
@@ -23,7 +23,7 @@ _USUAL = prior(np.exp(-(((np.linspace(THINNEST, THICKEST, PARTS) - math.log(0.02
 _STEPS = prior(np.exp(-np.abs(np.arange(-NARROWER, WIDER + 1)) / 3))
 
 
-@kernel
+@inline_kernel
 def choose_usual_width(walk: Walk) -> None:
     board, table = walk.board, walk.table
     shorter, lines = min(board["canvas"][X], board["canvas"][Y]), board["meant_lines"][X] + board["meant_lines"][Y]
@@ -43,7 +43,7 @@ def choose_usual_width(walk: Walk) -> None:
         board["last_step"][axis], board["last_spanned"][axis] = NARROWER, NONE
 
 
-@kernel
+@inline_kernel
 def choose_width(walk: Walk, item: int, axis: int, length: float, most: float) -> float:
     """A width for the next line, of at most `most` unless the thinnest is wider."""
     board, table = walk.board, walk.table

@@ -4,7 +4,7 @@ import numpy as np
 
 from stijl.engine.ordered.board import FAR
 from stijl.grammar.geometry import Geometry, Row
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, LANES, load
 from stijl.grammar.words import X, Y
 
@@ -19,7 +19,7 @@ def has_room(board: Row, out: Geometry, i: int) -> bool:
     )
 
 
-@kernel
+@inline_kernel
 def write_work(board: Row, out: Geometry, i: int) -> None:
     for axis in range(2):
         points, offsets = (out.xs, out.x_offsets) if axis == X else (out.ys, out.y_offsets)
