@@ -156,7 +156,9 @@ def take_lists(rows: Table, offsets: Ints, chosen: Ints) -> tuple[Table, Ints]:
     if len(breaks) < len(chosen) // LONG_RUN:
         starts, stops = offsets[chosen[np.append(0, breaks + 1)]], offsets[chosen[np.append(breaks, -1)] + 1]
         whole, size = rows.view(np.uint8).data, rows.itemsize
-        runs = [whole[start:stop] for start, stop in zip((starts * size).tolist(), (stops * size).tolist(), strict=True)]
+        runs = [
+            whole[start:stop] for start, stop in zip((starts * size).tolist(), (stops * size).tolist(), strict=True)
+        ]
         return np.frombuffer(bytearray().join(runs), rows.dtype), new_offsets
     return rows.take(np.repeat(offsets[chosen] - new_offsets[:-1], lengths) + np.arange(new_offsets[-1])), new_offsets
 

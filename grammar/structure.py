@@ -63,7 +63,9 @@ def derive_works(geometry: Geometry, scratch: Scratch, orders: bool, out: Struct
 
 
 @kernel
-def derive(work: Work, scratch: Scratch, strokes: Table, cells: Table, areas: Table, orders: bool) -> tuple[Table, Table, Table]:
+def derive(
+    work: Work, scratch: Scratch, strokes: Table, cells: Table, areas: Table, orders: bool
+) -> tuple[Table, Table, Table]:
     """Write one work's strokes, cells and areas into the room given, and answer with the rows that were used."""
     grid, stroke_map, cell_map = scratch
     lay_out(work, grid)

@@ -35,7 +35,9 @@ def heed_contacts(walk: Walk, area: Row) -> None:
 
 @inline_kernel
 def _shared(one: Row, other: Row, axis: int) -> float:
-    return float(overlap(one["sides"][axis], one["sides"][axis + FAR], other["sides"][axis], other["sides"][axis + FAR]))
+    return float(
+        overlap(one["sides"][axis], one["sides"][axis + FAR], other["sides"][axis], other["sides"][axis + FAR])
+    )
 
 
 @inline_kernel
