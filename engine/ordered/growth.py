@@ -67,6 +67,8 @@ def _reach_of(walk: Walk, area: Row, side: int, is_block: bool) -> float:
 
     Only a block may take a part of a cell, and so carry its seams on.
     """
+    if (area["sides"][side] == 0.0) | (area["sides"][side] == walk.board["canvas"][side & 1]):
+        return float(area["sides"][side])
     sides, along, outward = walk.cells["sides"], 1 - (side & 1), 1.0 if side >= FAR else -1.0
     origin = reach = outward * area["sides"][side]
     known, is_even = -np.inf, False

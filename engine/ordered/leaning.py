@@ -89,7 +89,7 @@ def _choose_cell_to_split(walk: Walk, turn: int) -> int:
             are_open = exist(walk, first) & (breadths(walk, first, axis) > 2 * board["margin"]) & (due > 0)
             if board["clear_count"]:
                 are_open = are_open & _have_open_parts(walk, first, axis)
-            logs = _split_logs(walk, turn, first, axis, largest)
+            logs = _split_logs(walk, turn, first, axis, largest) if due else EVEN
             offer_lanes(walk, option_of(walk, first, axis), are_open, EVEN + _BY_LINES_DUE[due], logs)
     return choose_lane(walk, sites.LEANING_CELL, turn, option_of(walk, cells["count"], Y))
 
