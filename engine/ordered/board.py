@@ -7,7 +7,7 @@ import numpy as np
 from stijl.engine.ordered.sites import SLOTS, WIDTHS
 from stijl.engine.sampler import MAX_LINES, Narrowing
 from stijl.grammar.geometry import MAX_GRID_POINTS, Row, Table
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, LANES, load, one_record
 from stijl.grammar.words import COLORS, FILL_BOTH, NO_SHADE
 
@@ -133,7 +133,7 @@ def begin_area(walk: Walk, sides: Sides) -> Row:
     return area
 
 
-@kernel
+@inline_kernel
 def enters_clear(walk: Walk, axis: int, position: float, low: float, high: float) -> bool:
     along = 1 - axis
     for number in range(walk.board["clear_count"]):

@@ -14,7 +14,7 @@ from stijl.engine.ordered.odds import odds_in_lanes, odds_of, prior
 from stijl.engine.ordered.sites import PARTS, Site
 from stijl.engine.tape import uniform
 from stijl.grammar.geometry import Floats, Row
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, LANES, Lanes, constant, load, running_sum, store
 
 AGAIN = 240  # added to an item's number for each repeat of its choice; above every item, and shares the item's slot
@@ -28,7 +28,7 @@ MIDDLES, GRADES_BEFORE, GRADES_AFTER = constant(_MIDDLES), constant(_GRADES), co
 EVERY_PART, SHARES, EVEN = constant(LANE < PARTS), prior(np.diff(KNOTS)), prior(np.ones(LANES))
 
 
-@kernel
+@inline_kernel
 def scrambled(value: float, item: int) -> float:
     """Items past a site's slots scramble the slot of an earlier one, which keeps tapes short."""
     return float(uniform(np.uint64(value * 2.0**53), np.uint64(item)))

@@ -7,13 +7,13 @@ Mostly it cannot, and is spared the work.
 from stijl.engine.ordered.board import FAR, Walk
 from stijl.engine.ordered.cells import overlap
 from stijl.grammar.geometry import Row
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.words import X, Y
 
 _IN_A_PINWHEEL = 8  # contacts: with fewer, rectangles can make a larger one only if some two of them do
 
 
-@kernel
+@inline_kernel
 def heed_contacts(walk: Walk, area: Row) -> None:
     """Fail if a new area makes a rectangle with an earlier one. Raise a doubt if parts of them might."""
     board = walk.board

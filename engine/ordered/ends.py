@@ -7,7 +7,7 @@ from stijl.engine.ordered.board import FAR, NONE, Walk, enters_clear, grade_alon
 from stijl.engine.ordered.cells import copy_cell, exist, set_side
 from stijl.engine.ordered.choices import AGAIN, choose, happens, offer, withhold
 from stijl.grammar.geometry import Bools, Row
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANES, load, look_up, true_lanes
 
 CUT_CHANCE = 0.4  # that an end or a segment which a sketch leaves open loses a stretch
@@ -28,7 +28,7 @@ def cells_beside(walk: Walk, line: Row, point: float, end: int) -> tuple[int, in
     return before, after
 
 
-@kernel
+@inline_kernel
 def removable_until(walk: Walk, line: Row, point: float, end: int) -> float:
     """The other end of the stretch of a line from a point, if the cells beside it would merge into one; or NaN."""
     before, after = cells_beside(walk, line, point, end)
@@ -44,7 +44,7 @@ def removable_until(walk: Walk, line: Row, point: float, end: int) -> float:
     return until if is_within and not is_all and colors[before] == colors[after] else np.nan
 
 
-@kernel
+@inline_kernel
 def merge_beside(walk: Walk, line: Row, point: float, end: int) -> None:
     cells, far, (kept, gone) = walk.cells, int(line["axis"]) + FAR, cells_beside(walk, line, point, end)
     set_side(walk, kept, far, cells["sides"][far, gone], cells["faces"][far, gone], int(cells["orders"][far, gone]))
@@ -53,7 +53,7 @@ def merge_beside(walk: Walk, line: Row, point: float, end: int) -> None:
     copy_cell(cells, cells["count"], gone)
 
 
-@kernel
+@inline_kernel
 def cut_back(walk: Walk, line: Row, end: int) -> bool:
     """Shorten a line to the next one that crosses it, if that is legal."""
     until = removable_until(walk, line, line["ends"][end], end)
@@ -86,7 +86,7 @@ def cut_lines_back(walk: Walk) -> None:
         cut_back(walk, lines[option >> 1], option & 1)
 
 
-@kernel
+@inline_kernel
 def settle_open_ends(walk: Walk, any_segments: Bools) -> None:
     """Pinned lines start as long as they may be. Cut back their open ends, and take stretches out where allowed."""
     for number in range(walk.board["line_count"]):
@@ -101,7 +101,7 @@ def settle_open_ends(walk: Walk, any_segments: Bools) -> None:
             _break_line(walk, line, 2 * number + 1000 * AGAIN)
 
 
-@kernel
+@inline_kernel
 def _wants_cutting(walk: Walk, line: Row, end: int, item: int) -> bool:
     """An open end backs out of a clear rectangle, and otherwise by chance."""
     axis, tip, hair = int(line["axis"]), line["ends"][end], walk.board["hair"]
@@ -110,7 +110,7 @@ def _wants_cutting(walk: Walk, line: Row, end: int, item: int) -> bool:
     return happens(walk, sites.OPEN_END, item, CUT_CHANCE)
 
 
-@kernel
+@inline_kernel
 def _break_line(walk: Walk, line: Row, item: int) -> None:
     """Each break makes one line more, which takes the place of one that was due."""
     board, axis, point = walk.board, int(line["axis"]), line["ends"][0]

@@ -36,7 +36,7 @@ from stijl.engine.ordered.lines import admits, draw_line, room_in
 from stijl.engine.ordered.odds import logs_of
 from stijl.engine.ordered.sites import PARTS, PLACES
 from stijl.engine.sampler import MAX_LINES
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, LANES, Lanes, load, look_up, whole
 from stijl.grammar.words import HORIZONTAL, X, Y
 
@@ -123,7 +123,7 @@ def _split_logs(walk: Walk, turn: int, first: int, axis: int, largest: int) -> L
     )
 
 
-@kernel
+@inline_kernel
 def _have_open_parts(walk: Walk, first: int, axis: int) -> Lanes:
     """Whether clear rectangles leave a line any part of each cell."""
     for lane in range(min(walk.cells["count"] - first, LANES)):
@@ -135,7 +135,7 @@ def _have_open_parts(walk: Walk, first: int, axis: int) -> Lanes:
     return load(walk.board["flags"], 0) != 0
 
 
-@kernel
+@inline_kernel
 def _open_parts(walk: Walk, number: int, axis: int) -> Lanes:
     low, high = room_in(walk, number, axis)
     for part in range(PARTS):

@@ -5,7 +5,7 @@ import numpy as np
 from stijl.engine.ordered.board import FAR, Walk, has_failed
 from stijl.engine.ordered.cells import are_free, exist, shared_with, split
 from stijl.grammar.geometry import Row
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANES, Lanes, load, store, true_lanes, whole
 from stijl.grammar.words import BLUE, COLORS, RED, YELLOW, X, Y
 
@@ -25,7 +25,7 @@ def are_under(walk: Walk, first: int, area: Row) -> Lanes:
     return exist(walk, first) & (np.minimum(shared_with(walk, first, area, X), shared_with(walk, first, area, Y)) > 0.0)
 
 
-@kernel
+@inline_kernel
 def cut_around(walk: Walk, area: Row) -> None:
     """Make a seam wherever a side of the area crosses a cell."""
     sides = walk.cells["sides"]

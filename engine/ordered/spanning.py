@@ -24,7 +24,7 @@ from stijl.engine.ordered.lines import admits, draw_line
 from stijl.engine.ordered.odds import logs_of
 from stijl.engine.ordered.sites import PARTS, PLACES
 from stijl.engine.sampler import MAX_LINES
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import Lanes, load, look_up, whole
 from stijl.grammar.words import HORIZONTAL, X
 
@@ -95,7 +95,7 @@ def _next_spanning(walk: Walk, pinned_lines: int, axis: int, after: float) -> fl
     return nearest
 
 
-@kernel
+@inline_kernel
 def _open_strips(walk: Walk, pinned_lines: int, axis: int, until: float) -> float:
     """The room for lines in the strips before a position."""
     board, low, room = walk.board, 0.0, 0.0
@@ -163,7 +163,7 @@ def _logs(walk: Walk, axis: int, strip: _Strip, columns: _Columns, low: float, h
     )
 
 
-@kernel
+@inline_kernel
 def _open_parts(walk: Walk, axis: int, low: float, high: float) -> Lanes:
     for part in range(PARTS):
         position = tidy(walk, low + (high - low) * MIDDLES[part])
@@ -177,7 +177,7 @@ def _whole_path(walk: Walk, axis: int, position: float) -> tuple[int, int]:
     return 0, int(walk.board["path_length"]) - 1
 
 
-@kernel
+@inline_kernel
 def _longest_run(walk: Walk, axis: int, position: float) -> tuple[int, int]:
     """The longest stretch of a path outside clear rectangles; NONE if there is none, or pins lie too near."""
     find_path(walk, axis, position)

@@ -10,7 +10,7 @@ from stijl.engine.ordered.choices import AGAIN
 from stijl.engine.ordered.painting import are_under, cut_around, paint
 from stijl.engine.ordered.widths import choose_width
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Row, Table, Work, work_at
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANES, true_lanes
 from stijl.grammar.words import WHITE
 
@@ -32,7 +32,7 @@ class Start(NamedTuple):
     any_segments: Bools  # [pinned line]
 
 
-@kernel
+@inline_kernel
 def lay_pins(walk: Walk, start: Start, i: int) -> None:
     board, work = walk.board, work_at(start.works, i)
     xs, ys = work.points
@@ -57,7 +57,7 @@ def lay_pins(walk: Walk, start: Start, i: int) -> None:
         board["area_count"] += 1
 
 
-@kernel
+@inline_kernel
 def _lay_piece(walk: Walk, work: Work, piece: Row) -> None:
     board, cells, along = walk.board, walk.cells, 1 - int(piece["axis"])
     axis, width = 1 - along, piece["width"]
@@ -91,7 +91,7 @@ def _runs_by(walk: Walk, number: int, along: int, ends: tuple[float, float]) -> 
     return bool(overlap(sides[along, number], sides[along + FAR, number], ends[0], ends[1]) > 0.0)
 
 
-@kernel
+@inline_kernel
 def heed_pinned_colors(walk: Walk) -> None:
     for number in range(walk.board["area_count"]):
         area = walk.board["areas"][number]
