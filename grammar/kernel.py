@@ -49,6 +49,12 @@ def inline_kernel(function: Function) -> Function:
     return function
 
 
+def spliced_kernel(function: Function) -> Function:
+    """Mark a large kernel with one caller, into whose text it goes. That spares compiling all that it calls again."""
+    vars(function).update(py_func=function, targetoptions={"inline": "always"})  # as on a function that numba splices
+    return inline_kernel(function)
+
+
 def runner(function: Callable[Arguments, Result], works: float = float("inf")) -> Callable[Arguments, Result]:
     """A kernel, ready to call from Python on a job the size of so many usual works. By default it is compiled."""
     _asked[function] += works
@@ -124,6 +130,9 @@ def _compile(function: FunctionType) -> Any:
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         dispatcher.enable_caching()
         numba.config.CACHE_DIR = users_folder
+        # Before it loads a kernel, numba imports all that compiling one could need, SciPy included. Skip that step.
+        cache = dispatcher._cache
+        cache.load_overload = getattr(cache, "_load_overload", cache.load_overload)
     return dispatcher
 
 

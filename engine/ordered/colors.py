@@ -17,7 +17,7 @@ from stijl.engine.ordered.odds import logs_of
 from stijl.engine.ordered.painting import cut_around, neighbors_of, paint
 from stijl.engine.ordered.sites import ROLES
 from stijl.grammar.geometry import Row
-from stijl.grammar.kernel import inline_kernel
+from stijl.grammar.kernel import inline_kernel, spliced_kernel
 from stijl.grammar.lanes import LANES, constant, load, look_up
 from stijl.grammar.words import BLACK, BLUE, GRAY, RED, YELLOW, X, Y
 
@@ -52,7 +52,7 @@ def add_areas(walk: Walk) -> None:
             return
 
 
-@inline_kernel
+@spliced_kernel
 def _add_area(walk: Walk, turn: int, role: int, to_come: int, colors: int, spare: int) -> None:
     """`colors` has a bit for each colour that the area may have. `spare` counts free cells beyond one for each area."""
     board, table = walk.board, walk.table

@@ -24,7 +24,7 @@ from stijl.engine.ordered.lines import admits, draw_line
 from stijl.engine.ordered.odds import logs_of
 from stijl.engine.ordered.sites import PARTS, PLACES
 from stijl.engine.sampler import MAX_LINES
-from stijl.grammar.kernel import inline_kernel
+from stijl.grammar.kernel import inline_kernel, spliced_kernel
 from stijl.grammar.lanes import Lanes, load, look_up, whole
 from stijl.grammar.words import HORIZONTAL, X
 
@@ -111,7 +111,7 @@ def _open_strips(walk: Walk, pinned_lines: int, axis: int, until: float) -> floa
     return room
 
 
-@inline_kernel
+@spliced_kernel
 def _add_spanning_line(walk: Walk, item: int, axis: int, strip: _Strip, columns: _Columns, is_pinned: bool) -> float:
     board, half = walk.board, walk.board["usual_width"] / 2
     if strip.last_space:

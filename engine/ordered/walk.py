@@ -19,7 +19,7 @@ from stijl.engine.ordered.widths import choose_usual_width
 from stijl.engine.ordered.writing import has_room, write_work
 from stijl.engine.tape import Tapes, uniform
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Row, Table
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import inline_kernel, kernel, spliced_kernel
 from stijl.grammar.words import COLORS, WHITE, X, Y
 
 _CANVAS_SLOTS = STAGES["canvas"].stop
@@ -118,7 +118,7 @@ def _wipe(walk: Walk) -> None:
     board["point_counts"][X] = board["point_counts"][Y] = 2
 
 
-@inline_kernel
+@spliced_kernel
 def compose(walk: Walk, start: Start, pinned: int) -> None:
     """Build a work, from the start numbered `pinned` or from a bare canvas."""
     board, row = walk.board, max(pinned, 0)
