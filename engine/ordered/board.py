@@ -39,7 +39,7 @@ LINE = np.dtype(
         *_fields("i8", (), "axis", "pin"),
     ]
 )
-AREA = np.dtype([("sides", "f8", 4), *_fields("i8", (), "color", "shade", "has_grown")])
+AREA = np.dtype([("sides", "f8", 4), *_fields("i8", (), "color", "shade")])
 BOARD = np.dtype(
     [
         # What is read in lanes comes first, to lie on whole lines of the cache.
@@ -53,9 +53,9 @@ BOARD = np.dtype(
         *_fields("f8", 2, "canvas", "per_side"),
         *_fields("f8", (), "weight", "ticks", "hair", "margin", "usual_width", "set_width"),
         *_fields("i8", (), "line_count", "area_count", "clear_count", "path_length"),
-        *_fields("i8", (), "blocks", "growths", "free", "colored_edges", "width_changes", "contacts"),
+        *_fields("i8", (), "blocks", "growths", "free", "colored_edges", "width_changes"),
         ("wideness", "i8"),  # the aspect, in grades
-        ("doubtful", "i8"),  # whether only the checker can tell if the work is legal and has its counts
+        ("doubtful", "i8"),  # whether the checker may count other lines or areas than were meant
         *_fields("i8", 2, "point_counts", "meant_lines", "spanning_due", "leaning_due", "last_step", "last_spanned"),
         *_fields("i8", len(COLORS), "meant_areas", "areas_due"),
         ("reaches", "f8", 4),  # where each side of an area would go if it grew

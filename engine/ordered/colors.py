@@ -11,7 +11,7 @@ from stijl.engine.ordered.blocks import carve_block
 from stijl.engine.ordered.board import FAR, NONE, Walk, add_point, begin_area, grade_along, has_failed
 from stijl.engine.ordered.cells import FIFTH, are_free, middle_of, sides_of
 from stijl.engine.ordered.choices import choose, choose_lane, offer, offer_lanes
-from stijl.engine.ordered.contacts import heed_contacts
+from stijl.engine.ordered.contacts import runs_into_another
 from stijl.engine.ordered.growth import CROWDED_ODDS, grow
 from stijl.engine.ordered.odds import logs_of
 from stijl.engine.ordered.painting import cut_around, neighbors_of, paint
@@ -68,7 +68,7 @@ def _add_area(walk: Walk, turn: int, role: int, to_come: int, colors: int, spare
         return
     area = begin_area(walk, sides_of(walk, number))
     has_grown = board["growths"] != NONE and grow(walk, turn, ROLES if block else role, area, spare)
-    area["has_grown"], area["color"] = has_grown, BLACK if role == BLACK_ROLE else GRAY
+    area["color"] = BLACK if role == BLACK_ROLE else GRAY
     if role <= LATER_PRIMARY:
         area["color"] = _choose_primary(walk, turn, area, number)
     if block:
@@ -77,7 +77,8 @@ def _add_area(walk: Walk, turn: int, role: int, to_come: int, colors: int, spare
         if has_grown:
             cut_around(walk, area)
     if paint(walk, area):
-        heed_contacts(walk, area)
+        board["doubtful"] = 1  # parts of the two may make a larger rectangle than either
+        board["weight"] *= not runs_into_another(board, area)
     board["areas_due"][area["color"]] -= 1
     board["area_count"] += 1
     board["blocks"] += block

@@ -10,7 +10,7 @@ from stijl.engine.ordered.derivation import Derivation, derivations
 from stijl.engine.ordered.kinds import likeness, sort_into_kinds, traits_of
 from stijl.engine.ordered.parameters import Parameters, write_parameters
 from stijl.engine.ordered.regression import Evidence, entries_of, evidence_at, learn, log_likelihoods
-from stijl.engine.ordered.sampler import OrderedSampler
+from stijl.engine.ordered.sampler import ANY_COUNTS, OrderedSampler
 from stijl.engine.ordered.sites import (
     AREA_COUNT,
     BLOCK_CELL,
@@ -118,7 +118,7 @@ def _held_out(lesson: _Lesson, size: float, variance: float) -> tuple[float, Flo
 def _success(parameters: Parameters) -> float:
     """The share of attempts that give a work. Kinds that fail more are tried more, to keep their real proportions."""
     sampler = OrderedSampler(write_parameters(parameters), Sketch())
-    return max(float(sampler.sample(fresh_tapes(0, np.arange(TRIALS))).weights.mean()), 0.2)
+    return max(float(sampler.sample(fresh_tapes(0, np.arange(TRIALS)), ANY_COUNTS).weights.mean()), 0.2)
 
 
 def _positions(works: Sequence[Derivation]) -> Floats:

@@ -43,7 +43,6 @@ def draw_line(walk: Walk, item: int, axis: int, position: float, first: int, las
         carries_on = is_lined(walk, path[step], edge) if along_edge else cells["faces"][axis, path[step]] >= position
         board["doubtful"] |= carries_on
     width = choose_width(walk, item, axis, ends[1] - ends[0], most - board["hair"])
-    board["doubtful"] |= width >= most
     add_line(walk, axis, position, ends, width)
     for step in range(first, last + 1):
         if along_edge:

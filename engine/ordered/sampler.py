@@ -21,10 +21,11 @@ from stijl.grammar.geometry import Floats, Geometry, Table, allocate, taken, tri
 from stijl.grammar.kernel import runner
 from stijl.grammar.lanes import one_record
 from stijl.grammar.sketch import Sketch
-from stijl.grammar.words import COLORS, X, Y
+from stijl.grammar.words import COLORS
 
 ANY_COUNTS = Narrowing(np.ones((MAX_LINES + 1,) * 2, np.bool_), np.ones((len(COLORS), MAX_AREAS + 1), np.bool_))
 USUAL_PARTS = 16  # room for so many grid points, pieces and paints in each work is tried first
+FREE_TRIES = 8  # for each tape of a free run; starting again at once is far quicker than another round of attempts
 
 
 class OrderedSampler:
@@ -41,23 +42,29 @@ class OrderedSampler:
         return {"pins": range(first), **own} if first else own
 
     def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
+        """In a free run, which nothing frames, narrows or steers, no one asks whether a work has the counts meant."""
         works, sketch = len(tapes.keys), self._sketch
+        is_framed = sketch.has_pins or any(sketch.canvas) or sketch.line_width or sketch.info.unit
+        is_free = not (is_framed or sketch.rules or narrowing or tapes.written.size)
         tapes = Tapes(np.ascontiguousarray(tapes.keys), np.ascontiguousarray(tapes.written))
         kinds, canvas = np.empty(works, np.int64), np.empty((works, 2))
         board, cells = new_board(narrowing or ANY_COUNTS), one_record(CELLS)
         runner(walk.draw_canvases, works)(tapes, self._model, board, cells, kinds, canvas)
         widths, weights, start, named = np.full(works, np.nan), np.ones(works), bare_start(), {}
-        if works and (sketch.has_pins or any(sketch.canvas) or sketch.line_width or sketch.info.unit):
+        if works and is_framed:
             placed = pins.place(sketch, tapes, canvas, self._priors)
             canvas, widths, named = placed.canvas, placed.line_width, pins.named_points(sketch, placed)
             if sketch.has_pins:
                 start = pinned_start(self._pins, placed, tapes, self._model.first_slot, weights)
-        frames = walk.Frames(kinds, np.ascontiguousarray(canvas), _ticks_for(canvas), widths, weights)
-        return Drawn(*self._draw(tapes, frames, start, board, cells), named)
+        frames = walk.Frames(kinds, np.ascontiguousarray(canvas), widths, weights, FREE_TRIES if is_free else 1)
+        geometry, weights, counts = self._draw(tapes, frames, start, board, cells)
+        if not is_free and len(doubtful := np.flatnonzero(counts.doubtful & (weights > 0))):
+            weights[doubtful] *= are_as_meant(taken(geometry, doubtful), counts.lines[doubtful], counts.areas[doubtful])
+        return Drawn(geometry, weights, named)
 
     def _draw(
         self, tapes: Tapes, frames: walk.Frames, start: Start, board: Table, cells: Table
-    ) -> tuple[Geometry, Floats]:
+    ) -> tuple[Geometry, Floats, walk.Counts]:
         works = len(frames.kinds)
         counts = walk.Counts(
             np.empty((works, 2), np.int64), np.empty((works, len(COLORS)), np.int64), np.empty(works, bool)
@@ -66,15 +73,5 @@ class OrderedSampler:
         while True:
             out, fresh = allocate(works, room, room, room), frames._replace(weights=frames.weights.copy())
             if runner(walk.draw_works, works)(tapes, self._model, fresh, start, board, cells, counts, out):
-                break
+                return trimmed(out), fresh.weights, counts
             room *= 4
-        geometry, weights = trimmed(out), fresh.weights
-        doubtful = np.flatnonzero(counts.doubtful & (weights > 0))
-        if len(doubtful):
-            weights[doubtful] *= are_as_meant(taken(geometry, doubtful), counts.lines[doubtful], counts.areas[doubtful])
-        return geometry, weights
-
-
-def _ticks_for(canvas: Floats) -> Floats:
-    """The power of ten that gives the shorter side at least four digits."""
-    return np.asarray(10.0 ** (3 - np.floor(np.log10(np.minimum(canvas[:, X], canvas[:, Y])))).clip(0))

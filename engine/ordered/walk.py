@@ -17,7 +17,7 @@ from stijl.engine.ordered.spanning import add_spanning_lines
 from stijl.engine.ordered.start import Start, heed_pinned_colors, lay_pins
 from stijl.engine.ordered.widths import choose_usual_width
 from stijl.engine.ordered.writing import has_room, write_work
-from stijl.engine.tape import Tapes, uniform
+from stijl.engine.tape import Bits, Tapes, mixed, uniform
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Row, Table
 from stijl.grammar.kernel import inline_kernel, kernel, spliced_kernel
 from stijl.grammar.words import COLORS, WHITE, X, Y
@@ -36,9 +36,9 @@ class Frames(NamedTuple):
 
     kinds: Ints
     canvas: Floats
-    ticks: Floats  # lengths are rounded to so many in a unit
     widths: Floats
     weights: Floats
+    tries: int  # after a dead end, each further try starts afresh, from another kind and canvas
 
 
 class Counts(NamedTuple):
@@ -53,11 +53,7 @@ class Counts(NamedTuple):
 def draw_canvases(tapes: Tapes, model: Model, boards: Table, cells: Table, kinds: Ints, canvas: Floats) -> None:
     for i in range(len(kinds)):
         _load_tape(boards[0], tapes, i, model.first_slot, _CANVAS_SLOTS)
-        kind = 0
-        for threshold in model.thresholds:
-            kind += int(threshold < boards[0]["tape"][KIND.first])
-        kinds[i] = kind
-        canvas[i, X], canvas[i, Y] = choose_canvas(Walk(boards[0], cells[0], model.tables[kind], None))
+        kinds[i], (canvas[i, X], canvas[i, Y]) = _choose_kind_and_canvas(model, boards[0], cells[0])
 
 
 @kernel
@@ -67,17 +63,21 @@ def draw_works(
     """Fill `out`, `counts` and the frames' weights. The answer is whether `out` had room for all."""
     board = boards[0]
     for i in range(len(frames.kinds)):
-        walk, pinned = (
-            Walk(board, cells[0], model.tables[frames.kinds[i]], None),
-            i if len(start.works.canvas) else NONE,
-        )
+        pinned = i if len(start.works.canvas) else NONE
+        key, kind, canvas = tapes.keys[i], frames.kinds[i], (frames.canvas[i, X], frames.canvas[i, Y])
         _load_tape(board, tapes, i, model.first_slot, SLOTS)
-        begin(walk, (frames.canvas[i, X], frames.canvas[i, Y]), frames.ticks[i], frames.widths[i])
-        board["weight"] = frames.weights[i]
-        if not has_failed(walk):
-            compose(walk, start, pinned)
-        if has_failed(walk):
+        for _ in range(frames.tries):
+            walk = Walk(board, cells[0], model.tables[kind], None)
+            begin(walk, canvas, _ticks_for(min(canvas[X], canvas[Y])), frames.widths[i])
+            board["weight"] = frames.weights[i]
+            if not has_failed(walk):
+                compose(walk, start, pinned)
+            if not has_failed(walk):
+                break
             _wipe(walk)
+            key = mixed(key, np.uint64(model.first_slot + SLOTS))
+            _hash_tape(board, key, model.first_slot, SLOTS)
+            kind, canvas = _choose_kind_and_canvas(model, board, cells[0])
         if not has_room(board, out, i):
             return False
         write_work(board, out, i)
@@ -90,13 +90,34 @@ def draw_works(
 
 
 @inline_kernel
-def _load_tape(board: Row, tapes: Tapes, i: int, first_slot: int, slots: int) -> None:
+def _hash_tape(board: Row, key: Bits, first_slot: int, slots: int) -> None:
     """Hashing every slot in one loop is quicker than hashing the few that are read, one at a time."""
-    key = tapes.keys[i]
     for slot in range(slots):
         board["tape"][slot] = uniform(key, np.uint64(first_slot + slot))
+
+
+@inline_kernel
+def _load_tape(board: Row, tapes: Tapes, i: int, first_slot: int, slots: int) -> None:
+    _hash_tape(board, tapes.keys[i], first_slot, slots)
     for slot in range(min(slots, tapes.written.shape[1] - first_slot)):
         board["tape"][slot] = tapes.written[i, first_slot + slot]
+
+
+@inline_kernel
+def _choose_kind_and_canvas(model: Model, board: Row, cells: Row) -> tuple[int, tuple[float, float]]:
+    kind = 0
+    for threshold in model.thresholds:
+        kind += int(threshold < board["tape"][KIND.first])
+    return kind, choose_canvas(Walk(board, cells, model.tables[kind], None))
+
+
+@inline_kernel
+def _ticks_for(shorter: float) -> float:
+    """Lengths are rounded to so many in a unit: the power of ten that gives the shorter side at least four digits."""
+    ticks = 1.0
+    while 0.0 < shorter * ticks < 1000.0:
+        ticks *= 10.0
+    return ticks
 
 
 @inline_kernel
@@ -114,7 +135,7 @@ def begin(walk: Walk, canvas: tuple[float, float], ticks: float, set_width: floa
 def _wipe(walk: Walk) -> None:
     board = walk.board
     board["line_count"] = board["area_count"] = walk.cells["count"] = 0
-    board["blocks"] = board["contacts"] = board["doubtful"] = 0
+    board["blocks"] = board["doubtful"] = 0
     board["point_counts"][X] = board["point_counts"][Y] = 2
 
 
