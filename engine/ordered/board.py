@@ -55,12 +55,12 @@ BOARD = np.dtype(
         *_fields("i8", (), "line_count", "area_count", "clear_count", "path_length"),
         *_fields("i8", (), "blocks", "growths", "free", "colored_edges", "width_changes"),
         ("wideness", "i8"),  # the aspect, in grades
-        ("doubtful", "i8"),  # whether the checker may count other lines or areas than were meant
+        ("contacts", "i8"),  # a bit for each colour of which two areas border on each other
         *_fields("i8", 2, "point_counts", "meant_lines", "spanning_due", "leaning_due", "last_step", "last_spanned"),
         *_fields("i8", len(COLORS), "meant_areas", "areas_due"),
         ("reaches", "f8", 4),  # where each side of an area would go if it grew
         ("widths", "f8", WIDTHS),  # those that a line may have
-        ("path", "i8", ROOM),  # the cells along the line being drawn
+        ("path", "i8", ROOM),  # the cells along the line being drawn; later, room for another list of them
         ("lines", LINE, ROOM),
         ("areas", AREA, ROOM),
         ("clear", "f8", (MOST_PINNED, 4)),  # where no added line may go

@@ -11,7 +11,6 @@ from stijl.engine.ordered.blocks import carve_block
 from stijl.engine.ordered.board import FAR, NONE, Walk, add_point, begin_area, grade_along, has_failed
 from stijl.engine.ordered.cells import FIFTH, are_free, middle_of, sides_of
 from stijl.engine.ordered.choices import choose, choose_lane, offer, offer_lanes
-from stijl.engine.ordered.contacts import runs_into_another
 from stijl.engine.ordered.growth import CROWDED_ODDS, grow
 from stijl.engine.ordered.odds import logs_of
 from stijl.engine.ordered.painting import cut_around, neighbors_of, paint
@@ -76,9 +75,7 @@ def _add_area(walk: Walk, turn: int, role: int, to_come: int, colors: int, spare
             add_point(walk, side & 1, area["sides"][side])
         if has_grown:
             cut_around(walk, area)
-    if paint(walk, area):
-        board["doubtful"] = 1  # parts of the two may make a larger rectangle than either
-        board["weight"] *= not runs_into_another(board, area)
+    paint(walk, area)
     board["areas_due"][area["color"]] -= 1
     board["area_count"] += 1
     board["blocks"] += block

@@ -35,18 +35,18 @@ def draw_line(walk: Walk, item: int, axis: int, position: float, first: int, las
     ends = cells["sides"][along, path[first]], cells["sides"][along + FAR, path[last]]
     order = 1 + max(int(cells["orders"][along, path[first]]), int(cells["orders"][along + FAR, path[last]]))
     along_edge, most = position == 0.0 or position == board["canvas"][axis], np.inf
-    edge = axis if position == 0.0 else axis + FAR
+    side = axis + FAR if position == board["canvas"][axis] else axis
     for step in range(first, last + 1):
         low, high = faces_of(walk, path[step], axis)
         most = min(most, high - low if along_edge else 2 * min(position - low, high - position))
-    for step in (max(first - 1, 0), min(last + 1, board["path_length"] - 1)):  # it may carry on another line there
-        carries_on = is_lined(walk, path[step], edge) if along_edge else cells["faces"][axis, path[step]] >= position
-        board["doubtful"] |= carries_on
+    for step in (max(first - 1, 0), min(last + 1, board["path_length"] - 1)):
+        if cells["sides"][side, path[step]] == position and is_lined(walk, path[step], side):
+            board["weight"] = 0.0  # it would only carry on another line
     width = choose_width(walk, item, axis, ends[1] - ends[0], most - board["hair"])
     add_line(walk, axis, position, ends, width)
     for step in range(first, last + 1):
         if along_edge:
             face = width if position == 0.0 else position - width
-            set_side(walk, path[step], edge, position, face, 0)
+            set_side(walk, path[step], side, position, face, 0)
         else:
             split(walk, path[step], axis, position, width / 2, order)

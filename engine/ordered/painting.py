@@ -3,7 +3,7 @@
 import numpy as np
 
 from stijl.engine.ordered.board import FAR, Walk, has_failed
-from stijl.engine.ordered.cells import are_free, exist, shared_with, split
+from stijl.engine.ordered.cells import are_free, exist, is_lined, shared_with, split
 from stijl.grammar.geometry import Row
 from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANES, Lanes, load, store, true_lanes, whole
@@ -39,16 +39,17 @@ def cut_around(walk: Walk, area: Row) -> None:
 
 
 @inline_kernel
-def paint(walk: Walk, area: Row) -> bool:
-    """Colour an area, which is made of whole cells, and answer whether it borders on its own colour."""
-    board, cells, color, free, meets_own = walk.board, walk.cells, area["color"], 0, False
+def paint(walk: Walk, area: Row) -> None:
+    """Colour an area, which is made of whole cells."""
+    board, cells, color, free = walk.board, walk.cells, area["color"], 0
     for first in range(0, cells["count"], LANES):
         across, down = shared_with(walk, first, area, X), shared_with(walk, first, area, Y)
         gap, colors = np.minimum(across, down), load(cells["color"], first)
         inside, meets = gap > 0.0, exist(walk, first) & (gap == 0.0)
         borders = meets & (across + down > 0.0)
         are_twins = borders & (_align(walk, first, area, X) | _align(walk, first, area, Y))
-        meets_own |= bool(np.any(borders & (colors == color)))
+        for lane in true_lanes(borders & (colors == color)):
+            _meet_own_color(walk, area, first + lane)
         store(np.where(inside, color, colors), cells["color"], first)
         store(load(cells["touches"], first) | borders * (1 << color) | meets * _CORNER_BIT, cells["touches"], first)
         store(load(cells["twins"], first) | are_twins * (1 << color), cells["twins"], first)
@@ -57,7 +58,15 @@ def paint(walk: Walk, area: Row) -> bool:
     for axis in range(2):
         board["colored_edges"] |= int(area["sides"][axis] == 0.0) << axis
         board["colored_edges"] |= int(area["sides"][axis + FAR] == board["canvas"][axis]) << axis + FAR
-    return meets_own
+
+
+@inline_kernel
+def _meet_own_color(walk: Walk, area: Row, neighbor: int) -> None:
+    """With no line between them, the two would be no rectangle, or only one."""
+    walk.board["contacts"] |= 1 << area["color"]
+    for side in range(4):
+        if walk.cells["sides"][side, neighbor] == area["sides"][side ^ FAR] and not is_lined(walk, neighbor, side):
+            walk.board["weight"] = 0.0
 
 
 @inline_kernel

@@ -1,4 +1,4 @@
-"""The ordered model as a `Sampler`: it places a sketch's pins, runs the walk, and has doubtful works checked."""
+"""The ordered model as a `Sampler`: it places a sketch's pins, runs the walk, and has pinned works checked."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -25,7 +25,7 @@ from stijl.grammar.words import COLORS
 
 ANY_COUNTS = Narrowing(np.ones((MAX_LINES + 1,) * 2, np.bool_), np.ones((len(COLORS), MAX_AREAS + 1), np.bool_))
 USUAL_PARTS = 16  # room for so many grid points, pieces and paints in each work is tried first
-FREE_TRIES = 8  # for each tape of a free run; starting again at once is far quicker than another round of attempts
+FREE_TRIES = 8  # for a tape that nothing frames, narrows or steers: starting again at once spares the search a round
 
 
 class OrderedSampler:
@@ -42,10 +42,9 @@ class OrderedSampler:
         return {"pins": range(first), **own} if first else own
 
     def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
-        """In a free run, which nothing frames, narrows or steers, no one asks whether a work has the counts meant."""
         works, sketch = len(tapes.keys), self._sketch
         is_framed = sketch.has_pins or any(sketch.canvas) or sketch.line_width or sketch.info.unit
-        is_free = not (is_framed or sketch.rules or narrowing or tapes.written.size)
+        is_free = not (is_framed or narrowing or tapes.written.size)
         tapes = Tapes(np.ascontiguousarray(tapes.keys), np.ascontiguousarray(tapes.written))
         kinds, canvas = np.empty(works, np.int64), np.empty((works, 2))
         board, cells = new_board(narrowing or ANY_COUNTS), one_record(CELLS)
@@ -58,17 +57,15 @@ class OrderedSampler:
                 start = pinned_start(self._pins, placed, tapes, self._model.first_slot, weights)
         frames = walk.Frames(kinds, np.ascontiguousarray(canvas), widths, weights, FREE_TRIES if is_free else 1)
         geometry, weights, counts = self._draw(tapes, frames, start, board, cells)
-        if not is_free and len(doubtful := np.flatnonzero(counts.doubtful & (weights > 0))):
-            weights[doubtful] *= are_as_meant(taken(geometry, doubtful), counts.lines[doubtful], counts.areas[doubtful])
+        if sketch.has_pins and len(made := np.flatnonzero(weights)):
+            weights[made] *= are_as_meant(taken(geometry, made), counts.lines[made], counts.areas[made])
         return Drawn(geometry, weights, named)
 
     def _draw(
         self, tapes: Tapes, frames: walk.Frames, start: Start, board: Table, cells: Table
     ) -> tuple[Geometry, Floats, walk.Counts]:
         works = len(frames.kinds)
-        counts = walk.Counts(
-            np.empty((works, 2), np.int64), np.empty((works, len(COLORS)), np.int64), np.empty(works, bool)
-        )
+        counts = walk.Counts(np.empty((works, 2), np.int64), np.empty((works, len(COLORS)), np.int64))
         room = USUAL_PARTS * (works + 8) + len(start.works.xs) + len(start.works.ys) + len(start.works.pieces)
         while True:
             out, fresh = allocate(works, room, room, room), frames._replace(weights=frames.weights.copy())

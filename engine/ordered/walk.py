@@ -8,6 +8,7 @@ import numpy as np
 from stijl.engine.ordered.board import GRADES_PER_E, NONE, Walk, has_failed
 from stijl.engine.ordered.cells import add_cell
 from stijl.engine.ordered.colors import add_areas
+from stijl.engine.ordered.contacts import has_larger_area
 from stijl.engine.ordered.ends import cut_lines_back, settle_open_ends
 from stijl.engine.ordered.gaps import add_gaps
 from stijl.engine.ordered.leaning import add_leaning_line
@@ -18,7 +19,7 @@ from stijl.engine.ordered.start import Start, heed_pinned_colors, lay_pins
 from stijl.engine.ordered.widths import choose_usual_width
 from stijl.engine.ordered.writing import has_room, write_work
 from stijl.engine.tape import Bits, Tapes, mixed, uniform
-from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Row, Table
+from stijl.grammar.geometry import Floats, Geometry, Ints, Row, Table
 from stijl.grammar.kernel import inline_kernel, kernel, spliced_kernel
 from stijl.grammar.words import COLORS, WHITE, X, Y
 
@@ -42,11 +43,10 @@ class Frames(NamedTuple):
 
 
 class Counts(NamedTuple):
-    """The counts that each work was meant to have, and whether the checker has to confirm them."""
+    """The counts that each work was meant to have."""
 
     lines: Ints
     areas: Ints
-    doubtful: Bools
 
 
 @kernel
@@ -81,7 +81,7 @@ def draw_works(
         if not has_room(board, out, i):
             return False
         write_work(board, out, i)
-        frames.weights[i], counts.doubtful[i] = board["weight"], board["doubtful"] or pinned != NONE
+        frames.weights[i] = board["weight"]
         for axis in range(2):
             counts.lines[i, axis] = board["meant_lines"][axis]
         for color in range(len(COLORS)):
@@ -135,7 +135,7 @@ def begin(walk: Walk, canvas: tuple[float, float], ticks: float, set_width: floa
 def _wipe(walk: Walk) -> None:
     board = walk.board
     board["line_count"] = board["area_count"] = walk.cells["count"] = 0
-    board["blocks"] = board["doubtful"] = 0
+    board["blocks"] = board["contacts"] = 0
     board["point_counts"][X] = board["point_counts"][Y] = 2
 
 
@@ -174,3 +174,5 @@ def compose(walk: Walk, start: Start, pinned: int) -> None:
         add_areas(walk)
     if not has_failed(walk):
         add_gaps(walk)
+    if board["contacts"] and pinned == NONE and has_larger_area(walk):
+        board["weight"] = 0.0
