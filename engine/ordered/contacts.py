@@ -19,10 +19,11 @@ def has_larger_area(walk: Walk) -> bool:
         for lane in true_lanes(exist(walk, first) & are_in_contact):
             listed[count], count = first + lane, count + 1
     for one in listed[:count]:
-        left, top, _, _ = sides_of(walk, one)
+        left, top, least_right, least_bottom = sides_of(walk, one)
         for other in listed[:count]:
-            other_left, other_top, right, bottom = sides_of(walk, other)
-            if (one != other) & (colors[one] == colors[other]) & (left <= other_left) & (top <= other_top):
+            most_left, most_top, right, bottom = sides_of(walk, other)
+            are_corners = (left <= most_left) & (top <= most_top) & (least_right <= right) & (least_bottom <= bottom)
+            if are_corners & (one != other) & (colors[one] == colors[other]):
                 rectangle = begin_area(walk, (left, top, right, bottom))
                 if _is_whole_cells(walk, rectangle, colors[one]) and _outranks_areas(walk.board, rectangle):
                     return True
