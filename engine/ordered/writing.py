@@ -5,8 +5,10 @@ import numpy as np
 from stijl.engine.ordered.board import FAR
 from stijl.grammar.geometry import Geometry, Row
 from stijl.grammar.kernel import inline_kernel
-from stijl.grammar.lanes import LANE, LANES, load
+from stijl.grammar.lanes import LANES, constant, load, store
 from stijl.grammar.words import X, Y
+
+_PAST_ALL = constant(np.full(LANES, np.inf))  # ends the grid points
 
 
 @inline_kernel
@@ -21,6 +23,8 @@ def has_room(board: Row, out: Geometry, i: int) -> bool:
 
 @inline_kernel
 def write_work(board: Row, out: Geometry, i: int) -> None:
+    for axis in range(2):
+        store(_PAST_ALL, board["points"], axis, board["point_counts"][axis])
     for axis in range(2):
         points, offsets = (out.xs, out.x_offsets) if axis == X else (out.ys, out.y_offsets)
         for number in range(board["point_counts"][axis]):
@@ -47,7 +51,7 @@ def write_work(board: Row, out: Geometry, i: int) -> None:
 @inline_kernel
 def _index_of(board: Row, axis: int, position: float) -> int:
     """How many grid points lie before a position."""
-    index, count = 0, board["point_counts"][axis]
-    for first in range(0, count, LANES):
-        index += int(np.count_nonzero((load(board["points"], axis, first) < position) & (LANE < count - first)))
+    index = first = 0
+    while board["points"][axis, first] < np.inf:
+        index, first = index + int(np.count_nonzero(load(board["points"], axis, first) < position)), first + LANES
     return index
