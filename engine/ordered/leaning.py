@@ -58,19 +58,24 @@ def add_leaning_line(walk: Walk, turn: int) -> None:
     number, axis = cell_and_axis(walk, option)
     position = _choose_edge(walk, turn, number, axis)
     if math.isnan(position):
-        position = _choose_position(walk, turn, number, axis)
-    if math.isnan(position) or not admits(walk, number, axis, position):
+        position, step = _choose_position(walk, turn, number, axis)
+    else:
+        step = _find_step(walk, number, axis, position)
+    if step == NONE:
         walk.board["weight"] = 0.0
         return
-    first = last = _step_of(walk, number)
-    first = _choose_reach(walk, 2 * turn, axis, position, first, last, -1)
-    last = _choose_reach(walk, 2 * turn + 1, axis, position, last, first, 1)
+    first = _choose_reach(walk, 2 * turn, axis, position, step, step, -1)
+    last = _choose_reach(walk, 2 * turn + 1, axis, position, step, first, 1)
     draw_line(walk, 2 * turn + 1, axis, position, first, last)
     walk.board["leaning_due"][axis] -= 1
 
 
 @inline_kernel
-def _step_of(walk: Walk, number: int) -> int:
+def _find_step(walk: Walk, number: int, axis: int, position: float) -> int:
+    """Find a line's path, and answer with the cell's place on it; or NONE, if the cell does not admit the line."""
+    if not admits(walk, number, axis, position):
+        return NONE
+    find_path(walk, axis, position)
     step = 0
     while step < walk.board["path_length"] - 1 and walk.board["path"][step] != number:
         step += 1
@@ -145,23 +150,19 @@ def _open_parts(walk: Walk, number: int, axis: int) -> Lanes:
 
 @inline_kernel
 def _choose_edge(walk: Walk, turn: int, number: int, axis: int) -> float:
-    """The position of a line that lies along the canvas edge, whose path is then found; or NaN."""
+    """The position of a line that lies along the canvas edge, or NaN."""
     for place in range(3):
         side = axis if place == NEAR_EDGE else axis + FAR
         is_open = on_edge(walk, number, side) & (not is_lined(walk, number, side))
         base = 1.0 if place == INSIDE else _ALONG_EDGE_ODDS * is_open
         offer(walk, place, base, look_up(walk.table[sites.ALONG_EDGE_SIDE], axis, place))
     place = choose(walk, sites.ALONG_EDGE, turn, 3)
-    if place == INSIDE:
-        return np.nan
-    position = 0.0 if place == NEAR_EDGE else float(walk.board["canvas"][axis])
-    find_path(walk, axis, position)
-    return position
+    return np.nan if place == INSIDE else 0.0 if place == NEAR_EDGE else float(walk.board["canvas"][axis])
 
 
 @inline_kernel
-def _choose_position(walk: Walk, turn: int, number: int, axis: int) -> float:
-    """Choose where a line crosses a cell, and find its path."""
+def _choose_position(walk: Walk, turn: int, number: int, axis: int) -> tuple[float, int]:
+    """Where a line crosses a cell, and what `_find_step` says of it."""
     board, table, (low, high) = walk.board, walk.table, room_in(walk, number, axis)
     near, far = on_edge(walk, number, axis), on_edge(walk, number, axis + FAR)
     size, length = grade_along(walk, axis, high - low), int(walk.cells["grades"][1 - axis, number])
@@ -177,20 +178,18 @@ def _choose_position(walk: Walk, turn: int, number: int, axis: int) -> float:
         + look_up(table[sites.LEANING_SQUARE], length >> 3, 10 + (np.minimum(before, after) - square >> 1))
     )
     offer_lanes(walk, 0, _open_parts(walk, number, axis) if board["clear_count"] else EVERY_PART, SHARES, logs)
-    position = np.nan
+    position, step = np.nan, NONE
     for attempt in range(TRIES):
         position = tidy(walk, choose_between(walk, sites.LEANING_POSITION, turn + attempt * AGAIN, KNOTS, low, high))
-        if math.isnan(position):
+        step = _find_step(walk, number, axis, position)
+        if step != NONE and not _is_near_miss(walk, step, axis, position):
             break
-        find_path(walk, axis, position)
-        if not _is_near_miss(walk, number, axis, position):
-            break
-    return position
+    return position, step
 
 
 @inline_kernel
-def _is_near_miss(walk: Walk, number: int, axis: int, position: float) -> bool:
-    middle, fits = _step_of(walk, number), admits(walk, number, axis, position)
+def _is_near_miss(walk: Walk, middle: int, axis: int, position: float) -> bool:
+    fits = True
     for step in (max(middle - 1, 0), min(middle + 1, walk.board["path_length"] - 1)):
         low, high = room_in(walk, walk.board["path"][step], axis)
         fits &= (step == middle) | (low <= position) & (position <= high)

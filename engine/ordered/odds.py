@@ -38,7 +38,7 @@ def odds_in_lanes(logs: Lanes, are_open: Lanes) -> Lanes:
     return as_floats(np.where(are_open, (doublings << 7) + look_up(_FROM_ONE_TO_TWO, logs & PER_DOUBLING - 1), 0))
 
 
-_ODDS = np.array(odds_in_lanes(np.arange(-MOST_LOG, MOST_LOG + 1), True), float)
+_ODDS = np.array(odds_in_lanes(np.arange(-MOST_LOG, MOST_LOG + 1), True))
 
 
 @inline_kernel

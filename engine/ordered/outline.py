@@ -89,7 +89,7 @@ def choose_line_counts(walk: Walk, pinned_spanning: Ints) -> None:
 def choose_area_counts(walk: Walk) -> None:
     """Choose how many areas each colour has, the pinned ones included."""
     board, table, so_far, free = walk.board, walk.table, 0, int(walk.board["free"])
-    per_cell = 10.0 / walk.cells["count"]
+    tenths_of_cells = whole(_COUNTS * (10.0 / walk.cells["count"]))
     for turn in range(len(COUNTED_COLORS)):
         color = COUNTED_COLORS[turn]
         pinned, allowed = int(board["meant_areas"][color]), load(board["allowed_areas"], color, 0)
@@ -97,7 +97,7 @@ def choose_area_counts(walk: Walk) -> None:
         logs = (
             look_up(table[sites.AREAS], turn, LANE)
             + look_up(table[sites.AREAS_SO_FAR], turn, so_far, LANE)
-            + look_up(table[sites.AREAS_OF_CELLS], turn, whole((_COUNTS + so_far) * per_cell))
+            + look_up(table[sites.AREAS_OF_CELLS], turn, look_up(tenths_of_cells, LANE + so_far))
         )
         possible = (LANE >= pinned) & (LANE <= MAX_AREAS)
         count = _choose_narrowed(walk, sites.AREA_COUNT, turn, possible, allowed, priors, logs)
