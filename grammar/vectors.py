@@ -197,13 +197,14 @@ def _true_lanes(code: Code, mask: Any) -> Any:
     return cgutils.alloca_once_value(code.builder, code.builder.bitcast(mask[0], BITS))
 
 
-@lower_builtin("iternext", TrueLanes)
-@iternext_impl(RefType.UNTRACKED)
 def _next_true_lane(context: Any, builder: Any, _: Any, values: Sequence[Any], result: Any) -> None:
     code, bits = Code(context, builder, types.intp), builder.load(values[0])
     result.set_valid(code.compare("!=", bits, BITS(0)))
     result.yield_(code.count("cttz", bits, cgutils.false_bit))
     builder.store(builder.and_(bits, builder.sub(bits, BITS(1))), values[0])
+
+
+lower_builtin("iternext", TrueLanes)(iternext_impl(RefType.UNTRACKED)(_next_true_lane))
 
 
 @_compiles(lanes.load, lambda array, *_: Vector(array.dtype))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stijl.engine.ordered.sites import SLOTS, WIDTHS
-from stijl.engine.sampler import MAX_LINES, Narrowing
+from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Narrowing
 from stijl.grammar.geometry import MAX_GRID_POINTS, Row, Table
 from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, LANES, load, one_record
@@ -19,7 +19,8 @@ Sides = tuple[float, float, float, float]
 # A board has a fixed size, so that kernels pass one pointer and know every offset.
 MOST_PINNED = 1200  # lines, areas, cells and clear rectangles that a walk may start from, of each
 ROOM = 65 * LANES  # for each of those, with what the walk adds. An odd multiple spreads the columns over the cache
-POINT_ROOM = 2 * MAX_GRID_POINTS
+MOST_PINNED_POINTS = MAX_GRID_POINTS - MAX_LINES - 2 * MAX_AREAS * (len(COLORS) - 1)  # leaves room for all it may add
+POINT_ROOM = (MAX_GRID_POINTS // LANES + 2) * LANES
 
 # Sizes are compared as grades, which count sixteenths of a natural logarithm down from the canvas's side.
 GRADES_PER_E, _RESOLUTION = 16, 2048

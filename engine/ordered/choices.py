@@ -18,6 +18,7 @@ from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANE, LANES, Lanes, constant, load, running_sum, store
 
 AGAIN = 240  # added to an item's number for each repeat of its choice; above every item, and shares the item's slot
+_LEAST_VALUE = 2.0**-100  # of a slot, so that its inverse fits a float32
 
 EVEN_KNOTS = np.linspace(0, 1, PARTS + 1)
 # Parts of a room are finer towards its ends, where double lines and narrow strips are told apart.
@@ -115,7 +116,7 @@ def _offer_lanes(guide: Any, board: Row, first: int, are_open: Lanes, priors: La
 @inline_kernel
 def _count_passed(board: Row, first: int, value: float) -> int:
     """How many options lie wholly before a slot's value. Dividing by it need not wait for the total."""
-    return int(np.count_nonzero(load(board["sums"], first) * np.float32(1 / value) < board["total"]))
+    return int(np.count_nonzero(load(board["sums"], first) * np.float32(1 / max(value, _LEAST_VALUE)) < board["total"]))
 
 
 @inline_kernel

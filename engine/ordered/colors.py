@@ -75,7 +75,8 @@ def _add_area(walk: Walk, turn: int, role: int, to_come: int, colors: int, spare
             add_point(walk, side & 1, area["sides"][side])
         if has_grown:
             cut_around(walk, area)
-    paint(walk, area)
+    if paint(walk, area):
+        board["weight"] = 0.0
     board["areas_due"][area["color"]] -= 1
     board["area_count"] += 1
     board["blocks"] += block

@@ -39,9 +39,9 @@ def cut_around(walk: Walk, area: Row) -> None:
 
 
 @inline_kernel
-def paint(walk: Walk, area: Row) -> None:
-    """Colour an area, which is made of whole cells."""
-    board, cells, color, free = walk.board, walk.cells, area["color"], 0
+def paint(walk: Walk, area: Row) -> bool:
+    """Colour an area, which is made of whole cells, and answer whether it meets its own colour with no line between."""
+    board, cells, color, free, runs_on = walk.board, walk.cells, area["color"], 0, False
     for first in range(0, cells["count"], LANES):
         across, down = shared_with(walk, first, area, X), shared_with(walk, first, area, Y)
         gap, colors = np.minimum(across, down), load(cells["color"], first)
@@ -49,7 +49,8 @@ def paint(walk: Walk, area: Row) -> None:
         borders = meets & (across + down > 0.0)
         are_twins = borders & (_align(walk, first, area, X) | _align(walk, first, area, Y))
         for lane in true_lanes(borders & (colors == color)):
-            _meet_own_color(walk, area, first + lane)
+            board["contacts"] |= 1 << color
+            runs_on |= _meets_at_seam(walk, area, first + lane)
         store(np.where(inside, color, colors), cells["color"], first)
         store(load(cells["touches"], first) | borders * (1 << color) | meets * _CORNER_BIT, cells["touches"], first)
         store(load(cells["twins"], first) | are_twins * (1 << color), cells["twins"], first)
@@ -58,15 +59,15 @@ def paint(walk: Walk, area: Row) -> None:
     for axis in range(2):
         board["colored_edges"] |= int(area["sides"][axis] == 0.0) << axis
         board["colored_edges"] |= int(area["sides"][axis + FAR] == board["canvas"][axis]) << axis + FAR
+    return runs_on
 
 
 @inline_kernel
-def _meet_own_color(walk: Walk, area: Row, neighbor: int) -> None:
-    """With no line between them, the two would be no rectangle, or only one."""
-    walk.board["contacts"] |= 1 << area["color"]
+def _meets_at_seam(walk: Walk, area: Row, neighbor: int) -> bool:
     for side in range(4):
-        if walk.cells["sides"][side, neighbor] == area["sides"][side ^ FAR] and not is_lined(walk, neighbor, side):
-            walk.board["weight"] = 0.0
+        if walk.cells["sides"][side, neighbor] == area["sides"][side ^ FAR]:
+            return not is_lined(walk, neighbor, side)
+    return False
 
 
 @inline_kernel

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.engine.ordered import sites
-from stijl.engine.ordered.board import FAR, MOST_PINNED, NONE
+from stijl.engine.ordered.board import FAR, MOST_PINNED, MOST_PINNED_POINTS, NONE
 from stijl.engine.ordered.choices import scrambled
 from stijl.engine.ordered.counting import area_counts, line_counts
 from stijl.engine.ordered.start import Start
@@ -16,6 +16,7 @@ from stijl.engine.pins import Placed
 from stijl.engine.tape import Tapes, read
 from stijl.grammar.batch import Batch
 from stijl.grammar.cells import RECTANGLE
+from stijl.grammar.errors import LimitError
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Table, Work, allocate, owners, trimmed, work_at
 from stijl.grammar.grid import OPEN, SEAM, Grid, is_boundary, is_line, junction_pattern, lay_out
 from stijl.grammar.info import Info
@@ -43,6 +44,9 @@ class Pins(NamedTuple):
 
 def pins_of(sketch: Sketch) -> Pins:
     """A rectangle whose cells may each have any colour pins nothing but its grid points."""
+    axes = np.array([point.axis for point in sketch.points])
+    _require_room("grid points on one axis", int(np.bincount(axes).max()), MOST_PINNED_POINTS)
+    _require_room("pins of lines and colours", len(sketch.lines) + len(sketch.colors), MOST_PINNED)
     lines = [
         (
             pin.point,
@@ -62,13 +66,18 @@ def pins_of(sketch: Sketch) -> Pins:
         for pin in sketch.lines
     ]
     return Pins(
-        np.array([point.axis for point in sketch.points]),
+        axes,
         np.array(lines, LINE_PIN),
         np.array(colors, COLOR_PIN),
         np.array(clear, np.int64).reshape(-1, 4),
         np.array(open_ends, np.bool_).reshape(-1, 2),
         np.array([pin.any_segments for pin in sketch.lines], np.bool_),
     )
+
+
+def _require_room(what: str, count: int, most: int) -> None:
+    if count > most:
+        raise LimitError(f"the sketch has {count:,} {what}; the limit for this style is {most:,}")
 
 
 def bare_start() -> Start:

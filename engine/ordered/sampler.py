@@ -25,7 +25,7 @@ from stijl.grammar.words import COLORS
 
 ANY_COUNTS = Narrowing(np.ones((MAX_LINES + 1,) * 2, np.bool_), np.ones((len(COLORS), MAX_AREAS + 1), np.bool_))
 USUAL_PARTS = 16  # room for so many grid points, pieces and paints in each work is tried first
-FREE_TRIES = 8  # for a tape that nothing frames, narrows or steers: starting again at once spares the search a round
+FREE_TRIES = 8  # for a tape that nothing frames or narrows: starting again at once spares the search a round
 
 
 class OrderedSampler:
@@ -44,7 +44,6 @@ class OrderedSampler:
     def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
         works, sketch = len(tapes.keys), self._sketch
         is_framed = sketch.has_pins or any(sketch.canvas) or sketch.line_width or sketch.info.unit
-        is_free = not (is_framed or narrowing or tapes.written.size)
         tapes = Tapes(np.ascontiguousarray(tapes.keys), np.ascontiguousarray(tapes.written))
         kinds, canvas = np.empty(works, np.int64), np.empty((works, 2))
         board, cells = new_board(narrowing or ANY_COUNTS), one_record(CELLS)
@@ -55,7 +54,7 @@ class OrderedSampler:
             canvas, widths, named = placed.canvas, placed.line_width, pins.named_points(sketch, placed)
             if sketch.has_pins:
                 start = pinned_start(self._pins, placed, tapes, self._model.first_slot, weights)
-        frames = walk.Frames(kinds, np.ascontiguousarray(canvas), widths, weights, FREE_TRIES if is_free else 1)
+        frames = walk.Frames(kinds, np.ascontiguousarray(canvas), widths, weights, 1 if is_framed or narrowing else FREE_TRIES)
         geometry, weights, counts = self._draw(tapes, frames, start, board, cells)
         if sketch.has_pins and len(made := np.flatnonzero(weights)):
             weights[made] *= are_as_meant(taken(geometry, made), counts.lines[made], counts.areas[made])

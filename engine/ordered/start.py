@@ -44,7 +44,7 @@ def lay_pins(walk: Walk, start: Start, i: int) -> None:
         for position in work.points[axis]:
             add_point(walk, axis, position)
     for cell in start.cells[start.cell_offsets[i] : start.cell_offsets[i + 1]]:
-        add_cell(walk, (cell["x0"], cell["y0"], cell["x1"], cell["y1"]), np.int64(cell["color"]))
+        add_cell(walk, (cell["x0"], cell["y0"], cell["x1"], cell["y1"]), int(cell["color"]))
     for number, piece in enumerate(work.pieces):
         _lay_piece(walk, work, piece)
         line = board["lines"][number]

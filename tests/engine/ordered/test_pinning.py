@@ -43,6 +43,7 @@ def test_a_pinned_line_and_colour_are_kept_and_more_is_added():
         "red from a to b, p to q",
         "red from left to a, top to p; blue from a to b, p to q",
         "red from a to b, p to q; red from b to right, p to bottom",
+        "red from left to a, top to bottom; red from a to b, top to bottom",
         "vertical at left; horizontal at bottom from a to b",
         "vertical at a from top gap 12 to bottom",
     ],

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 
+from stijl.engine.ordered.outline import LEAST_SIDE, MOST_SIDE
+from stijl.engine.ordered.parameters import STEPS_PER_E
 from stijl.engine.ordered.sampler import ANY_COUNTS, OrderedSampler
+from stijl.engine.ordered.sites import PARTS, SIDE_PART, SLOTS
 from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Narrowing
 from stijl.engine.style import load_style
 from stijl.engine.tape import Tapes, fresh_tapes, written_out
-from stijl.grammar.errors import StijlError
+from stijl.grammar.errors import LimitError, StijlError
 from stijl.grammar.kernel import forced
 from stijl.grammar.legality import is_legal
 from stijl.grammar.sketch import Sketch
@@ -67,6 +70,11 @@ def test_a_work_depends_only_on_its_own_tape():
     assert all(one.same_geometry(other) for one, other in pairs)
 
 
+def test_writing_a_tape_out_changes_no_work():
+    sampler, tapes = sampler_for(style="early"), fresh_tapes(1, np.arange(500))
+    assert attempts(sampler, 500, tapes=written_out(tapes, SLOTS))[0] == attempts(sampler, 500)[0]
+
+
 def test_the_stages_hold_every_slot_that_is_read():
     sampler = sampler_for("vertical at ?")
     slots = [slot for stage in sampler.stages.values() for slot in stage]
@@ -80,7 +88,8 @@ def test_redrawing_the_colors_keeps_the_lines():
     stage = sampler.stages["colors"]
     tapes = written_out(fresh_tapes(1, np.arange(200)), stage.stop)
     tapes.written[:, stage] = np.random.default_rng(0).random((200, len(stage)))
-    (before, weights), (after, new_weights) = attempts(sampler, 200), attempts(sampler, 200, tapes=tapes)
+    before, weights = attempts(sampler, 200, ANY_COUNTS)
+    after, new_weights = attempts(sampler, 200, ANY_COUNTS, tapes=tapes)
     pairs = [(before[i], after[i]) for i in np.flatnonzero(weights * new_weights)]
     assert all([piece[:5] for piece in one.pieces] == [piece[:5] for piece in other.pieces] for one, other in pairs)
     assert sum(one.paints != other.paints for one, other in pairs) > 50
@@ -122,6 +131,48 @@ def test_narrowing_weighs_as_rejection_would(body):
     assert weights.mean() == pytest.approx(passed.mean(), rel=0.12)
     cells = np.average(measure(narrowed, "count(cells)"), weights=weights)
     assert cells == pytest.approx(measure(plain, "count(cells)")[passed].mean(), rel=0.05)
+
+
+@pytest.mark.parametrize("spread", [0, 20, 60])
+def test_whatever_its_odds_the_walk_builds_legal_works_with_the_counts_that_it_meant(spread):
+    parameters, random = load_style().parameters, np.random.default_rng(spread)
+    factors = {name: random.normal(0, spread, np.shape(steps)).round() for name, steps in parameters["factors"].items()}
+    sampler = OrderedSampler({**parameters, "factors": factors}, Sketch())
+    assert is_legal(works(sampler, 30_000)).all()
+    counts = {"vertical": 4, "horizontal": 5, "red": 5, "blue": 3}
+    batch = works(sampler, 30_000, narrowing=only(**counts))
+    assert len(batch) > 5000
+    for members, count in counts.items():
+        assert (measure(batch, f"count({members})") == count).all()
+
+
+def test_a_dead_end_is_started_afresh_and_other_works_are_left_as_they_are():
+    sampler = sampler_for(style="early")
+    (single, weights), (retried, new_weights) = attempts(sampler, 20_000, ANY_COUNTS), attempts(sampler, 20_000)
+    assert 0.02 < np.mean(weights == 0) < 0.3 and new_weights.all()
+    assert single[weights > 0][:300] == retried[weights > 0][:300]
+    for text in ("count(lines)", "count(colored)", "aspect"):
+        values = measure(retried, text)
+        assert values[weights == 0].mean() == pytest.approx(values[weights > 0].mean(), rel=0.03)
+
+
+def test_options_in_lanes_are_picked_as_often_as_their_odds_say():
+    logs = np.linspace(-3, 3, PARTS).round(1)
+    parameters = {**load_style().parameters, "shares": [1], "factors": {SIDE_PART: [STEPS_PER_E * logs]}}
+    sides = works(OrderedSampler(parameters, Sketch()), 200_000).geometry.canvas.min(axis=1)
+    found = np.histogram(np.log(sides), 6, (LEAST_SIDE, MOST_SIDE))[0] / len(sides)
+    assert found == pytest.approx(np.exp(logs).reshape(6, -1).sum(axis=1) / np.exp(logs).sum(), rel=0.1)
+
+
+def test_more_grid_points_than_lanes_keep_their_order():
+    batch = works(sampler_for(";".join(f"x p{n} at {(37 * n) % 100}.5%" for n in range(70))), 300)
+    assert len(batch) > 200 and is_legal(batch).all()
+    assert all(len(work.points[0]) > 72 and work.points[0] == sorted(set(work.points[0])) for work in batch)
+
+
+def test_a_sketch_that_leaves_no_room_for_more_grid_points_is_refused():
+    with pytest.raises(LimitError, match="302 grid points on one axis; the limit for this style is 236"):
+        sampler_for(";".join(f"x p{n} at {n / 4 + 1}%" for n in range(300)))
 
 
 def test_no_tapes_give_no_works():
