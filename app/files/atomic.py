@@ -3,8 +3,10 @@
 import contextlib
 import io
 import os
+import signal
 import stat
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -58,6 +60,22 @@ def writing_to(path: PathLike) -> Iterator[None]:
     except OSError as error:
         reason = "a file has the name of its folder" if isinstance(error, FileExistsError) else error.strerror or error
         raise OutputError(f"cannot write here: {reason}", place=Place(str(path))) from None
+
+
+@contextlib.contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C and SIGTERM while tidying up, where a second one would leave workers or files behind."""
+    is_main = threading.current_thread() is threading.main_thread()
+    stops = [stop for stop in (signal.SIGINT, signal.SIGTERM) if is_main and callable(signal.getsignal(stop))]
+    held: list[int] = []
+    handlers = {stop: signal.signal(stop, lambda number, _: held.append(number)) for stop in stops}
+    try:
+        yield
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
+        if held:
+            signal.raise_signal(held[0])
 
 
 def is_standard_output(out: PathLike) -> bool:

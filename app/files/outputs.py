@@ -20,6 +20,7 @@ from stijl.files.atomic import (
     new_folder,
     partial_name,
     require_no_input,
+    uninterrupted,
     whole_file,
     writing_to,
 )
@@ -143,7 +144,8 @@ class FileEach:
                     self._gather(itertools.chain.from_iterable(parts))
                 _move_into(self.gathering, self.root)
             finally:
-                shutil.rmtree(self.gathering, ignore_errors=True)
+                with uninterrupted():
+                    shutil.rmtree(self.gathering, ignore_errors=True)
 
     def _gather(self, works: Iterable[Encoded]) -> None:
         may_replace, is_nested = self.root.exists(), len(Path(self.pattern).parts) > 1

@@ -100,7 +100,8 @@ def _in_pool(job: Callable[[Item], Result], items: Iterable[Item], jobs: int, ho
     except BrokenExecutor:
         raise StijlError("a worker process was killed", "if memory ran out, lower --jobs") from None
     finally:
-        pool.shutdown()
+        with atomic.uninterrupted():
+            pool.shutdown()
 
 
 def _process_pool(job: Callable[[Item], Result], jobs: int) -> Any:

@@ -4,6 +4,7 @@ import pty
 import re
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -58,4 +59,15 @@ def test_ending_all_its_processes_leaves_nothing_behind(tmp_path, name, stop):
         wait_for(lambda: any(path.is_file() and path.stat().st_size for path in tmp_path.rglob("*")) or process.poll())
         os.killpg(process.pid, stop)
         assert "Traceback" not in process.communicate(timeout=120)[1]
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_second_interruption_waits_for_the_tidying_up(tmp_path):
+    command = ["generate", "--style", "paper", "-n", 10**9, "--jobs", 2, "--size", 1500, "-o", tmp_path / "{n}/a.png"]
+    with running("stijl", *command, start_new_session=True) as process:
+        wait_for(lambda: any(tmp_path.rglob("*.png")) or process.poll())
+        for _ in range(2):
+            os.killpg(process.pid, signal.SIGINT)
+            time.sleep(0.15)
+        assert "Traceback" not in process.communicate(timeout=60)[1]
     assert not list(tmp_path.iterdir())
