@@ -32,11 +32,14 @@ def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = No
         from stijl.engine.paper import fitting as paper
 
         return Style(name, model, paper.fit(chosen), about=about)
+    from threadpoolctl import threadpool_limits
+
     from stijl.engine.judge.fitting import fit_judge
     from stijl.engine.ordered import fitting as ordered
 
-    style = Style(name, model, ordered.fit(given, years), about=about)
-    return replace(style, judge=fit_judge(chosen, style.sampler(), stijl.datasets.groups(chosen)))
+    with threadpool_limits(1):  # the products are small, and on a busy machine threads wait on each other for minutes
+        style = Style(name, model, ordered.fit(given, years), about=about)
+        return replace(style, judge=fit_judge(chosen, style.sampler(), stijl.datasets.groups(chosen)))
 
 
 def fit_report(style: Style, works: Works) -> str:
