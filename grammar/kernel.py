@@ -8,6 +8,7 @@ and tuples, slices in tuples included, but no bare array. It raises nothing, and
 import contextlib
 import functools
 import hashlib
+import inspect
 import logging
 import os
 import pickle
@@ -116,13 +117,13 @@ def _compile(function: FunctionType) -> Any:
     import numba
     from numba.extending import register_jitable
 
-    from stijl.grammar import vectors
+    from stijl.grammar import lanes, vectors
 
     for callee in _inlined.keys() - _known_to_numba:
         register_jitable(forceinline=_inlined[callee], **OPTIONS)(callee)
         _known_to_numba.add(callee)
     dispatcher = numba.njit(**OPTIONS)(function)
-    folder = _cache_folder(function, Path(vectors.__file__).read_bytes())
+    folder = _cache_folder(function, inspect.getsource(lanes) + inspect.getsource(vectors))
     if folder is None or not any(folder.rglob("*.nbc")):
         _announce_compiling(kept=folder is not None)
     if folder is not None:
@@ -148,9 +149,9 @@ def cache_root() -> Path:
     return Path(os.environ.get("STIJL_CACHE") or platformdirs.user_cache_dir("stijl"))
 
 
-def _cache_folder(function: FunctionType, extensions: bytes) -> Path | None:
+def _cache_folder(function: FunctionType, extensions: str) -> Path | None:
     """A folder named after all that is compiled into a kernel: numba alone would miss changes in other files."""
-    digest = hashlib.sha256(sys.version.encode() + extensions)
+    digest = hashlib.sha256((sys.version + extensions).encode())
     for ingredient in _ingredients(function, set()):
         digest.update(ingredient)
     folder = cache_root() / "kernels" / f"{function.__name__}-{digest.hexdigest()[:16]}"

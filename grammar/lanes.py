@@ -1,8 +1,9 @@
 """Lanes: 32 numbers that a kernel works on at once, such as one for each of the options of a choice.
 
 Interpreted, they are a NumPy array. Compiled, they stay in the processor's vector registers: `vectors.py` teaches
-numba the functions below, the operators, and NumPy's where, minimum, maximum, min, max, any and count_nonzero.
+numba the functions below, the operators, abs, and NumPy's where, minimum, maximum, min, max, any and count_nonzero.
 They hold bool, int16, float32 or float64. A plain number beside them counts in every lane, and must fit their type.
+Only lanes that are not negative may be divided with `//`.
 """
 
 from typing import Any
@@ -51,7 +52,7 @@ def store(values: Lanes, array: NDArray[Any], *index: int) -> None:
 
 
 def look_up(table: NDArray[Any], *index: Lanes | int) -> Any:
-    """An entry of a table for each lane, or one if the index has no lanes. Past an end, the last entry stands for all.
+    """A table's entry for each lane, or one if the index has no lanes. An index past either end counts as that end.
 
     The table holds int16. It is either lanes, or a field of a record that goes on for `LANES` entries after it.
     """

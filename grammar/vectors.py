@@ -150,7 +150,6 @@ def _reduction(sign: str, code: Code, argument: Any) -> Any:
     return code.builder.extract_element(values, INT32(0))
 
 
-# `//` rounds towards zero, so its lanes must not be negative.
 _INSTRUCTIONS = {"add": "add", "sub": "sub", "mul": "mul", "floordiv": "sdiv", "and_": "and_", "or_": "or_"}
 for _name, _instruction in {**_INSTRUCTIONS, "lshift": "shl", "rshift": "ashr"}.items():
     for _operator in (_name, f"i{_name.rstrip('_')}"):

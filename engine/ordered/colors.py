@@ -21,7 +21,7 @@ from stijl.grammar.lanes import LANES, constant, load, look_up
 from stijl.grammar.words import BLACK, BLUE, GRAY, RED, YELLOW, X, Y
 
 FIRST_PRIMARY, LATER_PRIMARY, BLACK_ROLE, GRAY_ROLE = range(ROLES)
-_CONTACTS = constant([0, 1, 1, 2, 1, 3, 2, 3, 1, 2, 3, 3, 2, 3, 3, 3])  # by a cell's edges
+_PLACINGS = constant([0, 1, 1, 2, 1, 3, 2, 3, 1, 2, 3, 3, 2, 3, 3, 3])  # by a cell's edges
 _BLOCK_ODDS, _MERGING_ODDS = 0.1, 1e-4
 _LARGE, _LARGE_BLACK = 32, int(logs_of(0.02))  # the grade of an eighth of the canvas
 
@@ -103,7 +103,7 @@ def _choose_cell(walk: Walk, turn: int, role: int, to_come: int, colors: int) ->
             look_up(table[sites.COLORED_SIZE], role, to_come, size >> 3)
             + look_up(table[sites.COLORED_EDGES], role, edges)
             + look_up(table[sites.COLORED_NEW], role, edges & ~board["colored_edges"])
-            + look_up(table[sites.COLORED_SIDES], look_up(_CONTACTS, edges), wide >> 3, high >> 3)
+            + look_up(table[sites.COLORED_SIDES], look_up(_PLACINGS, edges), wide >> 3, high >> 3)
             + look_up(table[sites.COLORED_NEIGHBORS], role, neighbors_of(walk, first, colors))
             + look_up(table[sites.COLORED_SMALLER], to_come, follows * (size - last_size) + 24 >> 3)
             + look_up(table[sites.COLORED_APART], role, down, across)

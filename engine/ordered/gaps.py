@@ -63,7 +63,7 @@ def _depth(walk: Walk, number: int, along: int, end: int) -> float:
 @inline_kernel
 def _choose_gap(walk: Walk, item: int, most: float, room: float, last: float) -> float:
     table, follows, tick = walk.table, int(last > 0), 1 / walk.board["ticks"]
-    change = follows * (4 + LANE - int(last / most * GAP_PARTS))
+    change = follows * (4 + LANE - int(min(last / most, 2.0) * GAP_PARTS))
     logs = look_up(table[sites.GAP_PART], 0, LANE) + look_up(table[sites.GAP_LIKE_LAST], follows, change)
     offer_lanes(walk, 0, (LANE < GAP_PARTS) & (most * _PART_ENDS <= room), EVEN, logs)
     return tidy(walk, choose_between(walk, sites.GAP_SIZE, item, _KNOTS, tick, most - tick))

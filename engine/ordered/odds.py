@@ -8,8 +8,9 @@ from stijl.grammar.geometry import Floats, Table
 from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANES, Lanes, as_floats, constant, look_up
 
-PER_DOUBLING = 32
-MOST_LOG = 100 * PER_DOUBLING  # further out, sums of odds would leave the range of float32
+FRACTION_BITS = 5
+PER_DOUBLING = 1 << FRACTION_BITS
+FURTHEST = 100 * PER_DOUBLING  # further out, sums of odds would leave the range of float32
 
 # A kind's entries of every factor, and the room that `look_up` needs after them.
 TABLE = np.dtype([*((name, "i2", layout.shape) for name, layout in LAYOUTS.items()), ("room", "i2", LANES)])
@@ -34,13 +35,13 @@ def tables_of(natural_logs: Floats) -> Table:
 
 @inline_kernel
 def odds_in_lanes(logs: Lanes, are_open: Lanes) -> Lanes:
-    doublings = np.minimum(np.maximum(logs, -MOST_LOG), MOST_LOG) >> 5
+    doublings = np.minimum(np.maximum(logs, -FURTHEST), FURTHEST) >> FRACTION_BITS
     return as_floats(np.where(are_open, (doublings << 7) + look_up(_FROM_ONE_TO_TWO, logs & PER_DOUBLING - 1), 0))
 
 
-_ODDS = np.array(odds_in_lanes(np.arange(-MOST_LOG, MOST_LOG + 1), True))
+_ODDS = np.array(odds_in_lanes(np.arange(-FURTHEST, FURTHEST + 1), True))
 
 
 @inline_kernel
 def odds_of(log: int) -> float:
-    return float(_ODDS[min(max(log + MOST_LOG, 0), 2 * MOST_LOG)])
+    return float(_ODDS[min(max(log + FURTHEST, 0), 2 * FURTHEST)])

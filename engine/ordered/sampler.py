@@ -54,7 +54,8 @@ class OrderedSampler:
             canvas, widths, named = placed.canvas, placed.line_width, pins.named_points(sketch, placed)
             if sketch.has_pins:
                 start = pinned_start(self._pins, placed, tapes, self._model.first_slot, weights)
-        frames = walk.Frames(kinds, np.ascontiguousarray(canvas), widths, weights, 1 if is_framed or narrowing else FREE_TRIES)
+        tries = 1 if is_framed or narrowing else FREE_TRIES
+        frames = walk.Frames(kinds, np.ascontiguousarray(canvas), widths, weights, tries)
         geometry, weights, counts = self._draw(tapes, frames, start, board, cells)
         if sketch.has_pins and len(made := np.flatnonzero(weights)):
             weights[made] *= are_as_meant(taken(geometry, made), counts.lines[made], counts.areas[made])

@@ -61,7 +61,7 @@ PLACES = 32  # along a side of the canvas
 NARROWER, WIDER = 9, 11  # steps by which a line's width may differ from the work's usual one
 WIDTHS = NARROWER + 1 + WIDER
 EDGE_SETS = 16  # which of the four canvas edges a cell lies on
-CONTACTS = 4  # a cell lies on no edge, on one, in a corner, or on more
+PLACINGS = 4  # a cell lies on no edge, on one, in a corner, or on more
 ROLES = 4  # an area is the first primary, a later one, black or gray
 
 _LINES, _AREAS = Steps(MAX_LINES + 1, 1.0), Steps(MAX_AREAS + 1, 0.8)
@@ -151,7 +151,7 @@ FORM_ROLE = _factor("block, by role and blocks so far", ROLES, 3, 2)
 FORM_TURN = _factor("block, by areas so far and to come", Steps(5, 1.0), Steps(5, 1.0), 2)
 COLORED_CELL = _site("colors", 12)
 COLORED_EDGES = _factor("coloured edges, by role", ROLES, EDGE_SETS)
-COLORED_SIDES = _factor("coloured width and height, by contact", CONTACTS, Steps(8, 1.0), Steps(8, 1.0))
+COLORED_SIDES = _factor("coloured width and height, by contact", PLACINGS, Steps(8, 1.0), Steps(8, 1.0))
 COLORED_NEIGHBORS = _factor("coloured neighbours, by role", ROLES, 5)
 COLORED_SMALLER = _factor("coloured size against the last, by areas to come", 3, Steps(12, 1.0))
 COLORED_APART = _factor("coloured distance from the last, by role", ROLES, Steps(5, 1.0), Steps(5, 1.0))

@@ -51,7 +51,8 @@ def test_it_draws_what_recursive_splitting_cannot():
 
 
 @pytest.mark.parametrize(
-    "body", ["", "canvas 1 x 1.5; vertical a at ? from top to ?; y p at ?; red from left to a, top to p"]
+    "body",
+    ["", "canvas 100000 x 1", "canvas 1 x 1.5; vertical a at ? from top to ?; y p at ?; red from left to a, top to p"],
 )
 def test_interpreted_and_compiled_kernels_give_the_same_works(body):
     sampler, results = sampler_for(body), []
