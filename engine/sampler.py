@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from stijl.engine.tape import Tapes
 from stijl.grammar.batch import NamedPoints
 from stijl.grammar.geometry import Bools, Floats, Geometry
+from stijl.grammar.words import COLORS
 
 MAX_LINES = 24  # of each direction, in a generated work
 MAX_AREAS = 24  # of each colour but white, in a generated work
@@ -16,6 +19,9 @@ class Narrowing(NamedTuple):
 
     lines: Bools  # [vertical lines, horizontal lines], each up to MAX_LINES
     areas: Bools  # [colour, its areas], up to MAX_AREAS; white's row is all true
+
+
+ANY_COUNTS = Narrowing(np.ones((MAX_LINES + 1,) * 2, np.bool_), np.ones((len(COLORS), MAX_AREAS + 1), np.bool_))
 
 
 class Drawn(NamedTuple):
@@ -37,4 +43,5 @@ class Sampler(Protocol):
     def stages(self) -> Mapping[str, range]:
         """The tape slots that each stage reads. Together they run from 0, without holes."""
 
-    def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn: ...
+    def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
+        """With no narrowing, an attempt that meets a dead end may start afresh, from the tape's key alone."""

@@ -10,7 +10,7 @@ from stijl.engine.ordered.derivation import Derivation, derivations
 from stijl.engine.ordered.kinds import likeness, sort_into_kinds, traits_of
 from stijl.engine.ordered.parameters import Parameters, write_parameters
 from stijl.engine.ordered.regression import Evidence, entries_of, evidence_at, learn, log_likelihoods
-from stijl.engine.ordered.sampler import ANY_COUNTS, OrderedSampler
+from stijl.engine.ordered.sampler import OrderedSampler
 from stijl.engine.ordered.sites import (
     AREA_COUNT,
     BLOCK_CELL,
@@ -24,6 +24,7 @@ from stijl.engine.ordered.sites import (
     WIDTH,
 )
 from stijl.engine.ordered.tracing import trace
+from stijl.engine.sampler import ANY_COUNTS
 from stijl.engine.tape import fresh_tapes
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Bools, Floats, Ints

@@ -15,7 +15,7 @@ from stijl.engine.ordered.parameters import read_parameters
 from stijl.engine.ordered.pinning import bare_start, pinned_start, pins_of
 from stijl.engine.ordered.sites import STAGES
 from stijl.engine.ordered.start import Start
-from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Drawn, Narrowing
+from stijl.engine.sampler import ANY_COUNTS, Drawn, Narrowing
 from stijl.engine.tape import Tapes
 from stijl.grammar.geometry import Floats, Geometry, Table, allocate, taken, trimmed
 from stijl.grammar.kernel import runner
@@ -23,7 +23,6 @@ from stijl.grammar.lanes import one_record
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import COLORS
 
-ANY_COUNTS = Narrowing(np.ones((MAX_LINES + 1,) * 2, np.bool_), np.ones((len(COLORS), MAX_AREAS + 1), np.bool_))
 USUAL_PARTS = 16  # room for so many grid points, pieces and paints in each work is tried first
 FREE_TRIES = 8  # for a tape that nothing frames or narrows: starting again at once spares the search a round
 

@@ -19,10 +19,10 @@ from stijl.engine.ordered.leaning import FAR_EDGE, INSIDE, NEAR_EDGE
 from stijl.engine.ordered.odds import PER_DOUBLING
 from stijl.engine.ordered.outline import COUNTED_COLORS, choose_canvas
 from stijl.engine.ordered.pinning import bare_start
-from stijl.engine.ordered.sampler import ANY_COUNTS
 from stijl.engine.ordered.sites import NARROWER, WIDTHS, Site
 from stijl.engine.ordered.walk import begin, compose
 from stijl.engine.ordered.widths import WIDTH_STEP
+from stijl.engine.sampler import ANY_COUNTS
 from stijl.grammar.geometry import Floats
 from stijl.grammar.lanes import Lanes, one_record, true_lanes
 from stijl.grammar.words import BLACK, GRAY, RED, WHITE, X, Y

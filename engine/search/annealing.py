@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stijl.engine.sampler import Narrowing
+from stijl.engine.sampler import ANY_COUNTS, Narrowing
 from stijl.engine.search.conditions import Scales
 from stijl.engine.search.moves import moved, moves_for
 from stijl.engine.search.sliding import slid
@@ -82,7 +82,8 @@ class _Population:
     """Chains on their way from the style to the target; `share` times as many as the stages call for."""
 
     def __init__(self, method: Annealing, target: Target, random: np.random.Generator, share: float) -> None:
-        self.method, self.target, self.random, self.share = method, target, random, share
+        self.target, self.random, self.share = target, random, share
+        self.narrowing = method.narrowing or ANY_COUNTS  # a work that was started afresh would not follow its slots
         self.scales = dict(method.scales)  # its own, since it adds any that the pilot could not set
         self.moves = moves_for(target.sampler.stages)
         self.gains, self.tries = np.full(len(self.moves), HOPE), np.ones(len(self.moves))
@@ -101,7 +102,7 @@ class _Population:
                     return Batch.join([])
                 log_weights -= (tighter - tightness) * members.distance
                 self.move(members, tightness := tighter)
-        works = self.target.attempt(members.tapes, self.method.narrowing).works
+        works = self.target.attempt(members.tapes, self.narrowing).works
         if np.count_nonzero(members.distance == 0) >= wanted or not self.target.may_slide:
             log_weights[members.distance > 0] = -np.inf
         elif len(works):
@@ -128,7 +129,7 @@ class _Population:
     def measured(self, tapes: Tapes) -> tuple[Members, Batch, Ints]:
         """Members, their favour not yet known; and the works of those that did not fail, with their rows."""
         self.attempts += len(tapes.keys)
-        works, rows, weights = self.target.attempt(tapes, self.method.narrowing)
+        works, rows, weights = self.target.attempt(tapes, self.narrowing)
         log_weight, distance, log_favour = np.full(len(tapes.keys), -np.inf), *np.zeros((2, len(tapes.keys)))
         if len(rows):
             log_weight[rows] = np.log(weights)

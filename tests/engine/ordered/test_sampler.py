@@ -3,9 +3,9 @@ import pytest
 
 from stijl.engine.ordered.outline import LEAST_SIDE, MOST_SIDE
 from stijl.engine.ordered.parameters import STEPS_PER_E
-from stijl.engine.ordered.sampler import ANY_COUNTS, OrderedSampler
+from stijl.engine.ordered.sampler import OrderedSampler
 from stijl.engine.ordered.sites import PARTS, SIDE_PART, SLOTS
-from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Narrowing
+from stijl.engine.sampler import ANY_COUNTS, MAX_AREAS, MAX_LINES, Narrowing
 from stijl.engine.style import load_style
 from stijl.engine.tape import Tapes, fresh_tapes, written_out
 from stijl.grammar.errors import LimitError, StijlError
