@@ -34,7 +34,7 @@ def to_arrays(
 
     Each work keeps its shape, on gray padding, unless `stretch=True`. `palette` is as for `draw`.
     """
-    drawn = arrays.to_arrays(Batch.join(Batch.each(works)), Drawing(size=size, masks=masks, **settings), jobs)
+    drawn = arrays.to_arrays(Batch.join(works), Drawing(size=size, masks=masks, **settings), jobs)
     return drawn if masks else drawn.images
 
 

@@ -156,11 +156,11 @@ class Rectangles(Parts):
 
     @cached_property
     def x(self) -> Floats:
-        return np.asarray(np.asarray(self.rows["x0"] + self.rows["x1"]) / 2)
+        return np.asarray((self.rows["x0"] + self.rows["x1"]) / 2)
 
     @cached_property
     def y(self) -> Floats:
-        return np.asarray(np.asarray(self.rows["y0"] + self.rows["y1"]) / 2)
+        return np.asarray((self.rows["y0"] + self.rows["y1"]) / 2)
 
     @cached_property
     def share(self) -> Floats:  # type: ignore[override]

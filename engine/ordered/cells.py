@@ -66,6 +66,12 @@ def edges_on(edges: Lanes, axis: int) -> Lanes:
 
 
 @inline_kernel
+def edge_bits(walk: Walk, axis: int, near: float, far: float) -> int:
+    """A bit for each of two sides on an axis that lies on the canvas edge."""
+    return int(near == 0.0) << axis | int(far == walk.board["canvas"][axis]) << axis + FAR
+
+
+@inline_kernel
 def option_of(walk: Walk, number: int, axis: int) -> int:
     """As options, the cells come once for each axis, in whole lanes."""
     return number + axis * (int(walk.cells["count"]) + LANES - 1 & -LANES)
@@ -122,7 +128,7 @@ def add_cell(walk: Walk, sides: Sides, color: int) -> None:
         near, far = sides[axis], sides[axis + FAR]
         cells["sides"][axis, new], cells["faces"][axis, new], cells["orders"][axis, new] = near, near, 0
         set_side(walk, new, axis + FAR, far, far, 0)
-        edges |= int(near == 0.0) << axis | int(far == walk.board["canvas"][axis]) << axis + FAR
+        edges |= edge_bits(walk, axis, near, far)
     cells["color"][new], cells["edges"][new], cells["maker"][new] = color, edges, NONE
     cells["touches"][new] = cells["twins"][new] = cells["kept"][new] = 0
 

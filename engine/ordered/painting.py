@@ -3,7 +3,7 @@
 import numpy as np
 
 from stijl.engine.ordered.board import FAR, Walk, has_failed
-from stijl.engine.ordered.cells import are_free, exist, is_lined, shared_with, split
+from stijl.engine.ordered.cells import are_free, edge_bits, exist, is_lined, shared_with, split
 from stijl.grammar.geometry import Row
 from stijl.grammar.kernel import inline_kernel
 from stijl.grammar.lanes import LANES, Lanes, load, store, true_lanes, whole
@@ -57,8 +57,7 @@ def paint(walk: Walk, area: Row) -> bool:
         free += int(np.count_nonzero(are_free(walk, first)))
     board["free"] = free
     for axis in range(2):
-        board["colored_edges"] |= int(area["sides"][axis] == 0.0) << axis
-        board["colored_edges"] |= int(area["sides"][axis + FAR] == board["canvas"][axis]) << axis + FAR
+        board["colored_edges"] |= edge_bits(walk, axis, area["sides"][axis], area["sides"][axis + FAR])
     return runs_on
 
 

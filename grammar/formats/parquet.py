@@ -46,6 +46,7 @@ def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str
         schema,
         store_schema=False,  # so that words come back as plain strings
         use_dictionary=words if is_hurried else True,
+        # Compressing the lists would cost more than it saves.
         compression={field.name: "snappy" for field in schema if not pa.types.is_list(field.type)},
         data_page_size=PAGE,
         write_statistics=[field.name for field in schema if pa.types.is_primitive(field.type)],
