@@ -17,22 +17,26 @@ from typing import Annotated, Any
 import typer
 
 import stijl
+from stijl.files.standard import reopen_standard_streams
 from stijl.grammar.errors import StijlError
+from stijl.grammar.inputs import protecting
 
 COMMANDS = [
     *("generate", "check", "render", "convert", "describe", "score", "extract", "studio"),
     *("fmt", "vary", "solve", "transform", "compare", "fit", "train", "reproduce"),
 ]
+EDITORS = ("fmt", "studio")  # the commands whose job is to write the files that they read
 
 
 @contextlib.contextmanager
 def quiet_on_closed_pipe() -> Iterator[None]:
     """End as `cat` does under `| head`. Typer would exit with 1, which here means that a work is illegal."""
     try:
-        yield
-        sys.stdout.flush()
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise typer.Exit(141) from None
 
 
@@ -45,7 +49,7 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def spread(**options: Any) -> None:
         grouped = {name: groups[name](**{field: options.pop(field) for field in members[name]}) for name in groups}
-        with quiet_on_closed_pipe():
+        with quiet_on_closed_pipe(), contextlib.nullcontext() if command.__name__ in EDITORS else protecting():
             command(**options, **grouped)
 
     flat = [p for name in parameters for p in members.get(name, {name: parameters[name]}).values()]
@@ -86,6 +90,7 @@ def main() -> None:
     atexit.register(gc.freeze)  # or Python ends by searching all of numba's objects for cycles, which takes 0.1 s
     # Once glibc has freed a block this large, it keeps smaller ones for reuse, and does not fetch fresh pages for each.
     bytes(31 * 2**20)
+    reopen_standard_streams()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("stijl").setLevel(logging.INFO)
     # BLAS threads take longer to start than Stijl's small products take to run.

@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.inputs import open_input
 
 
 def read_stored(path: Path, kind: str, version: int, remake: str) -> dict[str, Any]:
     """A file of the format `stijl-KIND`, no newer than `version`. `remake` is the hint for any other."""
     place = Place(str(path))
     try:
-        stored = json.loads(path.read_bytes())
+        with open_input(path) as file:
+            stored = json.load(file)
     except OSError as error:
         raise StijlError(f"cannot read the {kind}: {error.strerror}", place=place) from None
     except (ValueError, RecursionError):

@@ -84,7 +84,7 @@ class Batch:
         if isinstance(parts, str | os.PathLike):
             raise StijlError("works are wanted here, not text or a path", "read them with stijl.load or stijl.parse")
         parts = [parts] if isinstance(parts, Batch | Composition) else parts
-        return (part.batch if isinstance(part, Composition) else part for part in parts)
+        return map(_as_batch, parts)
 
     @staticmethod
     def join(parts: Batch | Composition | Iterable[Batch | Composition], expected: int = 0) -> Batch:
@@ -246,6 +246,12 @@ class Composition:
 
     def _repr_svg_(self) -> str | None:
         return self.batch._repr_svg_()
+
+
+def _as_batch(part: object) -> Batch:
+    if not isinstance(part, Batch | Composition):
+        raise StijlError(f"works are wanted here, not {part!r:.60}", "read them with stijl.load or stijl.parse")
+    return part.batch if isinstance(part, Composition) else part
 
 
 def _geometry_of(

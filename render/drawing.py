@@ -1,11 +1,13 @@
 """`Drawing`: the settings of a picture, and the sizes that follow from them."""
 
+import functools
 import re
 from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
 
+from stijl.grammar.arguments import checked
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, StijlError
 from stijl.grammar.geometry import Floats
@@ -37,6 +39,7 @@ class Drawing:
     masks: bool  # arrays come with label masks
     stretch: bool  # works fill their square arrays
 
+    @functools.partial(checked, name="Drawing")
     def __init__(
         self,
         *,

@@ -14,6 +14,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, StijlError, nearest_hint
 from stijl.grammar.formats.shades import PALETTE_NAMES, SHADE, shade_of, shade_text
 from stijl.grammar.ink import Ink
+from stijl.grammar.inputs import open_input
 from stijl.grammar.words import NO_SHADE
 
 OTHER_SPELLINGS = {"grey": "gray", "line": "lines"}
@@ -76,7 +77,7 @@ def read_palette(given: PaletteLike) -> Palette:
 
 def _from_file(path: Path) -> Palette:
     try:
-        with path.open("rb") as file:
+        with open_input(path) as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         hint = f"{nearest_hint(str(path), NAMED)}; or {EXAMPLE}"

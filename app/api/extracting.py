@@ -18,6 +18,7 @@ from stijl.engine.extraction.pictures import Picture, decode
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.info import Info, Source
+from stijl.grammar.inputs import open_input
 
 PictureSource = str | os.PathLike[str] | bytes | BinaryIO
 
@@ -76,7 +77,7 @@ def open_picture(picture: PictureSource, name: str) -> Picture:
         if not isinstance(picture, str | os.PathLike):
             return decode(io.BytesIO(picture) if isinstance(picture, bytes) else picture)
         try:
-            with Path(picture).open("rb") as file:
+            with open_input(picture) as file:
                 return decode(file)
         except OSError as error:
             raise StijlError(f"cannot read this: {error.strerror}") from None

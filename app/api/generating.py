@@ -2,13 +2,14 @@
 
 import functools
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
 import stijl
 from stijl.api.rules import UNIFORM, SketchLike, StyleLike, sketch_with, style_of
+from stijl.engine.measures.table import mentions_score
 from stijl.engine.relaxation.conflicts import Relaxation
 from stijl.engine.search.conditions import MarginCondition
 from stijl.engine.search.run import BUDGET, NUMBERS, Run
@@ -73,7 +74,18 @@ def generate_batches(
     start = whole_number("start", start, 0, NUMBERS - 1)
     stop = NUMBERS if n is None else start + whole_number("n", n, 0, NUMBERS - start)
     jobs = None if jobs is None else whole_number("jobs", jobs, 1, 1024)
-    return prepare(sketch, **settings).batches(start, stop, jobs)
+    run = prepare(sketch, **settings)
+    require_style_in_use(run, settings.get("style"))
+    return run.batches(start, stop, jobs)
+
+
+def require_style_in_use(run: Run, style: StyleLike | None, further: Iterable[str] = ()) -> None:
+    """A closed sketch is drawn uniformly, so a style can only judge it: in the filter, a rule or `further` measures."""
+    texts = [*further, *(rule.text for rule in run.sketch.rules)]
+    judges = run.record["filter"] == "on" or any(map(mentions_score, texts))
+    if run.sketch.only and style and str(style).lower() != UNIFORM and not judges:
+        hint = "leave the style out, add --filter to favour works that pass in it, or take 'only' out of the sketch"
+        raise StijlError("a style has no effect on a closed sketch, whose completions are all equally likely", hint)
 
 
 def prepare(

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from stijl.api.generating import Settings, prepare, whole_number
+from stijl.api.generating import Settings, prepare, require_style_in_use, whole_number
 from stijl.api.rules import SketchLike
 from stijl.engine.search.run import NUMBERS, Run
 from stijl.files import writers
-from stijl.files.atomic import STANDARD, PathLike, protecting, writing_to
+from stijl.files.atomic import STANDARD, PathLike, writing_to
 from stijl.files.extras import extras_of
 from stijl.files.keys import SeenKeys
 from stijl.files.outputs import FIELD, dotted, names_folder, output_for
@@ -20,6 +20,7 @@ from stijl.files.progress import progress
 from stijl.files.suffixes import WRITERS, suffix_of, writer_for
 from stijl.files.workers import Cores, Workers
 from stijl.grammar.errors import BudgetError, StijlError
+from stijl.grammar.inputs import protecting
 from stijl.runs.manifest import read_manifest
 from stijl.runs.streams import Outcome, Sieve, write_stream
 
@@ -74,9 +75,11 @@ def generate_to(
         raise StijlError("shards go to a folder", "end the output's name with a slash, as in -o works/")
     if folder and settings.get("seed") is None and (manifest := read_manifest(folder)):
         settings["seed"] = manifest["command"].get("seed")
-    run = prepare(sketch, **settings)
-    saving = writers.Settings(drawing, extras_of(measures, scores, run.style if run.style.judge else None), run.record)
-    with protecting(_files_read(sketch, settings)), _workers(jobs, scheduler) as workers:
+    with protecting([sketch] if isinstance(sketch, str | os.PathLike) else []), contextlib.ExitStack() as stack:
+        run = prepare(sketch, **settings)
+        extras = extras_of(measures, scores, run.style if run.style.judge else None)
+        require_style_in_use(run, settings.get("style"), extras.expressions)
+        saving, workers = writers.Settings(drawing, extras, run.record), stack.enter_context(_workers(jobs, scheduler))
         if folder:
             outcome = _write_folder(run, numbers, folder, saving, format, shard_size, unique, workers)
         else:
@@ -97,14 +100,11 @@ def _folder_in(out: PathLike | None) -> Path | None:
         return Path(out) if names_folder(out) or not (Path(out).suffix or Path(out).exists()) else None
 
 
-def _files_read(sketch: SketchLike | None, settings: Settings) -> list[PathLike]:
-    given = (sketch, settings.get("style"))
-    return [name for name in given if isinstance(name, str | os.PathLike)]
-
-
 def _workers(jobs: int | None, scheduler: str | None) -> contextlib.AbstractContextManager[Workers]:
     if scheduler is None:
         return contextlib.nullcontext(Cores(None if jobs is None else whole_number("jobs", jobs, 1, 1024)))
+    if jobs is not None:
+        raise StijlError("--jobs has no effect on a cluster", "leave it out, and give the cluster so many workers")
     from stijl.runs.cluster import connected
 
     return connected(scheduler)

@@ -8,13 +8,14 @@ def describe(inputs: Inputs, out: Output = None) -> None:
 import contextlib
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import typer
 
 import stijl
 from stijl.grammar.errors import StijlError
+from stijl.grammar.inputs import protecting
 
 if TYPE_CHECKING:
     from stijl.grammar.batch import Batch
@@ -32,6 +33,15 @@ Select = Annotated[
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", metavar="J", min=1, max=1024, help="Cores to use. Default: all.")
 ]
+
+
+def refuse_unused(reason: str, *groups: Any, **options: object) -> None:
+    """Refuse any of these options that was given, and any that was in these groups. `reason` ends the message."""
+    given = [name for name, value in options.items() if value is not None and value is not False]
+    given += [field.name for group in groups for field in fields(group) if getattr(group, field.name) != field.default]
+    if given:
+        option = "no-captions" if given[0] == "captions" else given[0].replace("_", "-")
+        raise StijlError(f"--{option} has no effect {reason}", "leave it out")
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ class Saving:
 
 @dataclass
 class Inputs:
-    """Inside `with inputs:` no input can be overwritten, and a bad one among several is reported and passed over.
+    """Inside `with inputs:` even an input that is yet to be read is safe, and a bad one is reported and passed over.
 
     The command then ends with that error's status, or its own if that is higher.
     """
@@ -75,8 +85,6 @@ class Inputs:
         self._stack = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
-        from stijl.files.atomic import protecting
-
         self._stack.enter_context(protecting(self._files()))
         return self
 

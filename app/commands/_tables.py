@@ -9,6 +9,7 @@ import typer
 
 import stijl
 from stijl.commands._options import Inputs
+from stijl.grammar.errors import StijlError
 
 if TYPE_CHECKING:
     from stijl.grammar.batch import Batch
@@ -42,3 +43,12 @@ def noting_illegal(blocks: Iterable[dict[str, Any]], inputs: Inputs) -> Iterator
         who = f"{first} is" if illegal == 1 else f"{first} and {illegal - 1:,} more are"
         print(f"{who} illegal, and measured as drawn: 'stijl check' lists the violations", file=sys.stderr)
         inputs.status = max(inputs.status, 1)
+
+
+def table_suffix(out: str | None, as_json: bool) -> str | None:
+    """The format that --json asks for. A file's own suffix must agree."""
+    if as_json and out not in (None, "-", "/dev/stdout"):
+        if not str(out).lower().endswith((".json", ".jsonl")):
+            raise StijlError(f"--json has no effect on '{out}'", "leave it out, or end the name in .json")
+        return None
+    return ".json" if as_json else None

@@ -7,47 +7,28 @@ import signal
 import stat
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.inputs import PathLike as PathLike
+from stijl.grammar.inputs import is_input
+from stijl.grammar.inputs import protecting as protecting
 
-PathLike = str | os.PathLike[str]
 STANDARD = "-"  # standard input or output, in place of a path
 PARTIAL = ".partial"  # ends the hidden name of a file that is still being written
 BUFFER = 2**20  # bytes; the system takes long writes at half the cost of short ones
 CACHED = 2**23  # bytes that are written before the system is told that it need not keep them in memory
-
-protected: set[tuple[int, int]] = set()  # the device and inode of each input
 
 
 class OutputError(StijlError):
     """A file or folder cannot be written."""
 
 
-@contextlib.contextmanager
-def protecting(paths: Iterable[PathLike]) -> Iterator[None]:
-    """Refuse meanwhile to write over these files, by whatever name or link they are reached."""
-    added = {identity for path in paths if (identity := _identity(path))} - protected
-    protected.update(added)
-    try:
-        yield
-    finally:
-        protected.difference_update(added)
-
-
 def require_no_input(path: PathLike) -> None:
-    if protected and _identity(path) in protected:
+    if is_input(path):
         raise OutputError("this is an input, which is never overwritten", "write to another name", Place(str(path)))
-
-
-def _identity(path: PathLike) -> tuple[int, int] | None:
-    try:
-        status = Path(path).stat()
-    except (OSError, ValueError):
-        return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 @contextlib.contextmanager
@@ -147,6 +128,7 @@ def _renamed_to(path: Path) -> Iterator[Path]:
     partial = partial_name(path)
     try:
         yield partial
+        require_no_input(path)  # it may have been read meanwhile
         if path.exists():
             partial.chmod(stat.S_IMODE(path.stat().st_mode))
         partial.replace(path)

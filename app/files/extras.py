@@ -26,6 +26,10 @@ class Extras:
         return self.standard or self.scores or bool(self.measures)
 
     @property
+    def expressions(self) -> list[str]:
+        return [*self.measures, *["score"] * self.scores]
+
+    @property
     def record(self) -> dict[str, Any]:
         return {"measures": [ALL] * self.standard + [*self.measures], "scores": self.scores}
 
@@ -35,8 +39,7 @@ class Extras:
         from stijl.api.describing import describe
         from stijl.engine.style import DEFAULT_STYLE
 
-        measures = [*self.measures, *["score"] * self.scores]
-        columns = describe(batch, measures, self.style or DEFAULT_STYLE, only=not self.standard)
+        columns = describe(batch, self.expressions, self.style or DEFAULT_STYLE, only=not self.standard)
         return {name: column for name, column in columns.items() if name not in IDENTITIES}
 
 

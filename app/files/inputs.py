@@ -15,6 +15,7 @@ from stijl.files.ids import UniqueIds, with_missing_ids
 from stijl.files.suffixes import is_picture, reader_for, suffix_by_opening, suffix_of
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.inputs import open_input
 from stijl.grammar.kernel import in_threads
 
 HELD_BACK = 20_000  # works of one input among several, so that a fault in a smaller file leaves all of it out
@@ -77,6 +78,7 @@ def find_inputs(path: PathLike) -> list[Input]:
 def files_read(path: PathLike) -> list[str]:
     """Every file that reading an input opens, the info table beside a box table included."""
     files = [file for input in find_inputs(path) for file in input.files]
+    files += [str(manifest)] if (manifest := Path(path, MANIFEST)).is_file() else []
     if tables := [Path(file) for file in files if suffix_of(file) == ".csv"]:
         from stijl.grammar.formats.info_table import beside
 
@@ -135,7 +137,7 @@ def _read_file(path: str) -> Iterator[Batch]:
 def opened(path: str) -> Iterator[tuple[io.BufferedReader, str]]:
     """A file that is not empty, and its name in messages."""
     name, stdin = "<stdin>" if path == STANDARD else path, cast(io.BufferedReader, getattr(sys.stdin, "buffer", None))
-    with _reading(name), contextlib.nullcontext(stdin) if path == STANDARD else Path(path).open("rb") as file:
+    with _reading(name), contextlib.nullcontext(stdin) if path == STANDARD else open_input(path) as file:
         if not (file and file.peek(1)):
             raise StijlError("this file is empty", place=Place(name))
         yield file, name

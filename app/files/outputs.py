@@ -142,6 +142,8 @@ class FileEach:
             try:
                 with contextlib.closing(parts):  # so that no worker is still adding files when they are removed
                     self._gather(itertools.chain.from_iterable(parts))
+                for file in self.gathering.rglob("*") if self.root.exists() else ():
+                    require_no_input(self.root / file.relative_to(self.gathering))
                 _move_into(self.gathering, self.root)
             finally:
                 with uninterrupted():

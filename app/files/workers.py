@@ -106,7 +106,7 @@ def _in_pool(job: Callable[[Item], Result], items: Iterable[Item], jobs: int, ho
 
 def _process_pool(job: Callable[[Item], Result], jobs: int) -> Any:
     """Forked workers start at once, with their kernels loaded. That is unsafe while another thread may hold a lock."""
-    settings: dict[str, Any] = {"initializer": _begin, "initargs": (job, os.getpid(), atomic.protected)}
+    settings: dict[str, Any] = {"initializer": _begin, "initargs": (job, os.getpid())}
     if sys.platform == "linux" and sum(thread.name != progress.THREAD for thread in threading.enumerate()) == 1:
         import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
@@ -117,10 +117,9 @@ def _process_pool(job: Callable[[Item], Result], jobs: int) -> Any:
     return loky.ProcessPoolExecutor(jobs, **settings)
 
 
-def _begin(job: Callable[[Any], Any], parent: int, inputs: set[tuple[int, int]]) -> None:
+def _begin(job: Callable[[Any], Any], parent: int) -> None:
     global _job
     _job = job
-    atomic.protected.update(inputs)
     # The parent winds the work up. It would wait for ever on a worker that stopped in the middle of a result.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: signal.alarm(GRACE))

@@ -1,5 +1,6 @@
 """The standard measures, by name. Each is a measure that a rule could use too."""
 
+import re
 from collections.abc import Mapping
 
 from stijl.engine.measures.evaluator import Evaluator, Values
@@ -48,3 +49,8 @@ def measure_table(batch: Batch) -> dict[str, Values]:
     """A column for each standard measure. All but `system` are numbers, with NaN where a work has no value."""
     evaluator = Evaluator(batch)
     return {name: evaluator.column(expression) for name, expression in STANDARD.items()}
+
+
+def mentions_score(expression: str) -> bool:
+    """Whether a rule or a measure needs a style to judge by."""
+    return bool(re.search(r"\bscore\b", expression, re.IGNORECASE))

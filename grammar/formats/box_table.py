@@ -32,6 +32,7 @@ from stijl.grammar.formats.text import (
 )
 from stijl.grammar.geometry import Ints, Table, owners
 from stijl.grammar.info import Info, Source
+from stijl.grammar.inputs import open_input
 from stijl.grammar.kernel import kernel, runner
 from stijl.grammar.words import COLORS, NO_SHADE, WHITE
 
@@ -77,7 +78,7 @@ def is_box_table(path: Path) -> bool:
 
 def _read(file: BinaryIO, name: str, path: Path | None) -> Iterator[tuple[Batch, Works]]:
     beside = info_table.beside(path) if path else None
-    with beside.open("rb") if beside else contextlib.nullcontext() as table:
+    with open_input(beside) if beside else contextlib.nullcontext() as table:
         entries = _Entries(info_table.read(table, str(beside)) if table else iter(()), str(beside))
         for paintings in read_paintings(file, name):
             try:
