@@ -3,21 +3,31 @@
 import contextlib
 import io
 import math
+import struct
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from stijl.grammar.errors import LimitError, StijlError
 
 Pixels = NDArray[np.uint8]  # [row, column, channel]
 
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF")
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF")
 MAX_PIXELS = 80_000_000  # to decode; JPEG decodes at a reduced size, so Pillow's own limit is the one that it meets
 WORKING_SIDE = 2048  # larger pictures are reduced by a whole factor, to no more than this
 MIN_SIDE = 32
-SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations that swap width and height
+UPRIGHTING = {  # by EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+SIDEWAYS = (5, 6, 7, 8)  # the orientations that swap width and height
 DEEP_MODES = ("I", "I;16", "I;16L", "I;16B", "I;16N", "F")
 
 
@@ -28,14 +38,35 @@ class Picture(NamedTuple):
 
 def decode(file: BinaryIO) -> Picture:
     try:
-        with Image.open(file, formats=FORMATS) as image:
+        with _opened(file if file.seekable() else io.BytesIO(file.read())) as image:
             return _decoded(image)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_large() from None
     except UnidentifiedImageError:
-        raise StijlError("this is no JPEG, PNG, WebP or TIFF picture, or its header is damaged") from None
-    except (OSError, SyntaxError, ValueError, EOFError) as error:  # all of which Pillow raises for bad data
+        raise StijlError(
+            "this is no JPEG, PNG, HEIC, AVIF, WebP, TIFF, GIF or BMP picture, or its header is damaged"
+        ) from None
+    except (
+        OSError,
+        SyntaxError,
+        ValueError,
+        EOFError,
+        RuntimeError,
+    ) as error:  # all of which decoders raise for bad data
         raise StijlError(f"this picture is truncated or damaged: {error}", "copy or export it again") from None
+
+
+def _opened(file: BinaryIO) -> Image.Image:
+    try:
+        return Image.open(file, formats=FORMATS)
+    except UnidentifiedImageError:
+        try:
+            import pillow_heif  # loaded only now, which spares all other pictures the wait
+        except ModuleNotFoundError:
+            hint = 'for HEIC, run pip install ".[extract]" again in a clone of Stijl'
+            raise StijlError("this is no picture that Pillow reads", hint) from None
+        pillow_heif.register_heif_opener()
+        return Image.open(file, formats=["HEIF"])
 
 
 def _too_large() -> LimitError:
@@ -53,14 +84,23 @@ def _decoded(image: Image.Image) -> Picture:
     image.draft(None, (max(width // factor, 1), max(height // factor, 1)))
     if image.width * image.height > MAX_PIXELS:
         raise _too_large()
-    sideways = image.getexif().get(ExifTags.Base.Orientation) in SIDEWAYS
-    if sideways and image.format != "TIFF":  # Pillow gives a TIFF's size upright already
-        width, height = height, width
-    profile = image.info.get("icc_profile")
-    ImageOps.exif_transpose(image, in_place=True)
+    image.load()  # which sets a TIFF upright, and takes its orientation away
+    orientation, profile = _orientation(image), image.info.get("icc_profile")
     image = _opaque(image)
+    if orientation in UPRIGHTING:
+        image = image.transpose(UPRIGHTING[orientation])
     image = image.reduce(math.ceil(max(image.size) / WORKING_SIDE))
-    return Picture(np.asarray(_in_srgb(image, profile)), (width, height))
+    size = (height, width) if orientation in SIDEWAYS else (width, height)
+    return Picture(np.asarray(_in_srgb(image, profile)), size)
+
+
+def _orientation(image: Image.Image) -> int:
+    """Only this tag is read. `ImageOps.exif_transpose` writes all the others back, and fails on any that is odd."""
+    try:
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+        return int(orientation)
+    except (SyntaxError, ValueError, TypeError, OSError, OverflowError, struct.error):  # viewers pass over junk too
+        return 1
 
 
 def _opaque(image: Image.Image) -> Image.Image:

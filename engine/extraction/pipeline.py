@@ -16,6 +16,7 @@ from stijl.engine.extraction.hints import Hints
 from stijl.engine.extraction.ink import looks_at_photograph
 from stijl.engine.extraction.light import evened
 from stijl.engine.extraction.pictures import Picture
+from stijl.engine.extraction.plausibility import doubts_of_greyscale, doubts_of_shape, is_greyscale, require_shape
 from stijl.engine.extraction.raster import Raster
 from stijl.engine.extraction.reading import Reading, read
 from stijl.engine.extraction.renderings import as_rendering, look_at_rendering, without_margins
@@ -36,8 +37,13 @@ def extract_picture(picture: Picture, hints: Hints, lines_only: bool = False, fo
     given = _given_corners(hints, picture) / reduction if hints.corners else None
     corners, reading = _find_and_read(pixels, given, hints.turn, lines_only, force)
     sight, size = reading.sight, perspective.true_size(corners, pixels)
+    if hints.canvas and not force:
+        require_shape(hints.canvas, size)
+    if not lines_only and is_greyscale(pixels):
+        reading = reading._replace(doubts=doubts_of_greyscale(reading, force))
     width, height = hints.canvas or np.rint(size * reduction.mean()).tolist()
     pieces, paints, doubts = _in_canvas_units(reading, sight, (width, height))
+    doubts += doubts_of_shape((width, height), size)
     palette = {} if lines_only else {"lines": packed(sight.shade)}
     info = replace(hints.info, palette=palette | dict(hints.info.palette), comments=_comments(doubts, lines_only))
     first, second, third, fourth = ((x, y) for x, y in (corners * reduction).round(1).tolist())

@@ -14,6 +14,7 @@ from stijl.engine.extraction.strokes import Stroke, find_bands, find_seams
 from stijl.engine.extraction.tracing import Manner, trace
 from stijl.engine.extraction.tracks import lay_tracks
 from stijl.grammar.batch import Composition, Paint, Piece
+from stijl.grammar.errors import OutOfScopeError
 from stijl.grammar.legality import find_faults
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
@@ -45,12 +46,23 @@ def read(sights: Iterable[Sight], with_colors: bool, in_scope_only: bool) -> Rea
 
 
 def _readings(sights: Iterable[Sight], with_colors: bool) -> Iterator[Reading]:
+    """AVIF keeps edges so sharp that it passes for a rendering, in which its faint steps are a mass of marks."""
+    sights = iter(sights)
     for sight in sights:
-        bands = [band for axis in (VERTICAL, HORIZONTAL) for band in find_bands(sight, axis)]
-        seams = [seam for axis in (VERTICAL, HORIZONTAL) for seam in find_seams(sight, axis)] if with_colors else []
-        scope.require_few(len(bands) + len(seams), scope.MOST_STROKES)
-        for manner in MANNERS if sight.exact else MANNERS[:1]:
-            yield _read_in(bands, seams, sight, manner, with_colors)
+        try:
+            yield from _readings_of(sight, with_colors)
+        except OutOfScopeError:
+            if not sight.exact or (as_photograph := next(sights, None)) is None:
+                raise
+            yield from _readings_of(as_photograph, with_colors)
+
+
+def _readings_of(sight: Sight, with_colors: bool) -> Iterator[Reading]:
+    bands = [band for axis in (VERTICAL, HORIZONTAL) for band in find_bands(sight, axis)]
+    seams = [seam for axis in (VERTICAL, HORIZONTAL) for seam in find_seams(sight, axis)] if with_colors else []
+    scope.require_few(len(bands) + len(seams), scope.MOST_STROKES)
+    for manner in MANNERS if sight.exact else MANNERS[:1]:
+        yield _read_in(bands, seams, sight, manner, with_colors)
 
 
 def _flaws(reading: Reading) -> float:
