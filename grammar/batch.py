@@ -18,6 +18,7 @@ from stijl.grammar.info import GridPoint, Info
 from stijl.grammar.words import FILL_BOTH, NO_SHADE
 
 NOT_GENERATED = -1
+SMALLEST_SIDE = 1e-9  # of a canvas; it keeps scaled lengths finite
 
 
 class Piece(NamedTuple):
@@ -165,6 +166,13 @@ class Batch:
         """The size of a job on this batch, in usual works, by which kernels are interpreted or compiled."""
         crossings = np.diff(self.geometry.x_offsets) @ np.diff(self.geometry.y_offsets)
         return max(len(self), float(crossings) / 100, (len(self.geometry.pieces) + len(self.geometry.paints)) / 40)
+
+    def require_canvases(self, done: str) -> None:
+        """A work whose canvas has no size can be read and checked, but not `done`: drawn or measured, say."""
+        sized = (np.isfinite(self.geometry.canvas) & (self.geometry.canvas >= SMALLEST_SIDE)).all(axis=1)
+        if not sized.all():
+            hint = "give it a width and a height above 0"
+            raise StijlError(f"{self[sized.argmin()]!r} cannot be {done}: its canvas has no size", hint)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Batch) and len(self) == len(other) and list(self) == list(other)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.grammar.batch import Batch
-from stijl.grammar.errors import LimitError, StijlError
+from stijl.grammar.errors import LimitError
 from stijl.grammar.geometry import Geometry, Table, owners, work_at
 from stijl.grammar.grid import Grid, grid_for, lay_out
 from stijl.grammar.ink import LINE, NO_PIECE, Ink
@@ -28,8 +28,7 @@ class Arrays(NamedTuple):
 
 
 def to_arrays(batch: Batch, drawing: Drawing, jobs: int | None = 1) -> Arrays:
-    if drawing.annotate or drawing.cut or drawing.bleed:
-        raise StijlError("arrays cannot be annotated or cut, or have a bleed", "write PNG, SVG or PDF for that")
+    drawing.require_fitting("arrays")
     require_canvases(batch)
     side = drawing.size or DEFAULT_SIDE
     shape = (len(batch), side, side)

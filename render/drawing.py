@@ -1,7 +1,9 @@
 """`Drawing`: the settings of a picture, and the sizes that follow from them."""
 
 import functools
+import logging
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -19,8 +21,24 @@ DEFAULT_SIZE = 1024
 MAX_SIZE = 20_000  # pixels on the longer side
 MAX_DPI = 10_000
 MAX_BLEED = 100.0  # mm
-SMALLEST_SIDE = 1e-9  # of a canvas; with `MAX_NUMBER`, it keeps scaled lengths finite
 PLAUSIBLE_SIDES, ASSUMED_SIDE = (50.0, 4800.0), 500.0  # mm, for a canvas with no unit
+
+OF_PICTURES = ("size", "palette", "bleed", "annotate", "sheet", "columns", "captions")
+SETTINGS_OF = {
+    "png": (*OF_PICTURES, "dpi"),
+    "pdf": (*OF_PICTURES, "dpi"),
+    "svg": (*OF_PICTURES, "cut"),
+    "arrays": ("size", "palette", "masks", "stretch"),
+}
+SERVES = {
+    "size": ".png, .svg, .npy, .tar and contact sheets",
+    "dpi": ".png",
+    "palette": "pictures and arrays",
+    "cut": ".svg",
+    **dict.fromkeys(("bleed", "annotate", "sheet"), ".png, .svg and .pdf"),
+    **dict.fromkeys(("columns", "captions"), "contact sheets"),
+    **dict.fromkeys(("masks", "stretch"), ".npy and .tar"),
+}
 
 
 @dataclass(frozen=True, init=False)
@@ -69,6 +87,25 @@ class Drawing:
         if annotate and (cut or self.bleed):
             raise StijlError("an annotated picture cannot be cut or have a bleed", "draw two pictures")
 
+    def require_fitting(self, format: str) -> None:
+        """Refuse the settings that have no effect on a png, an svg, a pdf or arrays."""
+        if self.cut and format != "svg":
+            raise StijlError("cut shapes are written as SVG only", "end the output's name in .svg")
+        if format == "pdf" and not (self.sheet or self.columns):
+            self.require_no_layout("the pages of a PDF")
+            if not self.annotate:
+                self.require_only(("palette", "bleed"), "a PDF, which is at true size")
+        self.require_only(SETTINGS_OF[format], "arrays" if format == "arrays" else f"a '.{format}' file")
+
+    def require_no_layout(self, output: str) -> None:
+        self.require_only(SERVES.keys() - {"columns", "captions"}, output)
+
+    def require_only(self, usable: Collection[str], output: str) -> None:
+        for name, value in vars(self).items():
+            if name not in usable and value != getattr(_PLAIN, name):
+                option = "no-captions" if name == "captions" else name
+                raise StijlError(f"--{option} has no effect on {output}", f"leave it out: it is for {SERVES[name]}")
+
 
 def require_size(pixels: float, limit: int = MAX_SIZE, what: str = "a picture") -> None:
     if pixels > limit:
@@ -78,9 +115,7 @@ def require_size(pixels: float, limit: int = MAX_SIZE, what: str = "a picture") 
 
 def require_canvases(batch: Batch) -> None:
     """Any other illegal work can be drawn, if its lengths are within the limit."""
-    sized = (np.isfinite(batch.geometry.canvas) & (batch.geometry.canvas >= SMALLEST_SIDE)).all(axis=1)
-    if not sized.all():
-        raise StijlError(f"{batch[sized.argmin()]!r} cannot be drawn: its canvas has no size")
+    batch.require_canvases("drawn")
     _, xs, _, ys, _, pieces, *_ = batch.geometry
     for lengths in (xs, ys, pieces["width"], pieces["start_gap"], pieces["end_gap"]):
         if not np.abs(lengths).max(initial=0) <= MAX_NUMBER:
@@ -96,9 +131,21 @@ def _millimetres(length: float | str) -> float:
     return float(parts[1]) * units[parts[2]]
 
 
+_PLAIN = Drawing()
+
+
 def millimetres_per_unit(batch: Batch) -> Floats:
     """For each work, the true size of 1 on its canvas. With no unit that is 1 mm, if it makes a plausible painting."""
     stated = np.array([MILLIMETRES.get(info.unit, np.nan) for info in batch.infos])[batch.info_rows]
     longer = batch.geometry.canvas.max(axis=1)
     assumed = np.where((longer >= PLAUSIBLE_SIDES[0]) & (longer <= PLAUSIBLE_SIDES[1]), 1.0, ASSUMED_SIDE / longer)
     return np.where(np.isnan(stated), assumed, stated)
+
+
+def mention_assumed_size(batch: Batch) -> None:
+    """For output that will be printed or cut."""
+    if len(unitless := np.flatnonzero(np.array([not info.unit for info in batch.infos], bool)[batch.info_rows])):
+        first = batch[unitless[:1]]
+        width, height = first.geometry.canvas[0] * millimetres_per_unit(first)[0]
+        notice = "%s has no unit, so it is drawn %.4g x %.4g mm; 'stijl transform --canvas' gives it a true size."
+        logging.getLogger("stijl").warning(notice, first.ids[0] or "This work", width, height)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps, PngImagePlugin
 
 from stijl.grammar.batch import Composition
 from stijl.grammar.geometry import Floats
@@ -98,6 +98,7 @@ def contact_sheet(thumbnails: Sequence[Image.Image]) -> bytes:
 
 
 def _png(picture: Image.Image) -> bytes:
-    file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=2)
+    file, notes = io.BytesIO(), PngImagePlugin.PngInfo()
+    notes.add_text("Software", "Stijl")
+    picture.save(file, "PNG", pnginfo=notes, compress_level=2)
     return file.getvalue()

@@ -1,8 +1,10 @@
 """The shade in which each colour, and the lines, are drawn."""
 
+import contextlib
+import io
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +15,7 @@ from numpy.typing import NDArray
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, StijlError, nearest_hint
 from stijl.grammar.formats.shades import PALETTE_NAMES, SHADE, shade_of, shade_text
+from stijl.grammar.formats.tables import read_table
 from stijl.grammar.ink import Ink
 from stijl.grammar.inputs import open_input
 from stijl.grammar.words import NO_SHADE
@@ -86,7 +89,9 @@ def _from_file(path: Path) -> Palette:
         raise LimitError(f"{path} is too large for a palette; the limit is {MAX_FILE_BYTES:,} bytes")
     try:
         text = content.decode("utf-8-sig")
-        return read_palette(dict(json.loads(text))) if text.lstrip().startswith("{") else _from_text(text)
+        if text.lstrip().startswith("{"):
+            return read_palette(dict(json.loads(text)))
+        return _from_text(_entries_in_table(content) or text)
     except (ValueError, RecursionError) as error:
         raise StijlError(f"{path} is no palette in UTF-8 text or JSON: {error}", EXAMPLE) from None
     except StijlError as error:
@@ -97,6 +102,22 @@ COMMENT = re.compile(r"^\s*#.*|\s#(\s.*|$)", re.MULTILINE)
 HEADER = re.compile(r"\A\W*(colou?r|name)\b[^#(\d\n]*\n", re.IGNORECASE)  # of a table
 VALUE = r"""\w+ ?\([^()]*\)|[^\s,;/"']*"""
 ENTRY = re.compile(rf"""(?:palette\s+)?([^\s=:,;#"']+)[ \t=:,;"']*((?:{VALUE})(?:[ /]+cmyk ?\([^()]*\))?)""", re.I)
+
+
+def _entries_in_table(content: bytes) -> str:
+    """Those of a table with a header, whatever the order of its columns and whatever others it has."""
+    for column in ("name", "color"):
+        with contextlib.suppress(StijlError):  # it is no such table
+            records = list(read_table(io.BytesIO(content), "", [column]))
+            if records and all(len(record.cells) > 1 for record in records):
+                return "\n".join(_entry_in(record.cells.values(), record.cells.get(column, "")) for record in records)
+    return ""
+
+
+def _entry_in(cells: Collection[str], first_name: str) -> str:
+    name = next((cell for cell in cells if cell.lower() in (*PALETTE_NAMES, *OTHER_SPELLINGS)), first_name)
+    shades = [cell for cell in cells if SHADE.fullmatch(cell) or re.match(r"#|(rgb|cmyk) ?\(", cell, re.IGNORECASE)]
+    return " ".join([name, *sorted(shades, key=lambda shade: shade.lower().startswith("cmyk"))])
 
 
 def _from_text(text: str) -> Palette:

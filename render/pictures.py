@@ -1,13 +1,12 @@
 """Works as the bytes of a picture's file: one work, a contact sheet, or the pages of a PDF."""
 
 import importlib
-import logging
 from collections.abc import Iterable, Iterator
 from typing import Protocol, cast
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, StijlError, nearest_hint
-from stijl.render.drawing import Drawing, require_canvases
+from stijl.render.drawing import Drawing, mention_assumed_size, require_canvases
 from stijl.render.page import Page
 
 FORMATS = ("png", "svg", "pdf")
@@ -33,24 +32,27 @@ def draw(batches: Iterable[Batch], format: str, drawing: Drawing) -> bytes:
     works = _first(batches, room + 1)
     if not len(works):
         raise StijlError("there are no works to draw")
+    if len(works) > room:
+        whole, parts = ("PDF", "pages") if as_pages else ("contact sheet", "works")
+        raise LimitError(f"too many works for one {whole}; the limit is {room:,} {parts}", ONE_EACH)
     require_canvases(works)
     if len(works) == 1 and not drawing.sheet:
         return next(draw_each(works, format, drawing))
     if as_pages:
         from stijl.render import pdf
 
-        if len(works) > room:
-            raise LimitError(f"too many works for one PDF; the limit is {room:,} pages", ONE_EACH)
+        _mention_size(works, format, drawing)
         return pdf.document(works, drawing)
-    return _module(format).page_file(_sheet(works, room, drawing), drawing)
+    return _module(format).page_file(_sheet(works, drawing), drawing)
 
 
 def draw_each(batch: Batch, format: str, drawing: Drawing) -> Iterator[bytes]:
     """A file for each work, in order."""
-    module = _module(_known(format, drawing))
+    module = _module(format := _known(format, drawing))
     require_canvases(batch)
+    _mention_size(batch, format, drawing)
     if drawing.sheet:
-        yield from (module.page_file(_sheet(work.batch, 1, drawing), drawing) for work in batch)
+        yield from (module.page_file(_sheet(work.batch, drawing), drawing) for work in batch)
     elif drawing.annotate:
         from stijl.render.annotation import annotated
 
@@ -64,9 +66,14 @@ def _known(format: str, drawing: Drawing) -> str:
     name = format.lower().removeprefix(".")
     if name not in FORMATS:
         raise StijlError(f"'{format}' is no format for a picture", nearest_hint(name, FORMATS))
-    if drawing.cut and name != "svg":
-        raise StijlError("cut shapes are written as SVG only", "end the output's name in .svg")
+    drawing.require_fitting(name)
     return name
+
+
+def _mention_size(works: Batch, format: str, drawing: Drawing) -> None:
+    is_for_print = format == "pdf" or drawing.cut or drawing.dpi
+    if is_for_print and not (drawing.size or drawing.sheet or drawing.annotate):
+        mention_assumed_size(works)
 
 
 def _module(format: str) -> Format:
@@ -82,13 +89,10 @@ def _first(batches: Iterable[Batch], count: int) -> Batch:
     return Batch.join(kept)
 
 
-def _sheet(works: Batch, room: int, drawing: Drawing) -> Page:
+def _sheet(works: Batch, drawing: Drawing) -> Page:
     from stijl.render.sheet import sheet
 
     if drawing.cut or drawing.bleed:
         hint = f"{ONE_EACH}{'' if drawing.cut else ', or write the pages of a PDF'}"
         raise StijlError(f"a contact sheet cannot {'be cut' if drawing.cut else 'have a bleed'}", hint)
-    if len(works) <= room:
-        return sheet(works, drawing)
-    logging.getLogger("stijl").warning(f"A sheet holds {room:,} works, so it shows the first {room:,}; {ONE_EACH}.")
-    return sheet(works[:room], drawing, f"The first {room:,} works; a sheet holds no more.")
+    return sheet(works, drawing)

@@ -18,7 +18,7 @@ from stijl.render.drawing import DEFAULT_SIZE, Drawing, millimetres_per_unit
 from stijl.render.page import Label, Mark, Page
 from stijl.render.palettes import shades_of
 from stijl.render.raster import with_bleed
-from stijl.render.source import NAMESPACE
+from stijl.render.source import NAMESPACE, SVG, carried_by, checksum_of
 
 OUTLINE, OUTLINE_SIDES = "M%g %gH%gV%gH%gz", [LEFT, TOP, RIGHT, BOTTOM, LEFT]
 LAYER = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" inkscape:groupmode="layer"'
@@ -36,7 +36,8 @@ def files(batch: Batch, drawing: Drawing) -> Iterator[bytes]:
     titles = [_title(info.title) for info in batch.infos]
     parts = _openings(batch, drawing, millimetres, bleeds), batch.info_rows.tolist(), write_each(batch), bodies
     for opening, row, source, body in zip(*parts, strict=True):
-        yield f"{opening}{titles[row]}{_metadata(source)}{body}</svg>\n".encode()
+        checksum = _checksum(body) if drawing.cut else checksum_of(body)
+        yield f"{opening}{titles[row]}{_metadata(source, checksum)}{body}</svg>\n".encode()
 
 
 def page_file(page: Page, drawing: Drawing) -> bytes:
@@ -44,8 +45,6 @@ def page_file(page: Page, drawing: Drawing) -> bytes:
     shapes = _shapes(works, ink(works.geometry, works.effort, bridged=True), drawing)
     placings = np.hstack([page.corners, page.sizes / works.geometry.canvas]).tolist()
     parts = [
-        _opening(width, height, "", 0, width, height),
-        _metadata(write(works)),
         f'<rect width="{width}" height="{height}" fill="#{page.ground:06x}"/>\n',
         *(
             f'<g transform="translate({x:g} {y:g}) scale({across:g} {down:g})">\n{shape}</g>\n'
@@ -53,14 +52,15 @@ def page_file(page: Page, drawing: Drawing) -> bytes:
         ),
         f'<g font-family="{FONTS}">\n',
         *map(_mark, page.marks),
-        "</g>\n</svg>\n",
+        "</g>\n",
     ]
-    return "".join(parts).encode()
+    opening, body = _opening(width, height, "", 0, width, height), "".join(parts)
+    return f"{opening}{_metadata(write(works), _checksum(body))}{body}</svg>\n".encode()
 
 
 def _openings(batch: Batch, drawing: Drawing, millimetres: Floats, bleeds: Floats) -> Iterator[str]:
     """True size, unless a size in pixels is asked for, or nothing speaks of a true one."""
-    for_print = drawing.bleed or drawing.cut or drawing.dpi
+    for_print = drawing.bleed or drawing.cut
     units = ["" if drawing.size else info.unit or ("mm" if for_print else "") for info in batch.infos]
     whole = batch.geometry.canvas + 2 * bleeds[:, None]
     true_scales = millimetres / np.array([MILLIMETRES.get(unit, np.nan) for unit in units])[batch.info_rows]
@@ -72,7 +72,7 @@ def _openings(batch: Batch, drawing: Drawing, millimetres: Floats, bleeds: Float
 
 def _opening(width: float, height: float, unit: str, origin: float, across: float, down: float) -> str:
     size, view = f'width="{width:g}{unit}" height="{height:g}{unit}"', f"{origin:g} {origin:g} {across:g} {down:g}"
-    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{view}">\n'
+    return f'<svg xmlns="{SVG}" {size} viewBox="{view}">\n'
 
 
 def _text(text: str) -> str:
@@ -83,8 +83,12 @@ def _title(title: str) -> str:
     return f"<title>{_text(title)}</title>\n" if title else ""
 
 
-def _metadata(source: str) -> str:
-    return f'<metadata><source xmlns="{NAMESPACE}">\n{_text(source)}</source></metadata>\n'
+def _metadata(source: str, checksum: str) -> str:
+    return f'<metadata><source xmlns="{NAMESPACE}" shapes="{checksum}">\n{_text(source)}</source></metadata>\n'
+
+
+def _checksum(body: str) -> str:
+    return carried_by(f'<svg xmlns="{SVG}">{_metadata("", "")}{body}</svg>'.encode(), "").present_checksum
 
 
 @functools.lru_cache(4096)

@@ -14,14 +14,17 @@ from stijl.api import extracting
 from stijl.api.files import save
 from stijl.engine.extraction.evidence import Extraction
 from stijl.engine.extraction.hints import CanvasLike, CornersLike, Hints, HintTable
-from stijl.files.atomic import STANDARD, new_folder, protecting, write_whole, writing_to
+from stijl.files.atomic import STANDARD, is_standard_output, together, write_whole
+from stijl.files.authorship import require_replaceable
+from stijl.files.folders import files_in
 from stijl.files.ids import UniqueIds
 from stijl.files.outputs import FIELD, safe_name
 from stijl.files.progress import progress
 from stijl.files.suffixes import FORMATS, PHOTOGRAPH, suffix_of
-from stijl.files.tables import write_table
+from stijl.files.tables import table_file, write_table
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import OutOfScopeError, Place, StijlError
+from stijl.grammar.inputs import open_input, protecting
 from stijl.grammar.kernel import in_threads
 from stijl.grammar.violations import violations
 from stijl.grammar.words import WHITE
@@ -101,17 +104,17 @@ class Album:
         """Write the works, their overlays and the summary, and answer with the exit status."""
         if overlay and suffix_of(overlay) != ".png":
             raise StijlError("an overlay is a PNG picture", "end its name in .png", Place(overlay))
-        named = [Path(name).resolve() for name in (out, overlay, summary) if name and name != STANDARD]
-        if len(set(named)) < len(named):
-            raise StijlError("two outputs have the same name", "give each its own")
+        if sum(is_standard_output(name) for name in (out or STANDARD, summary) if name) > 1:
+            raise StijlError("the works and the summary cannot share standard output", "name a file for one of them")
         rows: list[Row] = []
-        with protecting([*self.files, *([self.table.name] if self.table else [])]):
+        with protecting(self.files), together(), contextlib.ExitStack() as stack:
+            write_summary = stack.enter_context(table_file(summary)) if summary else None
             with contextlib.closing(self._works(rows, overlay, jobs)) as works:
                 if (first := next(works, None)) is not None:
                     save(itertools.chain([first], works), out, drawing, jobs=1)
             columns = dict(zip(Row._fields, zip(*rows, strict=True), strict=True))
-            if summary:
-                write_table(columns, summary)
+            if write_summary:
+                write_summary([columns])
         if len(rows) > 1:
             with contextlib.redirect_stdout(sys.stderr):
                 write_table(columns)
@@ -157,7 +160,7 @@ class Album:
 def _pictures_in(path: str) -> list[str]:
     if not Path(path).is_dir():
         return [path]
-    files = sorted(str(file) for file in Path(path).glob("[!.]*") if suffix_of(file) in SUFFIXES and not file.is_dir())
+    files = [file for file in files_in(Path(path)) if suffix_of(file) in SUFFIXES]
     if not files:
         raise StijlError("this folder holds no pictures", f"Stijl reads {', '.join(SUFFIXES)}", Place(path))
     return files
@@ -165,12 +168,14 @@ def _pictures_in(path: str) -> list[str]:
 
 def _read_table(name: str) -> HintTable:
     try:
-        return HintTable(Path(name).read_bytes(), name)
+        with open_input(name) as file:
+            return HintTable(file.read(), name)
     except OSError as error:
         raise StijlError(f"cannot read this: {error.strerror}", place=Place(name)) from None
 
 
 def _write_overlay(pattern: str, id: str, number: int, picture: bytes) -> None:
-    path = Path(FIELD.sub(lambda field: field[0].format(id=safe_name(id), n=number), pattern))
-    with writing_to(path), new_folder(path.parent):
-        write_whole(path, picture)
+    path = FIELD.sub(lambda field: field[0].format(id=safe_name(id), n=number), pattern)
+    if path != pattern:
+        require_replaceable(path)
+    write_whole(path, picture)

@@ -47,8 +47,7 @@ def draw_comparison(
     drawing, name = replace(drawing or Drawing(), **settings), format.lower().removeprefix(".")
     if name not in FORMATS:
         raise StijlError(f"'{format}' is no format for a picture", nearest_hint(name, FORMATS))
-    if drawing.cut or drawing.bleed or drawing.annotate:
-        raise StijlError("a comparison cannot be cut, annotated or have a bleed", "use 'stijl render' on one work")
+    drawing.require_only(("size", "palette", *(() if name == "svg" else ["dpi"])), "a comparison")
     writer: Format = importlib.import_module(f"stijl.render.{name}")
     page = comparison_page(comparison.a, comparison.b, comparison.edits, comparison.caveat, drawing)
     return writer.page_file(page, drawing)
@@ -102,8 +101,7 @@ def nearest(work: Works, collection: Works, top: int = 10, *, as_is: bool = Fals
     sought = _only(work, "A")
     template = Templates(sought.batch.geometry)[0]
     best, distances, views = Batch.join([]), np.zeros(0), np.zeros(0, np.int64)
-    batches = map(Batch.join, [collection] if isinstance(collection, Batch | Composition) else collection)
-    for block in in_blocks(batches, BLOCK):
+    for block in in_blocks(Batch.each(collection), BLOCK):
         by_view = template.distances(Outlines(block.geometry))[: 1 if as_is else None]
         least = by_view.min(axis=0)
         rows = np.flatnonzero(least < (distances[-1] if len(best) == top else np.inf))

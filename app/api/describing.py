@@ -1,5 +1,7 @@
 """Describing works: a table of measures, with a row for each."""
 
+import itertools
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -10,41 +12,87 @@ from stijl.api.rules import StyleLike
 from stijl.engine.measures.evaluator import Evaluator
 from stijl.engine.measures.table import STANDARD
 from stijl.engine.style import DEFAULT_STYLE, load_style
-from stijl.files.workers import in_blocks
-from stijl.grammar.batch import Batch
+from stijl.files.ids import identified
+from stijl.grammar.batch import NOT_GENERATED, Batch
 from stijl.grammar.legality import is_legal
 from stijl.grammar.rules import Expression
 
 BLOCK = 8192  # works measured at a time
+NOT_LISTED = ("sketch",)  # of meta: a whole file is too long to repeat in every row
 Columns = dict[str, Any]
 
 
 def describe(
     works: Works, measures: str | Sequence[str] = (), style: StyleLike = DEFAULT_STYLE, only: bool = False
 ) -> Columns:
-    """Columns with a row per work: who it is, the standard measures, and `measures`, in the language of rules.
+    """Columns with a row per work: who it is, the standard measures, `measures` in the language of rules, and `meta`.
 
-    `pandas.DataFrame` takes them as they are. `only` leaves out the standard measures; `style` judges `score`.
+    `pandas.DataFrame` takes them. `only` leaves out the standard measures and `meta`; `style` judges `score`.
     """
-    return joined(describe_blocks(works, measures, style, only))
+    blocks = [
+        (columns, {} if only else meta_columns(batch)) for batch, columns in measured(works, measures, style, only)
+    ]
+    keys = dict.fromkeys(key for _, meta in blocks for key in meta)
+    return joined(_with_meta(columns, meta, keys) for columns, meta in blocks)
 
 
 def describe_blocks(works: Works, measures: str | Sequence[str], style: StyleLike, only: bool) -> Iterator[Columns]:
-    """The same table a block of rows at a time, in bounded memory."""
-    texts, names = [measures] if isinstance(measures, str) else measures, dict[str, int]()
+    """The same table a block of rows at a time, in bounded memory.
+
+    The first block settles the columns. If there are more, a column `meta` has any later keys, as JSON.
+    """
+    blocks = measured(works, measures, style, only)
+    if only:
+        yield from (columns for _, columns in blocks)
+        return
+    head = list(itertools.islice(blocks, 2))
+    keys = list(meta_columns(head[0][0]))
+    for batch, columns in itertools.chain(head, blocks):
+        late = (
+            {key: text for key, text in info.meta.items() if key not in (*keys, *NOT_LISTED)} for info in batch.infos
+        )
+        meta = meta_columns(batch)
+        columns = _with_meta(columns, meta, keys)
+        if head[1:]:
+            texts = np.array([json.dumps(entries, ensure_ascii=False) if entries else "" for entries in late], object)
+            columns["meta"] = texts[batch.info_rows]
+        yield columns
+
+
+def measured(
+    works: Works, measures: str | Sequence[str], style: StyleLike, only: bool
+) -> Iterator[tuple[Batch, Columns]]:
+    """Each block of works, with its columns but for `meta`."""
+    texts, names = [measures] if isinstance(measures, str) else [*measures], dict[str, int]()
+    judging = style if style == DEFAULT_STYLE else load_style(style)  # the default is loaded only if it is used
     for batch in blocks_of(works):
+        batch.require_canvases("measured")
         names |= _point_names(batch)
         wanted = {**({} if only else STANDARD), **{text.strip(): _parsed(text, names, batch) for text in texts}}
-        evaluator = Evaluator(batch, lambda works: load_style(style).scorer(works))
-        measured = {name: evaluator.column(expression) for name, expression in wanted.items()}
-        yield {**identities(batch, "parent", "change"), "legal": is_legal(batch), **measured}
+        evaluator = Evaluator(batch, lambda works: load_style(judging).scorer(works))
+        values = {name: evaluator.column(expression) for name, expression in wanted.items()}
+        yield batch, {**identities(batch, "parent", "change"), "legal": is_legal(batch), **values}
 
 
 def blocks_of(works: Works) -> Iterator[Batch]:
     """At least one block, so that no works still make a table with its columns."""
-    blocks = in_blocks(Batch.each(works), BLOCK)
+    blocks = identified(Batch.each(works), BLOCK)
     yield next(blocks, Batch.join([]))
     yield from blocks
+
+
+def meta_columns(batch: Batch) -> Columns:
+    """A column of texts for each key."""
+    keys = dict.fromkeys(key for info in batch.infos for key in info.meta if key not in NOT_LISTED)
+    meta = {key: np.array([info.meta.get(key, "") for info in batch.infos], object)[batch.info_rows] for key in keys}
+    if (generated := batch.numbers != NOT_GENERATED).any():
+        meta["index"] = np.where(generated, batch.numbers.astype(str).astype(object), meta.get("index", ""))
+    return meta
+
+
+def _with_meta(columns: Columns, meta: Columns, keys: Iterable[str]) -> Columns:
+    absent, taken = np.full(len(columns["id"]), "", object), {*columns, "meta"}
+    return columns | {f"meta_{key}" if key in taken else key: meta.get(key, absent) for key in keys}
 
 
 def identities(batch: Batch, *further: str) -> Columns:

@@ -35,7 +35,7 @@ def extract(
     lines_only: bool = False,
     force: bool = False,
 ) -> Extraction:
-    """Read the composition in a JPEG, PNG, WebP or TIFF picture: a path, bytes or an open file.
+    """Read the composition in a picture, such as a JPEG, PNG or HEIC: a path, bytes or an open file.
 
     The result has the `composition`, legal or not, the `corners` of its canvas, and the `doubts`. The options are those
     of `stijl extract`. A picture that the grammar does not describe raises `OutOfScopeError`, unless `force` is set.

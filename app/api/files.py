@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from stijl.files.atomic import PathLike
 from stijl.files.extras import extras_of
-from stijl.files.ids import UniqueIds, selected, with_missing_ids
+from stijl.files.ids import identified, selected
 from stijl.files.inputs import OnError, find_inputs, opened, read_inputs
 from stijl.files.suffixes import suffix_of
 from stijl.files.writers import Settings
@@ -58,11 +58,10 @@ def save(
     Parquet and WebDataset also hold `scores`, and `measures`: True for the columns of `describe`, or expressions.
     """
     from stijl.files.outputs import output_for
-    from stijl.files.workers import Cores, in_blocks
+    from stijl.files.workers import Cores
 
     output = output_for(out, Settings(drawing, extras_of(measures, scores)), format)
-    batches = Batch.each(works)
-    blocks = map(UniqueIds(), with_missing_ids(in_blocks(batches, output.block), "work"))
+    blocks = identified(Batch.each(works), output.block)
     with contextlib.closing(Cores(jobs).map(output.encode, blocks, output.holds_gil)) as encoded:
         output.write(encoded)
 

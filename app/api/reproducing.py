@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stijl import datasets
-from stijl.files.atomic import PathLike, whole_file
+from stijl.files.atomic import PathLike, together, whole_file
+from stijl.files.authorship import require_replaceable
 from stijl.grammar.errors import StijlError
 
 if TYPE_CHECKING:
@@ -29,8 +30,10 @@ def reproduce(out: PathLike | None = None, *, seed: int = 0, repeats: int = 10) 
     study = Study(paper, catalogue, seed, repeats)
     if out is None:
         return make_report(study)
+    for name in (PAGE, NUMBERS):
+        require_replaceable(Path(out) / name)
     # Opened first, so that a folder that cannot be written fails at once.
-    with whole_file(Path(out) / PAGE) as page, whole_file(Path(out) / NUMBERS) as numbers:
+    with together(), whole_file(Path(out) / PAGE) as page, whole_file(Path(out) / NUMBERS) as numbers:
         report = make_report(study)
         page.write(report.html.encode())
         numbers.write(report.to_json().encode())

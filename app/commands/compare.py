@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import stijl
 from stijl.commands._drawing import DrawingOptions
-from stijl.commands._options import Inputs
+from stijl.commands._options import Inputs, refuse_unused
 from stijl.commands._tables import AsJson, if_few
 from stijl.grammar.errors import Place, StijlError
 
@@ -46,6 +46,8 @@ def compare(
     stijl compare works.stijl works.stijl --select one --select-b another --json
     """
     share = None if tolerance is None else _share(tolerance)
+    if Path(out or "").suffix.lower() in ("", *TABLES):
+        refuse_unused("unless -o names a picture", drawing)
     with Inputs([a], [select] if select else None) as first, Inputs([b], select_b) as second:
         one, _ = if_few(first.batches(), 1)
         if one is None:
@@ -56,6 +58,7 @@ def compare(
         if other is not None and top is None:
             _report(stijl.compare(one, other, tolerance=share, as_is=as_is), as_json, out, drawing.drawing())
         else:
+            refuse_unused("on a ranking, which lists no edits", tolerance=tolerance)
             ranking = stijl.nearest(one, batches, USUAL_TOP if top is None else top, as_is=as_is)
             _rank(ranking, as_json, out, drawing.drawing())
 

@@ -4,7 +4,7 @@ from typer import Option
 
 import stijl
 from stijl.commands._drawing import DrawingOptions
-from stijl.commands._options import Inputs, Jobs, Output, Saving
+from stijl.commands._options import Inputs, Jobs, Output, Saving, refuse_unused
 
 
 def convert(
@@ -31,6 +31,7 @@ def convert(
             from stijl.api.files import box_table_moves
             from stijl.files.tables import write_table
 
+            refuse_unused("with --moves", saving, drawing, jobs=jobs)
             write_table(box_table_moves(inputs.paths, inputs.select), out)
         else:
             stijl.save(inputs.batches(), out, drawing.drawing(), jobs=jobs, **saving.keywords())

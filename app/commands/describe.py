@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from stijl.commands._options import Inputs
-from stijl.commands._tables import AsJson, Judge, TableOutput, if_few, noting_illegal
+from stijl.commands._tables import AsJson, Judge, TableOutput, if_few, noting_illegal, table_suffix
+from stijl.grammar.errors import StijlError
 
 ON_A_TERMINAL = ("id", "year", "legal", "system", "vertical", "horizontal", "max_order", "colored", "balance")
 
@@ -17,7 +18,7 @@ def describe(
             "--measure", "-m", metavar="EXPR", help="A further column, in the language of rules. May be repeated."
         ),
     ] = None,
-    only: Annotated[bool, typer.Option("--only", help="Leave out the standard measures.")] = False,
+    only: Annotated[bool, typer.Option("--only", help="Leave out the standard measures and meta.")] = False,
     style: Judge = "mondrian",
     as_json: AsJson = False,
     out: TableOutput = None,
@@ -33,9 +34,14 @@ def describe(
     """
     from stijl.api.describing import describe_blocks
     from stijl.api.portraits import portrait
+    from stijl.engine.measures.table import mentions_score
+    from stijl.engine.style import DEFAULT_STYLE
     from stijl.files.tables import write_table
 
     measures, for_people = [text.strip() for text in measure or []], out is None and not as_json and not only
+    suffix = table_suffix(out, as_json)
+    if style != DEFAULT_STYLE and not any(map(mentions_score, measures)):
+        raise StijlError("--style has no effect unless a score is measured", "add --measure score, or leave it out")
     with inputs:
         few, batches = if_few(inputs.batches("Measuring"), 1)
         blocks = noting_illegal(describe_blocks(batches, measures, style, only), inputs)
@@ -45,4 +51,4 @@ def describe(
             return
         if for_people and sys.stdout.isatty():
             blocks = ({name: block[name] for name in (*ON_A_TERMINAL, *measures)} for block in blocks)
-        write_table(blocks, out, ".json" if as_json and out in (None, "-") else None)
+        write_table(blocks, out, suffix)

@@ -9,7 +9,7 @@ from stijl.commands._options import Jobs, Output
 
 Pictures = Annotated[
     list[str],
-    typer.Argument(metavar="IMAGE...", help="JPEG, PNG, WebP or TIFF files, or folders; - is standard input."),
+    typer.Argument(metavar="IMAGE...", help="JPEG, PNG, HEIC and other pictures, or folders; - is standard input."),
 ]
 INFO_HELP = "A table with a row for each file: its id, year, size, corners, turn and any labels."
 OVERLAY_HELP = "Draw the result over the photograph. With several, {id} makes a file each."
@@ -23,10 +23,16 @@ def extract(
     info: Annotated[str | None, Option(metavar="TABLE.csv", help=INFO_HELP)] = None,
     overlay: Annotated[str | None, Option(metavar="PNG", help=OVERLAY_HELP)] = None,
     corners: Annotated[str | None, Option(metavar="POINTS", help=CORNERS_HELP)] = None,
-    canvas: Annotated[str | None, Option(metavar="WxH", help="The true size, such as 59.5x60cm.")] = None,
+    canvas: Annotated[str | None, Option(metavar="WxH", help="The true size, width first, such as 59.5x60cm.")] = None,
     turn: Annotated[int | None, Option(metavar="DEGREES", help="Turn the work clockwise, to stand upright.")] = None,
     lines_only: Annotated[bool, Option("--lines-only", help="Read a tracing, and assert no colours.")] = False,
-    force: Annotated[bool, Option("--force", help="Read even what seems to be outside the grammar.")] = False,
+    force: Annotated[
+        bool,
+        Option(
+            "--force",
+            help="Read even what seems out of scope, or unlike --canvas.",
+        ),
+    ] = False,
     summary: Annotated[str | None, Option(metavar="TABLE", help="Write the summary as .csv, .json or .txt.")] = None,
     jobs: Jobs = None,
 ) -> None:

@@ -7,7 +7,8 @@ import signal
 import stat
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -68,14 +69,67 @@ def partial_name(path: Path) -> Path:
     return path.with_name(f".{path.name[:40]}.{os.urandom(6).hex()}{PARTIAL}")
 
 
+class Delivery:
+    """Hidden files and folders that wait for their names. None takes its name until all may."""
+
+    def __init__(self, tidying: contextlib.ExitStack) -> None:
+        self.tidying = tidying  # removes whatever is still hidden at the end
+        self.moves: list[tuple[str, str]] = []  # from where to where
+        self.notices: list[Callable[[], None]] = []  # given once all is in place
+
+    def finish(self) -> None:
+        if len(self.moves) == 1 and not os.path.lexists(self.moves[0][1]):
+            os.replace(*self.moves[0])  # noqa: PTH105 (texts are quicker, for a file each)
+            return
+        taken: set[str] = set()
+        for _, target in self._files():
+            require_no_input(target)  # it may have been read since its output was opened
+            if target in taken:
+                raise OutputError("two outputs have this same name", "give each its own", Place(target))
+            if len(self.moves) > 1:
+                taken.add(target)
+        for source, target in self._files(make_folders=True):
+            try:
+                os.replace(source, target)  # noqa: PTH105
+            except OSError:
+                with writing_to(target):
+                    raise
+        for notice in self.notices:
+            notice()
+
+    def _files(self, make_folders: bool = False) -> Iterator[tuple[str, str]]:
+        for source, target in self.moves:
+            if Path(source).is_file():
+                yield source, target
+            for folder, _, names in os.walk(source):
+                there = target + folder.removeprefix(source)
+                if make_folders:
+                    with writing_to(there):
+                        Path(there).mkdir(parents=True, exist_ok=True)
+                yield from ((f"{folder}{os.sep}{name}", f"{there}{os.sep}{name}") for name in names)
+
+
+_delivery: ContextVar[Delivery | None] = ContextVar("delivery", default=None)
+
+
+@contextlib.contextmanager
+def together() -> Iterator[Delivery]:
+    """All that is written in this block appears at its end, or none does. Nested blocks wait for the outermost."""
+    if outer := _delivery.get():
+        yield outer
+        return
+    with contextlib.ExitStack() as tidying:
+        tidying.callback(_delivery.reset, _delivery.set(delivery := Delivery(tidying)))
+        yield delivery
+        delivery.finish()
+
+
 @contextlib.contextmanager
 def whole_file(out: PathLike | None) -> Iterator[BinaryIO]:
     """A file that takes its name only if the block ends well. With no name, or `-`, it is standard output."""
     if out is None or is_standard_output(out):
-        with writing_to("standard output"):
-            sys.stdout.flush()
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+        with writing_to("standard output"), _standard_output() as stream:
+            yield stream
         return
     require_no_input(out)
     with writing_to(out):
@@ -84,8 +138,26 @@ def whole_file(out: PathLike | None) -> Iterator[BinaryIO]:
                 yield file
             return
         path = Path(os.path.realpath(out))
-        with new_folder(path.parent), _renamed_to(path) as partial, _LongFile(partial) as file:
-            yield file
+        with together() as delivery:
+            delivery.tidying.enter_context(new_folder(path.parent))
+            delivery.tidying.callback((partial := partial_name(path)).unlink, missing_ok=True)
+            with _LongFile(partial) as file:
+                yield file
+            if path.exists():
+                partial.chmod(stat.S_IMODE(path.stat().st_mode))
+            delivery.moves.append((str(partial), str(path)))
+
+
+@contextlib.contextmanager
+def _standard_output() -> Iterator[BinaryIO]:
+    """Always buffered, since an unbuffered stream may take only a part of what it is given."""
+    sys.stdout.flush()
+    if isinstance(sys.stdout.buffer, io.FileIO):
+        with open(sys.stdout.fileno(), "wb", closefd=False) as buffered:
+            yield buffered
+    else:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
 
 
 class _LongFile(io.BufferedWriter):
@@ -121,16 +193,3 @@ def new_folder(folder: Path) -> Iterator[None]:
             with contextlib.suppress(OSError):
                 level.rmdir()
         raise
-
-
-@contextlib.contextmanager
-def _renamed_to(path: Path) -> Iterator[Path]:
-    partial = partial_name(path)
-    try:
-        yield partial
-        require_no_input(path)  # it may have been read meanwhile
-        if path.exists():
-            partial.chmod(stat.S_IMODE(path.stat().st_mode))
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

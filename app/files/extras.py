@@ -36,10 +36,11 @@ class Extras:
     def columns(self, batch: Batch) -> dict[str, Any]:
         if not self:
             return {}
-        from stijl.api.describing import describe
+        from stijl.api.describing import joined, measured
         from stijl.engine.style import DEFAULT_STYLE
 
-        columns = describe(batch, self.expressions, self.style or DEFAULT_STYLE, only=not self.standard)
+        blocks = measured(batch, self.expressions, self.style or DEFAULT_STYLE, only=not self.standard)
+        columns = joined(columns for _, columns in blocks)
         return {name: column for name, column in columns.items() if name not in IDENTITIES}
 
 

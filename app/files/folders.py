@@ -4,16 +4,16 @@ import functools
 import logging
 from pathlib import Path
 
-from stijl.files.suffixes import READERS, is_picture, suffix_of
+from stijl.files.suffixes import FORMATS, READERS, is_picture, suffix_of
 from stijl.grammar.errors import Place, StijlError
 
 MANIFEST = "_manifest.json"  # marks a folder of shards; table libraries pass over names that begin like this
+NO_WORKS = ("", ".txt", ".md", ".json", ".html", ".log", ".ini", ".db", ".xmp", ".py", ".ipynb")
 
 
 def works_in(folder: Path) -> list[str]:
     """A folder's files of works or, if it has none, its pictures: those beside works are mostly pictures of them."""
-    visible = sorted(str(path) for path in folder.iterdir() if not path.name.startswith(".") and not path.is_dir())
-    files = [name for name in visible if suffix_of(name) in READERS]
+    files = files_in(folder)
     pictures = [name for name in files if is_picture(name)]
     works = [name for name in files if not is_picture(name) and not _is_other_table(name)]
     if works and pictures:
@@ -21,6 +21,20 @@ def works_in(folder: Path) -> list[str]:
     if not works and not pictures:
         raise StijlError("this folder holds no works", f"Stijl reads {', '.join(READERS)}", Place(str(folder)))
     return works or pictures
+
+
+def files_in(folder: Path) -> list[str]:
+    """Those that Stijl has a reader for. Any other that may hold a work is mentioned."""
+    visible = sorted(str(path) for path in folder.iterdir() if not path.name.startswith(".") and not path.is_dir())
+    if unread := [name for name in visible if suffix_of(name) not in (*FORMATS, *NO_WORKS)]:
+        _mention_unread(unread[0], len(unread) - 1)
+    return [name for name in visible if suffix_of(name) in READERS]
+
+
+@functools.cache
+def _mention_unread(first: str, more: int) -> None:
+    which = f"{first} and {more:,} more are" if more else f"{first} is"
+    logging.getLogger("stijl").warning("%s left out: Stijl reads no files of that kind.", which)
 
 
 @functools.cache

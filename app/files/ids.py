@@ -8,9 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from stijl.files.keys import SeenKeys
+from stijl.files.workers import in_blocks
 from stijl.grammar.batch import NOT_GENERATED, Batch
 from stijl.grammar.errors import StijlError, nearest_hint
 
+NAMED_AT_A_TIME = 8192  # works
 SUGGESTED_FROM = 5000  # ids, of those read, in which the nearest to an unknown one is sought
 
 
@@ -50,6 +52,12 @@ def with_missing_ids(batches: Iterable[Batch], stem: str) -> Iterator[Batch]:
     for batch in batches:
         lacking = np.array([not info.id for info in batch.infos], bool)[batch.info_rows]
         yield with_ids(batch, dict(zip(np.flatnonzero(lacking).tolist(), names, strict=False)))
+
+
+def identified(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
+    """Blocks of up to `size` works, under the unique ids that every file and table gives them."""
+    # Which of two repeats is renamed first depends on the blocks, so they are the same for all.
+    return in_blocks(map(UniqueIds(), with_missing_ids(in_blocks(batches, NAMED_AT_A_TIME), "work")), size)
 
 
 def selected(batches: Iterable[Batch], select: Sequence[str]) -> Iterator[Batch]:

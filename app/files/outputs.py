@@ -1,6 +1,8 @@
 """What users name as output: one file, standard output, or a pattern that makes a file for each work."""
 
 import contextlib
+import functools
+import glob
 import itertools
 import logging
 import os
@@ -19,11 +21,12 @@ from stijl.files.atomic import (
     is_standard_output,
     new_folder,
     partial_name,
-    require_no_input,
+    together,
     uninterrupted,
     whole_file,
     writing_to,
 )
+from stijl.files.authorship import mention_leftovers, require_replaceable
 from stijl.files.suffixes import FORMATS, suffix_of, writer_for
 from stijl.files.writers import Part, Settings, Writer
 from stijl.grammar.batch import Batch
@@ -85,9 +88,9 @@ class OneFile:
     encode_locally = encode
 
     def write(self, parts: Iterable[Part]) -> None:
-        with contextlib.ExitStack() as stack:
+        with together() as delivery, contextlib.ExitStack() as stack:
             # Opened before any work is done, and named last: the files that go with it are there by then.
-            main = stack.enter_context(whole_file(self.name))
+            main, unused = stack.enter_context(whole_file(self.name)), set(self.writer.tags)
 
             def open_file(tag: str) -> BinaryIO:
                 if tag and (self.name == STANDARD or not Path(main.name).is_file()):
@@ -95,9 +98,15 @@ class OneFile:
                         "The file 'NAME%s' is left out: name a file to get it.", tag + self.writer.suffix
                     )
                     return stack.enter_context(Path(os.devnull).open("wb"))
-                return stack.enter_context(whole_file(tagged(self.name, tag))) if tag else main
+                if not tag:
+                    return main
+                unused.remove(tag)
+                require_replaceable(tagged(self.name, tag))
+                return stack.enter_context(whole_file(tagged(self.name, tag)))
 
             self.writer.write(parts, open_file)
+            if others := [name for tag in unused if Path(name := tagged(self.name, tag)).exists()]:
+                delivery.notices.append(functools.partial(mention_leftovers, others))
 
 
 @dataclass(frozen=True)
@@ -114,6 +123,7 @@ class FileEach:
 
     @staticmethod
     def named(name: str, writer: Writer, numbered: bool) -> "FileEach":
+        writer.require_fitting_each()
         levels = Path(name).parts
         fixed = next(i for i, level in enumerate(levels) if FIELD.search(level))
         if ".." in levels[fixed:]:
@@ -138,22 +148,27 @@ class FileEach:
         return []
 
     def write(self, parts: Generator[list[Encoded], None, None]) -> None:
-        with writing_to(self.root / self.pattern), new_folder(self.gathering):
-            try:
-                with contextlib.closing(parts):  # so that no worker is still adding files when they are removed
-                    self._gather(itertools.chain.from_iterable(parts))
-                for file in self.gathering.rglob("*") if self.root.exists() else ():
-                    require_no_input(self.root / file.relative_to(self.gathering))
-                _move_into(self.gathering, self.root)
-            finally:
-                with uninterrupted():
-                    shutil.rmtree(self.gathering, ignore_errors=True)
+        with writing_to(self.root / self.pattern), together() as delivery:
+            has_others = self.root.exists()
+            delivery.tidying.enter_context(new_folder(self.gathering))
+            delivery.tidying.callback(_remove, self.gathering)
+            with contextlib.closing(parts):  # so that no worker is still adding files when they are removed
+                self._gather(itertools.chain.from_iterable(parts))
+            delivery.moves.append((str(self.gathering), os.path.realpath(self.root)))
+            if has_others:
+                delivery.notices.append(functools.partial(mention_leftovers, self._others()))
+
+    def _others(self) -> list[str]:
+        """The files that the pattern fits, and that are not about to be replaced."""
+        fitting = "*".join(map(glob.escape, FIELD.split(self.pattern)))
+        old, new = (set(glob.iglob(fitting, root_dir=folder)) for folder in (self.root, self.gathering))  # noqa: PTH207
+        return [str(self.root / name) for name in sorted(old - new)]
 
     def _gather(self, works: Iterable[Encoded]) -> None:
         may_replace, is_nested = self.root.exists(), len(Path(self.pattern).parts) > 1
         for name, content in self._files(works):
             if may_replace:
-                require_no_input(f"{self.root}/{name}")
+                require_replaceable(f"{self.root}/{name}")
             if is_nested:
                 (self.gathering / name).parent.mkdir(parents=True, exist_ok=True)
             with open(f"{self.gathering}/{name}", "xb") as file:  # noqa: PTH123 (quicker)
@@ -190,13 +205,6 @@ def safe_name(id: str) -> str:
     return f"_{name}" if not name or DEVICES.match(name) else name
 
 
-def _move_into(source: Path, target: Path) -> None:
-    if not target.is_dir():
-        source.replace(target)
-        return
-    with os.scandir(source) as entries:
-        for entry in entries:
-            if entry.is_dir():
-                _move_into(Path(entry), target / entry.name)
-            else:
-                os.replace(entry, f"{target}/{entry.name}")  # noqa: PTH105 (quicker)
+def _remove(folder: Path) -> None:
+    with uninterrupted():
+        shutil.rmtree(folder, ignore_errors=True)

@@ -28,7 +28,8 @@ FORMATS = {
     ".svg": Format(readers.svg, writers.Picture, is_picture=True),
     ".png": Format(readers.photograph, writers.Picture, is_picture=True),
     ".pdf": Format(None, writers.Picture, is_picture=True),
-    **dict.fromkeys((".jpg", ".jpeg", ".webp", ".tif", ".tiff"), PHOTOGRAPH),
+    **dict.fromkeys((".jpg", ".jpeg", ".jfif", ".jpe", ".webp", ".tif", ".tiff"), PHOTOGRAPH),
+    **dict.fromkeys((".heic", ".heif", ".hif", ".avif", ".gif", ".bmp"), PHOTOGRAPH),
 }
 READERS = {suffix: format.read for suffix, format in FORMATS.items() if format.read}
 WRITERS = {suffix: format.writer for suffix, format in FORMATS.items() if format.writer}
@@ -39,9 +40,9 @@ OPENINGS = {
     ".parquet": rb"PAR1",
     ".mat": rb"MATLAB",
     ".svg": rb"\s*<",
-    ".png": rb"\x89PNG|\xff\xd8\xff|RIFF|II\*\0|MM\0\*",  # or any other photograph
+    ".png": rb"\x89PNG|\xff\xd8\xff|RIFF|II\*\0|MM\0\*|GIF8[79]a|\0\0..ftyp|(?s:BM.{4}\0\0)",  # or any other photograph
     ".tar": rb"(?s).{257}ustar",
-    ".csv": rb"(?is).*painting[_ ]id\W+feature",
+    ".csv": rb"(?i)(?s:.*?)(?<![^\r\n])(?=[^#\r\n]*\bfeature\b)[^#\r\n]*\b(painting[_ ]id|height)\b",
 }
 
 

@@ -1,5 +1,6 @@
 """Tables of results, a row per work: for a terminal, or as CSV, JSON Lines or Parquet."""
 
+import contextlib
 import csv
 import io
 import itertools
@@ -21,11 +22,18 @@ def write_table(table: Columns | Iterable[Columns], out: PathLike | None = None,
 
     With no `out` they go to standard output, by default aligned for reading.
     """
+    with table_file(out, suffix) as write:
+        write([table] if isinstance(table, Mapping) else table)
+
+
+@contextlib.contextmanager
+def table_file(out: PathLike | None, suffix: str | None = None) -> Iterator[Callable[[Iterable[Columns]], None]]:
+    """Opened before the table is made, so that a name that will not do is refused at once."""
     suffix = suffix or (".txt" if out is None or is_standard_output(out) else Path(out).suffix.lower())
     if suffix not in WRITERS:
         raise StijlError(f"a table cannot be written as '{suffix}'", nearest_hint(suffix, WRITERS), Place(str(out)))
     with whole_file(out) as file:
-        WRITERS[suffix]([table] if isinstance(table, Mapping) else table, file)
+        yield lambda blocks: WRITERS[suffix](blocks, file)
 
 
 def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:

@@ -3,30 +3,75 @@
 import hashlib
 import io
 import itertools
+import json
+import math
 import re
 import tarfile
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
+
+import orjson
 
 from stijl.files.tables import Columns, json_rows
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.formats import json_lines
+from stijl.grammar.formats.info_json import PLAIN
 from stijl.render.drawing import Drawing
 from stijl.render.raster import Pixels
 
 END = bytes(2 * tarfile.BLOCKSIZE)
 MAX_JSON = 2**24  # bytes of one work
 BLOCK = 4096  # works that are read at a time
+SAMPLED = 5  # the first works of an archive, from which Hugging Face's loader takes the types of all
+GAP_DEFAULTS = {"start_gap": 0.0, "end_gap": 0.0, "start_fill": "both", "end_fill": "both"}
+BARE_CANVAS = re.compile(rb'\{"shade":"","color":"white",[^{}]*\}(?=\])')  # a colour that is there only for its type
 
 
-def encode(batch: Batch, drawing: Drawing, extras: Columns) -> bytes:
+class Members(NamedTuple):
+    """Those of a block of works. Its first work comes in two forms."""
+
+    opening: bytes  # for the start of an archive
+    first: bytes
+    rest: bytes
+
+
+def encode(batch: Batch, drawing: Drawing, extras: Columns) -> Members:
     """Members for each work: `.png` and `.json` and, on request, `.colors.png`, `.orders.png` and `.measures.json`."""
-    contents = {**_pictures(batch, drawing), "json": json_lines.encode(batch).splitlines()}
+    contents = {**_pictures(batch, drawing), "json": json_lines.encode(batch, typed=True).splitlines()}
     if extras:
         contents["measures.json"] = [row.encode() for row in json_rows(extras)]
-    keys = enumerate(map(_key, batch.ids))
-    return b"".join(_member(f"{key}.{kind}", each[i]) for i, key in keys for kind, each in contents.items())
+    keys = [*map(_key, batch.ids)]
+
+    def members(i: int) -> bytes:
+        return b"".join([_member(f"{keys[i]}.{kind}", each[i]) for kind, each in contents.items()])
+
+    first, rest = members(0), b"".join(map(members, range(1, len(keys))))
+    contents["json"][0] = _work_with_types(contents["json"][:SAMPLED])
+    if extras:
+        contents["measures.json"][0] = _measures_with_types(contents["measures.json"][:SAMPLED], extras)
+    return Members(members(0), first, rest)
+
+
+def _work_with_types(texts: list[bytes]) -> bytes:
+    """The first work, with its defaults spelt out. Loaders such as Hugging Face's keep only the keys seen early."""
+    work, *others = map(json.loads, texts)
+    work |= {key: "" for key, kind in PLAIN.items() if kind is str and key not in work}
+    for line in work["lines"][:1]:
+        line |= {key: default for key, default in GAP_DEFAULTS.items() if key not in line}
+    if not any(each["colors"] for each in (work, *others)):
+        sides = {"left": 0.0, "top": 0.0, "right": work["width"], "bottom": work["height"]}
+        work["colors"] = [{"shade": "", "color": "white", **sides}]
+    for color in work["colors"][:1]:
+        color.setdefault("shade", "")
+    return orjson.dumps(work)
+
+
+def _measures_with_types(texts: list[bytes], extras: Columns) -> bytes:
+    """A measure that is null in every early work would get no type, so there it is NaN."""
+    rows = [*map(json.loads, texts)]
+    unknown = {name: math.nan for name in extras if all(row[name] is None for row in rows)}
+    return json.dumps(rows[0] | unknown, ensure_ascii=False).encode()
 
 
 def _pictures(batch: Batch, drawing: Drawing) -> dict[str, list[bytes]]:
@@ -76,7 +121,7 @@ def _json_members(file: BinaryIO, name: str) -> Iterator[bytes]:
                 if is_work and member.isfile() and (content := archive.extractfile(member)):
                     if member.size > MAX_JSON:
                         raise LimitError(f"{member.name} is over the limit of {MAX_JSON:,} bytes", place=Place(name))
-                    yield b" ".join(content.read().splitlines()) + b"\n"
+                    yield BARE_CANVAS.sub(b"", b" ".join(content.read().splitlines())) + b"\n"
             # tarfile takes a file that stops between two members, or a damaged header, for a proper end.
             if archive.fileobj.read(tarfile.BLOCKSIZE) != END[: tarfile.BLOCKSIZE]:
                 raise tarfile.ReadError("it has no end mark")

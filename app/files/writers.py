@@ -16,6 +16,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import StijlError
 
 if TYPE_CHECKING:
+    from stijl.files.web_dataset import Members
     from stijl.render.drawing import Drawing
 
 Part = Any  # a block of works, as its writer encodes it
@@ -39,6 +40,7 @@ class Writer(ABC):
     holds_gil: ClassVar[bool] = False  # while encoding, so that only processes can share the work
     is_text: ClassVar[bool] = False
     draws: ClassVar[bool] = False
+    tags: ClassVar[tuple[str, ...]] = ()  # of the files that may go with the output
     has_room_for_extras: ClassVar[bool] = False
     shard_size: ClassVar[int | None] = 100_000  # works, by default; None where a file holds few
 
@@ -46,6 +48,17 @@ class Writer(ABC):
         if self.settings.extras and not self.has_room_for_extras:
             hint = "write .parquet or .tar, or get a table from 'stijl describe' or 'stijl score'"
             raise StijlError(f"a '{self.suffix}' file has no room for measures or scores", hint)
+        if self.settings.drawing:
+            self.require_fitting(self.settings.drawing)
+
+    def require_fitting(self, drawing: Drawing) -> None:
+        """Refuse the settings that would have no effect."""
+        drawing.require_only((), f"a '{self.suffix}' file")
+
+    def require_fitting_each(self) -> None:
+        """The same, where each work has a file of its own."""
+        if (drawing := self.settings.drawing) and not drawing.sheet:
+            drawing.require_no_layout("a file for each work")
 
     @property
     def block(self) -> int:
@@ -112,6 +125,7 @@ class JsonLines(Writer):
 
 class BoxTable(Writer):
     is_text = True
+    tags = ("-info",)
 
     def encode(self, batch: Batch) -> tuple[bytes, bytes]:
         from stijl.grammar.formats import box_table, info_table
@@ -151,7 +165,11 @@ class Arrays(Writer):
     """An array of images and, with masks, `-colors.npy` and `-orders.npy` beside it."""
 
     draws = True
+    tags = ("-colors", "-orders")
     shard_size = 10_000
+
+    def require_fitting(self, drawing: Drawing) -> None:
+        drawing.require_fitting("arrays")
 
     @property
     def block(self) -> int:
@@ -162,7 +180,7 @@ class Arrays(Writer):
     def encode(self, batch: Batch) -> dict[str, Any]:
         from stijl.render.arrays import to_arrays
 
-        arrays = zip(("", "-colors", "-orders"), to_arrays(batch, self.drawing), strict=True)
+        arrays = zip(("", *self.tags), to_arrays(batch, self.drawing), strict=True)
         return {tag: array for tag, array in arrays if array is not None}
 
     def write(self, parts: Iterable[dict[str, Any]], open_file: Opener) -> None:
@@ -191,6 +209,10 @@ class WebDataset(Writer):
     shard_size = 5000
     DEFAULT_SIZE = 256  # pixels
 
+    def require_fitting(self, drawing: Drawing) -> None:
+        drawing.require_fitting("arrays" if drawing.masks or drawing.stretch else "png")
+        self.require_fitting_each()
+
     @property
     def drawing(self) -> Drawing:
         drawing = super().drawing
@@ -200,15 +222,18 @@ class WebDataset(Writer):
     def block(self) -> int:
         return max(1, min(256, BLOCK_BYTES * 4 // (3 * (self.drawing.size or 4096) ** 2)))
 
-    def encode(self, batch: Batch) -> bytes:
+    def encode(self, batch: Batch) -> Members:
         from stijl.files.web_dataset import encode
 
         return encode(batch, self.drawing, self.settings.extras.columns(batch))
 
-    def write(self, parts: Iterable[bytes], open_file: Opener) -> None:
+    def write(self, parts: Iterable[Members], open_file: Opener) -> None:
         from stijl.files.web_dataset import END
 
-        super().write(itertools.chain(parts, [END]), open_file)
+        file = open_file("")
+        for number, members in enumerate(parts):
+            file.writelines([members.first if number else members.opening, members.rest])
+        file.write(END)
 
 
 class Picture(Writer):
@@ -216,6 +241,9 @@ class Picture(Writer):
 
     draws = True
     shard_size = None
+
+    def require_fitting(self, drawing: Drawing) -> None:
+        drawing.require_fitting(self.suffix[1:])
 
     def encode(self, batch: Batch) -> Batch:
         return batch

@@ -26,6 +26,7 @@ class Room(NamedTuple):
 
 def features(batch: Batch) -> Floats:
     """[work, feature], in the order of `FEATURES`. Every value is finite, and none is negative in a legal work."""
+    batch.require_canvases("measured")
     geometry = batch.geometry
     squares = int((np.diff(geometry.x_offsets) * np.diff(geometry.y_offsets)).max(initial=0))
     room = Room(np.empty(2 * squares, STROKE), np.empty(squares, RECTANGLE), np.empty(squares, RECTANGLE))

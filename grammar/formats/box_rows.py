@@ -50,7 +50,7 @@ def decimals_for(longer_sides: Floats) -> Ints:
 
 def in_ticks(geometry: Geometry, decimals: Ints) -> Geometry:
     """Every length is rounded to ten ticks, so that half a width is a whole number of them."""
-    return _rescaled(geometry, decimals, _rounded)
+    return rescaled(geometry, 10.0**decimals, _rounded)
 
 
 def _rounded(lengths: Floats, scale: Floats) -> Floats:
@@ -60,11 +60,12 @@ def _rounded(lengths: Floats, scale: Floats) -> Floats:
 
 
 def in_units(geometry: Geometry, decimals: Ints) -> Geometry:
-    return _rescaled(geometry, decimals, np.divide)
+    return rescaled(geometry, 10.0**decimals, np.divide)
 
 
-def _rescaled(geometry: Geometry, decimals: Ints, convert: Callable[[Floats, Floats], Floats]) -> Geometry:
-    scales, pieces = (10.0**decimals).astype(np.float64), geometry.pieces.copy()
+def rescaled(geometry: Geometry, scales: Table, convert: Callable[[Floats, Floats], Floats]) -> Geometry:
+    """`convert` is given lengths, and the scale of the work that each belongs to."""
+    pieces = geometry.pieces.copy()
     piece_scales = scales[owners(geometry.piece_offsets)]
     for field in ("width", "start_gap", "end_gap"):
         pieces[field] = convert(pieces[field], piece_scales)

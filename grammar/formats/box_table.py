@@ -1,6 +1,8 @@
 """The box table: a row for each cell, line and gap. Titles, years and the rest are in the info table beside it."""
 
 import contextlib
+import itertools
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +15,7 @@ from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.formats import info_table
 from stijl.grammar.formats.box_reading import COLUMNS, NO_COLOR, Paintings, read_paintings
 from stijl.grammar.formats.box_rows import END_GAP, FEATURES, RECT, Boxes, boxes_of, decimals_for, in_ticks
+from stijl.grammar.formats.box_units import box_scales, in_listed_units, in_millimetres
 from stijl.grammar.formats.box_works import Works, works_of
 from stijl.grammar.formats.info_table import Entry
 from stijl.grammar.formats.runs import pooled
@@ -85,6 +88,7 @@ def _read(file: BinaryIO, name: str, path: Path | None) -> Iterator[tuple[Batch,
                 yield _batch(paintings, [entries.take(id) for id in paintings.ids], name)
             except LimitError as error:
                 raise LimitError(error.message, error.hint, error.place or Place(name)) from None
+        entries.mention_unmatched(name)
 
 
 class _Entries:
@@ -94,12 +98,31 @@ class _Entries:
 
     def __init__(self, entries: Iterator[Entry], name: str) -> None:
         self.entries, self.name, self.waiting = entries, name, dict[str, Entry]()
+        self.by_folded_id: dict[str, Entry] | None = None  # those left once the table has run out
+        self.lent: set[str] = set()
 
     def take(self, id: str) -> Entry:
         while (id not in self.waiting or len(self.waiting) < self.AHEAD) and (entry := next(self.entries, None)):
             if entry.id and self.waiting.setdefault(entry.id, entry) != entry:
                 raise StijlError(f"{entry.id} has two different rows", "remove one", Place(self.name))
-        return self.waiting.pop(id, None) or Entry(id, Info(id), NOT_GENERATED, None)
+        return self.waiting.pop(id, None) or self._in_other_case(id) or Entry(id, Info(id), NOT_GENERATED, None)
+
+    def _in_other_case(self, id: str) -> Entry | None:
+        if self.by_folded_id is None:
+            self.by_folded_id = {other.casefold(): entry for other, entry in self.waiting.items()}
+        if not (entry := self.by_folded_id.pop(id.casefold(), None)) or entry.id not in self.waiting:
+            return None
+        self.lent.add(entry.id)
+        return Entry(id, replace(entry.info, id=id), NOT_GENERATED, entry.size)
+
+    def mention_unmatched(self, box_table: str) -> None:
+        ids = itertools.chain(self.waiting, (entry.id for entry in self.entries))
+        unmatched = (id for id in ids if id and id not in self.lent)
+        if shown := ", ".join(repr(id[:40]) for id in itertools.islice(unmatched, 5)):
+            shown += f" and {more:,} more" if (more := sum(1 for _ in unmatched)) else ""
+            logging.getLogger("stijl").warning(
+                "%s: %s has no painting for the rows of %s.", self.name, box_table, shown
+            )
 
 
 def _batch(paintings: Paintings, entries: list[Entry], name: str) -> tuple[Batch, Works]:
@@ -107,8 +130,10 @@ def _batch(paintings: Paintings, entries: list[Entry], name: str) -> tuple[Batch
     infos, info_rows = pooled([entry.shared for entry in entries])
     _color_gaps(paintings.boxes)
     rows["shade"][rows["shade"] == _plain_shades(paintings.boxes, infos, info_rows)] = NO_SHADE
-    works = works_of(paintings.boxes, np.array([entry.size or (np.nan, np.nan) for entry in entries]))
-    geometry, numbers = works.geometry, np.array([entry.number for entry in entries])
+    listed = np.array([entry.size or (np.nan, np.nan) for entry in entries])
+    scales = box_scales(paintings.boxes, entries, listed, name)
+    works = works_of(paintings.boxes, listed * scales[:, None])
+    geometry, numbers = in_listed_units(works.geometry, scales), np.array([entry.number for entry in entries])
     for i in np.flatnonzero(numbers == NOT_GENERATED).tolist():
         own = rows[offsets[i] : offsets[i + 1]]
         pieces = works.piece_lines[geometry.piece_offsets[i] : geometry.piece_offsets[i + 1]]
@@ -156,8 +181,10 @@ def encode(batch: Batch) -> bytes:
     """The rows of these works, which need an id each."""
     if not all(ids := batch.ids):
         raise StijlError("a work needs an id to be written as a box table", "give it one: work.with_info(id=...)")
-    decimals = decimals_for(batch.geometry.canvas.max(axis=1))
-    boxes = boxes_of(in_ticks(batch.geometry, decimals), batch.effort)
+    geometry = in_millimetres(batch)
+    decimals = decimals_for(geometry.canvas.max(axis=1))
+    batch.require_canvases("written as boxes")
+    boxes = boxes_of(in_ticks(geometry, decimals), batch.effort)
     shades = boxes.rows["shade"]
     np.copyto(shades, _plain_shades(boxes, batch.infos, batch.info_rows), where=shades == NO_SHADE)
     id_cells = texts_of(as_cell(id).encode() for id in ids)

@@ -15,6 +15,7 @@ from stijl.grammar.batch import NOT_GENERATED, Batch, NamedPoints
 from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
 from stijl.grammar.formats.assembly import OF_A_STREAM, PLACED_PAINT, PLACED_PIECE, Placed, assemble
 from stijl.grammar.formats.info_json import info_from, names_from
+from stijl.grammar.formats.json_rows import Record, is_row, record_of
 from stijl.grammar.formats.json_writing import FILLS, VERSION
 from stijl.grammar.formats.json_writing import encode as encode
 from stijl.grammar.formats.runs import pooled, split_id
@@ -30,8 +31,6 @@ OF_GEOMETRY = {"stijl", "width", "height", "xs", "ys", "lines", "colors"}
 PIECE_KEYS = ("direction", *(PLACED_PIECE.names or ())[1:])
 REQUIRED_OF_A_LINE = ("direction", "at", "start", "end", "width")
 EXAMPLE = '{"width":600,"height":600,"lines":[{"direction":"vertical","at":200,"start":0,"end":600,"width":12}]}'
-
-Record = dict[str, Any]
 
 
 def write(batches: Iterable[Batch], file: BinaryIO) -> None:
@@ -112,7 +111,7 @@ def _record(text: bytes, place: Place) -> Record:
     if (version := record.get("stijl", VERSION)) != VERSION:
         hint = "write numbers without quotes" if type(version) is str else f"this Stijl reads version {VERSION}"
         raise StijlError(f"this work has format version {version!r:.20}", hint)
-    return record
+    return record_of(record) if is_row(record) else record
 
 
 def _placed(works: list[Record]) -> Placed:

@@ -30,6 +30,7 @@ from stijl.grammar.words import COLORS, DIRECTIONS, FILL_BOTH, NO_SHADE, VERTICA
 
 VERSION = 1
 FILLS = ("both", "before", "after")
+KEEP_POINT = ord(";")
 LONGEST_PART = 150 + 6 * LONGEST_NUMBER  # bytes of a line or a colour
 
 
@@ -60,7 +61,7 @@ PHRASES = Phrases(
 
 
 class Spelled(NamedTuple):
-    """A batch's text. Each number has a comma after it."""
+    """A batch's text. Each number has a comma after it, or else `KEEP_POINT`."""
 
     openings: Texts  # of the works
     sides: Texts  # each canvas's width and height
@@ -71,21 +72,23 @@ class Spelled(NamedTuple):
     end_gaps: Texts
 
 
-def encode(batch: Batch) -> bytes:
+def encode(batch: Batch, typed: bool = False) -> bytes:
+    """If `typed`, a whole length keeps its '.0', for loaders that would take it for an integer."""
     geometry, pieces = batch.geometry, batch.geometry.pieces
     numbers = geometry.canvas, geometry.xs, geometry.ys, pieces["width"], pieces["start_gap"], pieces["end_gap"]
-    spelled = Spelled(texts_of(_openings(batch)), *map(_spelled, numbers))
+    spelled = Spelled(texts_of(_openings(batch)), *(_spelled(lengths, typed) for lengths in numbers))
     room = LONGEST_PART * (len(batch) + len(pieces) + len(geometry.paints))
     out = np.empty(room + sum(len(texts.letters) for texts in spelled), np.uint8)
     return out[: runner(put_works, batch.effort / 4)(out, geometry, spelled, PHRASES)].tobytes()
 
 
-def _spelled(numbers: Floats) -> Texts:
+def _spelled(numbers: Floats, typed: bool) -> Texts:
     if not np.isfinite(numbers).all():
         raise StijlError("a work has a length that is no finite number, which JSON cannot hold")
     text = orjson.dumps(np.ascontiguousarray(numbers, np.float64).ravel(), option=orjson.OPT_SERIALIZE_NUMPY)
     letters = np.frombuffer(b"," + text[1:-1] + b",", np.uint8)
-    return Texts(letters, np.flatnonzero(letters == COMMA) + 1)
+    offsets = np.flatnonzero(letters == COMMA) + 1
+    return Texts(np.where(letters == COMMA, np.uint8(KEEP_POINT), letters) if typed else letters, offsets)
 
 
 def _openings(batch: Batch) -> Iterator[bytes]:
@@ -183,7 +186,8 @@ def put_number(out: Bytes, at: int, key: Bytes, numbers: Texts, i: int) -> int:
 
 @kernel
 def put_digits(out: Bytes, at: int, numbers: Texts, i: int) -> int:
-    """Write a number without its comma, and a whole one without its '.0'."""
+    """Write a number without the mark after it. Before a comma, a whole one loses its '.0'."""
     start, end = numbers.offsets[i], numbers.offsets[i + 1] - 1
-    is_whole = numbers.letters[end - 2] == POINT and numbers.letters[end - 1] == ZERO
-    return put_letters(out, at, numbers.letters[start : end - 2 if is_whole else end])
+    letters = numbers.letters
+    is_whole = letters[end - 2] == POINT and letters[end - 1] == ZERO and letters[end] == COMMA
+    return put_letters(out, at, letters[start : end - 2 if is_whole else end])

@@ -40,7 +40,14 @@ def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str
     # Dictionaries of numbers make a file a third of the size, for half as much time again in writing it.
     # That time shows only in an unfiltered run.
     is_hurried = bool(record and record.get("filter") == "off")
-    words = [*_WORDS, *(field.name for field in schema if field.name not in SCHEMA.names)]
+    measures = [name for name in schema.names if name not in SCHEMA.names]
+    words = [*_WORDS, *measures]
+    about = {
+        "format": FORMAT,
+        "version": VERSION,
+        "run": record or None,
+        **({"measures": measures} if measures else {}),
+    }
     with pq.ParquetWriter(
         file,
         schema,
@@ -53,7 +60,7 @@ def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str
         write_page_checksum=True,
         write_batch_size=BLOCK,
     ) as writer:
-        writer.add_key_value_metadata({KEY: json.dumps({"format": FORMAT, "version": VERSION, "run": record or None})})
+        writer.add_key_value_metadata({KEY: json.dumps(about)})
         while group:
             writer.write_table(pa.concat_tables(table.cast(schema) for table in group))
             group.clear()
@@ -61,12 +68,12 @@ def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str
 
 
 def read(file: BinaryIO, name: str) -> Iterator[Batch]:
-    """Also reads a file that another program has filtered, sorted or given further columns."""
+    """Also reads a file that another program has filtered, sorted or given further columns, which become `meta`."""
     place, first_row = Place(name), 0
     try:
         source = file if file.seekable() else io.BytesIO(file.read())
         metadata = pq.read_metadata(source)
-        _require_works(metadata, place)
+        columns = _columns_to_read(metadata, place)
         stored = pq.ParquetFile(
             source,
             metadata=metadata,
@@ -75,7 +82,7 @@ def read(file: BinaryIO, name: str) -> Iterator[Batch]:
             pre_buffer=False,
         )
         for group in range(stored.num_row_groups):
-            for rows in stored.iter_batches(BLOCK, [group], SCHEMA.names, use_threads=False):
+            for rows in stored.iter_batches(BLOCK, [group], columns, use_threads=False):
                 rows.validate(full=True)
                 yield batch_of(rows, place, first_row)
                 first_row += len(rows)
@@ -86,7 +93,17 @@ def read(file: BinaryIO, name: str) -> Iterator[Batch]:
         raise StijlError("this is not a whole Parquet file of works", cause, place) from None
 
 
-def _require_works(metadata: pq.FileMetaData, place: Place) -> None:
+def is_as_written(file: BinaryIO) -> bool:
+    return _is_as_written(pq.read_metadata(file))
+
+
+def _is_as_written(metadata: pq.FileMetaData) -> bool:
+    """A table library that keeps Stijl's key adds one of its own."""
+    return list(metadata.metadata or {}) == [KEY]
+
+
+def _columns_to_read(metadata: pq.FileMetaData, place: Place) -> list[str]:
+    """All but the measures that Stijl added, which follow from the works, and the row numbers of pandas."""
     try:
         about = json.loads((metadata.metadata or {}).get(KEY, b"{}"))
     except (ValueError, RecursionError):
@@ -94,5 +111,16 @@ def _require_works(metadata: pq.FileMetaData, place: Place) -> None:
     match about:
         case {"version": int(version)} if version > VERSION:
             raise StijlError(f"this file has format version {version}, which is newer", "upgrade Stijl", place)
-    if missing := [name for name in SCHEMA.names if name not in metadata.schema.to_arrow_schema().names]:
+    names = metadata.schema.to_arrow_schema().names
+    if missing := [name for name in SCHEMA.names if name not in names]:
         raise StijlError(f"this table holds no works: it lacks the columns {', '.join(missing)}", place=place)
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise StijlError(f"two columns are called {twice[0]}", "rename or remove one", place)
+    match about:
+        case {"measures": list(measures)}:
+            pass
+        case _:  # the first release did not list them
+            measures = names if _is_as_written(metadata) else []
+    return [
+        name for name in names if name in SCHEMA.names or not (name in measures or name.startswith("__index_level_"))
+    ]

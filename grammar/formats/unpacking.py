@@ -1,5 +1,6 @@
 """From Arrow columns to a batch. Kernels check no indices, so each one is found afresh from its coordinate."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from stijl.grammar.batch import NOT_GENERATED, Batch, NamedPoints
 from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
-from stijl.grammar.formats.arrow import ids_of
+from stijl.grammar.formats.arrow import SCHEMA, ids_of
 from stijl.grammar.formats.assembly import PLACED_PAINT, PLACED_PIECE, Placed, assemble
 from stijl.grammar.formats.info_json import AXES, MAX_YEAR, info_from
 from stijl.grammar.formats.json_writing import FILLS
@@ -40,13 +41,17 @@ class Rows(NamedTuple):
             raise StijlError(f"in row {row:,} (from 0), '{self.name}' {fault}", hint, self.place)
 
     def elements(self, most: int) -> tuple["Rows", Ints]:
+        if not len(self.values) or self.values.null_count == len(self.values):
+            return self._replace(values=pa.nulls(0)), offsets_of(np.zeros(len(self.values), np.int64))
         lengths = _numpy(pc.list_value_length(self.values).fill_null(0))
         self.require(lengths <= most, f"has more entries than the limit of {most:,}")
         offsets = offsets_of(lengths)
         return self._replace(values=pc.list_flatten(self.values), offsets=offsets), offsets
 
     def field(self, name: str) -> "Rows":
-        return self._replace(name=f"{self.name}.{name}", values=pc.struct_field(self.values, name))
+        """Where all the lists are empty, pandas no longer knows what they would hold."""
+        values = pc.struct_field(self.values, name) if len(self.values) else pa.nulls(0)
+        return self._replace(name=f"{self.name}.{name}", values=values)
 
     def numbers(self) -> Floats:
         numbers = _numpy(self.values.cast(pa.float64()))
@@ -78,6 +83,7 @@ def _numpy(values: pa.Array) -> NDArray[Any]:
 
 
 def batch_of(rows: pa.RecordBatch, place: Place, first_row: int = 0) -> Batch:
+    """Columns that the schema does not have become `meta`."""
     columns = {name: Rows(name, rows[name], place, first_row) for name in rows.schema.names}
     return Batch(_geometry(columns), *_infos(columns), _named(columns["names"]))
 
@@ -144,15 +150,31 @@ def _infos(columns: dict[str, Rows]) -> tuple[list[Info], Ints, Ints]:
     title_codes, titles = columns["title"].texts()
     years = columns["year"].values.cast(pa.int64())
     columns["year"].require(abs(_numpy(years.fill_null(0))) <= MAX_YEAR, "has more than four digits")
-    kinds = np.stack([info_codes, title_codes, _numpy(years.fill_null(MAX_YEAR + 1))])
+    added = {name: _as_texts(column).texts() for name, column in columns.items() if name not in SCHEMA.names}
+    kinds = np.stack([info_codes, title_codes, _numpy(years.fill_null(MAX_YEAR + 1)), *(c for c, _ in added.values())])
     opens = np.ones(len(numbers), bool)
     opens[1:] = (kinds[:, 1:] != kinds[:, :-1]).any(axis=0) | ~generated[1:] | ~generated[:-1]
     firsts = np.flatnonzero(opens)
     infos = []
     for row, id, year in zip(firsts, ids.take(firsts).to_pylist(), years.take(firsts).to_pylist(), strict=True):
         info = used[info_codes[row]]
+        if meta := {name: text for name, (codes, words) in added.items() if (text := words[codes[row]])}:
+            info = replace(info, meta={**info.meta, **meta})
         infos.append(replace(info, id=info.id if generated[row] else id, title=titles[title_codes[row]], year=year))
     return infos, opens.cumsum() - 1, np.where(generated, numbers, NOT_GENERATED)
+
+
+def _as_texts(column: Rows) -> Rows:
+    """Numbers, truth values and lists are spelt as in JSON, as where a work's JSON has them."""
+    texts = [_text(value) for value in column.values.to_pylist()]
+    return column._replace(values=pa.array(texts, pa.string()))
+
+
+def _text(value: object) -> str:
+    if value is None or value != value:  # NaN is pandas's empty cell
+        return ""
+    is_json = isinstance(value, int | float | list | dict)
+    return json.dumps(value, default=str) if is_json else str(value)
 
 
 def _info(text: str, place: Place) -> Info:

@@ -66,7 +66,7 @@ def test_doubts_are_comments_and_no_exif_gets_out(cli, tmp_path):
     assert any("# doubt:" in line and "confidence 0." in line for line in result.stdout.splitlines())
     assert "SECRET" not in result.stdout
     assert b"SECRET" not in (tmp_path / "seen.png").read_bytes()
-    assert not Image.open(tmp_path / "seen.png").info
+    assert Image.open(tmp_path / "seen.png").info == {"Software": "Stijl"}
 
 
 def test_pictures_load_like_any_other_file(folder):

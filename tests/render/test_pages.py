@@ -63,9 +63,9 @@ def test_captions_and_columns():
     assert width < height == 500
 
 
-def test_endless_works_fill_one_sheet_and_say_so(caplog):
-    assert "The first 1,000 works" in texts(itertools.repeat(poster().batch[[0] * 300]), captions=False)[-1]
-    assert "shows the first 1,000" in caplog.text
+def test_endless_works_are_refused_for_one_sheet():
+    with pytest.raises(stijl.StijlError, match="the limit is 1,000 works"):
+        texts(itertools.repeat(poster().batch[[0] * 300]), captions=False)
 
 
 def test_no_works():

@@ -56,6 +56,8 @@ def test_the_size_of_an_svg(unit, settings, size):
 
 def assert_matches_png(works, format, folder, share=0.0, **settings):
     png = pixels(stijl.draw(works, "png", **settings))
+    if format == "pdf" and isinstance(works, stijl.Composition) and not settings.get("annotate"):
+        settings.pop("size", None)  # a page is at true size
     theirs = rasterised(stijl.draw(works, format, **settings), format, *png.shape[1::-1])
     assert_alike(theirs, png, folder, slack=1, share=share)
 

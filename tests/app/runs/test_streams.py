@@ -36,10 +36,10 @@ def test_files_that_workers_write_join_what_the_folders_hold(tmp_path):
 
 def test_a_worker_that_was_not_forked_overwrites_no_input(tmp_path, monkeypatch):
     monkeypatch.setattr(threading, "enumerate", lambda: [threading.current_thread()] * 2)
-    (tmp_path / "300.jsonl").write_text("as it was")
+    (tmp_path / "300.jsonl").write_text(own := '{"stijl":1}')
     with protecting([tmp_path / "300.jsonl"]), pytest.raises(StijlError, match="never overwritten"):
         stijl.generate_to(tmp_path / "{n}.jsonl", n=3000, jobs=2, **PAPER)
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("300.jsonl", "as it was")]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("300.jsonl", own)]
 
 
 def test_no_file_comes_after_the_budget_ran_out(tmp_path):

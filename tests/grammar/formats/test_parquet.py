@@ -96,7 +96,8 @@ def test_a_table_that_another_program_edited_is_read():
     rows[1] |= {"id": "favourite", "title": "Mine"}
     again = read(rewritten([{**row, "rating": 3} for row in rows]))
     assert again.ids == ["faux-5-4", "favourite", "faux-5-0"]
-    assert (again[0], again[2], again[1].info.title) == (batch[4], batch[0], "Mine")
+    rated = [work.with_info(meta={**work.info.meta, "rating": "3"}) for work in batch]
+    assert (again[0], again[2], again[1].info.title) == (rated[4], rated[0], "Mine")
 
 
 @pytest.mark.parametrize(
