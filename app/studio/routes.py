@@ -43,10 +43,9 @@ class Studio:
 
     def app(self) -> ASGIApp:
         mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record
-        jobs: list[Job] = [self.start, views.view, views.export, galleries.vary]
+        jobs: list[Job] = [self.start, self.read, self.save, views.view, views.export, galleries.vary]
         jobs += [edits.move, edits.recolor, edits.erase, edits.draw, edits.fix]
         jobs += [self.photographs.preview, self.photographs.extract]
-        jobs += [self.file.read, self.file.save] if self.file else []
         named = {job.__name__: _typed(job) for job in jobs} | {
             "facts": functools.partial(_typed(views.facts), self.styles)
         }
@@ -69,6 +68,20 @@ class Studio:
             "maxTextBytes": MAX_TEXT_BYTES,
             "maxPhotographBytes": MAX_PHOTOGRAPH_BYTES,
         }
+
+    def read(self, path: str) -> views.Answer:
+        return self._file_at(path).read()
+
+    def save(self, path: str, text: str, stamp: str | None = None) -> views.Answer:
+        return self._file_at(path).save(text, stamp)
+
+    def _file_at(self, path: str) -> GivenFile:
+        """A page names its file, since it may have been opened by an earlier studio on this port."""
+        if self.file is None or path != str(self.file.path):
+            now = f"on {self.file.path}" if self.file else "with no file"
+            hint = f"start it on {path} again; this page keeps your text"
+            raise StijlError(f"nothing was saved, since the studio now runs {now}", hint)
+        return self.file
 
     async def _upload(self, request: Request) -> Response:
         return await _answer(self.photographs.add, await request.body())

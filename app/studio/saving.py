@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import os
 import threading
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,8 @@ class GivenFile:
     """It need not exist yet. The page gets plain line feeds, and a `stamp` that names what was on disk."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._place, self._saving = path, Place(str(path)), threading.Lock()
+        self.name, self._place, self._saving = path.name, Place(str(path)), threading.Lock()
+        self.path = Path(os.path.realpath(path))  # drafts are kept by path, so a file has only one
         if path.suffix.lower() != ".stijl":
             hint = f"make one with 'stijl convert {path.name} -o NAME.stijl', or drop a photograph on the page"
             raise StijlError("the studio edits .stijl files", hint, self._place)
@@ -28,15 +30,20 @@ class GivenFile:
     def read(self) -> dict[str, Any]:
         stored = self._stored()
         text = stored.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
-        names = {"name": self.path.name, "path": str(self.path.absolute())}
-        return {**names, "text": text, "stamp": _stamp(stored), "flow": flow_for(text)}
+        return {
+            "name": self.name,
+            "path": str(self.path),
+            "text": text,
+            "stamp": _stamp(stored),
+            "flow": flow_for(text),
+        }
 
     def save(self, text: str, stamp: str | None) -> dict[str, Any]:
-        """Write, unless that would lose a text other than the one stamped. The answer stamps what is on disk now."""
+        """Write, if the file holds the text stamped or, with no stamp, nothing. The answer stamps what it holds now."""
         with self._saving:
             stored = self._stored()
-            if stored and stamp != _stamp(stored):
-                return {"saved": False, "stamp": _stamp(stored)}
+            if (stamp or _stamp("")) != _stamp(stored):
+                return {"saved": False, "stamp": _stamp(stored), "empty": not stored}
             text = BOM * stored.startswith(BOM) + text.replace("\n", "\r\n" if "\r\n" in stored else "\n")
             self._require_fits(text.encode())
             write_whole(self.path, text)

@@ -9,7 +9,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import expect, sync_playwright
+
+import stijl
+
+from support.photographs import encoded, rendered
 
 STIJL = Path(sys.executable).with_name("stijl")
 QUIET = [
@@ -32,6 +37,8 @@ composition "Poster" {
   red from left to a, top to p  # warm
 }
 """
+CANVAS = 400, 500
+SKETCH = "sketch {\n  style paper\n  canvas 400 x 300\n  require count(red) >= 1\n}\n"
 
 
 class Served:
@@ -115,3 +122,61 @@ def downloaded(page, name):
 
 def containing(text):
     return re.compile(re.escape(text))
+
+
+def editor(page):
+    return page.locator("textarea:visible")
+
+
+def click_on(page, x, y):
+    page.mouse.click(*on_screen(page, CANVAS, x, y))
+
+
+def go_to(page, flow):
+    control(page, flow, "link").click()
+    expect(control(page, flow, "region")).to_be_visible()
+
+
+def drop(page, name, content):
+    transfer = page.evaluate_handle("new DataTransfer()")
+    add = "(transfer, [name, bytes]) => transfer.items.add(new File([new Uint8Array(bytes)], name))"
+    transfer.evaluate(add, [name, list(content)])
+    page.dispatch_event("main", "drop", {"dataTransfer": transfer})
+
+
+def on_a_wall(text):
+    """A picture of 500 x 600 pixels, with the canvas 50 in from each side."""
+    return np.pad(rendered(stijl.parse(text), 500), ((50, 50), (50, 50), (0, 0)), constant_values=110)
+
+
+def read_photograph(page):
+    drop(page, "wall.png", encoded(on_a_wall(POSTER)))
+    expect(control(page, "Extracted text", "textbox")).to_have_value(containing("id wall"))
+
+
+def notice(page):
+    return page.locator("#notice")
+
+
+def save_and_wait(page):
+    with page.expect_response("**/api/save"):
+        page.keyboard.press("Control+s")
+    expect(notice(page)).to_contain_text("Saved")
+
+
+@contextlib.contextmanager
+def restartable(browser, folder, file):
+    """A page, and a function that stops its studio and starts another on the same port."""
+    with contextlib.ExitStack() as running:
+        first = running.enter_context(serving(folder, file))
+
+        def restart(file):
+            page.context.route("**/api/*", lambda route: None)  # a request that met no server would log an error
+            running.close()
+            running.enter_context(serving(folder, file, ["--port", str(first.port)]))
+            page.context.unroute("**/api/*")
+
+        with watched_page(browser, first) as page:
+            page.goto(first.address)
+            control(page, "Score", "status").wait_for()
+            yield page, restart

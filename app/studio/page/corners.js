@@ -12,6 +12,7 @@ const KEY_PAUSE_MS = 500;
 
 export class Corners {
   #pause;
+  #isMoving = false;
 
   /** `onMoved` is called once a handle comes to rest. */
   constructor(frame, onMoved) {
@@ -27,23 +28,23 @@ export class Corners {
     this.handles.forEach((handle, number) => placed(handle, corners[number]));
   }
 
+  /** End the move that is under way, if there is one. */
+  rest() {
+    if (this.#isMoving) this.onMoved(this.corners);
+    this.#isMoving = false;
+  }
+
   #handle(name, number) {
     const handle = element("button", {
       type: "button",
       class: "corner",
       "aria-label": `${name} corner; arrows move it`,
     });
-    let moved = false;
     handle.addEventListener("pointerdown", (event) => handle.setPointerCapture(event.pointerId));
     handle.addEventListener("pointermove", (event) => {
-      if (!handle.hasPointerCapture(event.pointerId)) return;
-      moved = true;
-      this.#move(number, pointerIn(this.frame, event));
+      if (handle.hasPointerCapture(event.pointerId)) this.#move(number, pointerIn(this.frame, event));
     });
-    handle.addEventListener("lostpointercapture", () => {
-      if (moved) this.onMoved(this.corners);
-      moved = false;
-    });
+    handle.addEventListener("lostpointercapture", () => this.rest());
     handle.addEventListener("keydown", (event) => this.#keyed(number, event));
     return handle;
   }
@@ -57,10 +58,11 @@ export class Corners {
       this.corners[number].map((share, axis) => share + direction[axis] * (event.shiftKey ? LONG_STEP : STEP)),
     );
     clearTimeout(this.#pause);
-    this.#pause = setTimeout(() => this.onMoved(this.corners), KEY_PAUSE_MS);
+    this.#pause = setTimeout(() => this.rest(), KEY_PAUSE_MS);
   }
 
   #move(number, point) {
+    this.#isMoving = true;
     this.show(
       this.corners.with(
         number,

@@ -5,6 +5,20 @@ import { highlighted, wordAt } from "./highlighting.js";
 const mistakenWords = new Highlight();
 CSS.highlights.set("mistake", mistakenWords);
 
+/** The place in `now` at which its difference from `before` ends. */
+export function endOfChange(before, now) {
+  return now.length - sharedEnds(before, now)[1];
+}
+
+/** How many items two sequences share at their start and, of the rest, at their end. */
+function sharedEnds(before, now) {
+  const shorter = Math.min(before.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === now[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  return [head, tail];
+}
+
 export class Editor {
   #shown = [];
   #ranges = [];
@@ -65,10 +79,7 @@ export class Editor {
   /** Only the lines between the first change and the last are made again. */
   #paint() {
     const [before, now] = [this.#shown, this.text.split("\n")];
-    const shorter = Math.min(before.length, now.length);
-    let [head, tail] = [0, 0];
-    while (head < shorter && before[head] === now[head]) head++;
-    while (head + tail < shorter && before.at(-1 - tail) === now.at(-1 - tail)) tail++;
+    const [head, tail] = sharedEnds(before, now);
     for (const line of [...this.lines.children].slice(head, before.length - tail)) line.remove();
     const changed = new DocumentFragment();
     for (const text of now.slice(head, now.length - tail)) changed.append(highlighted(text));

@@ -13,7 +13,9 @@ export function offerExports(root, chosen) {
     const format = control.value;
     control.ariaLabel = `${title} as ${control.textContent}`;
     control.addEventListener("click", async () => {
-      const { id, text, index } = chosen();
+      const work = await chosen();
+      if (!work) return;
+      const { id, text, index } = work;
       const answer = format === "stijl" ? { blob: new Blob([text]) } : await ask("export", { text, format, index });
       if (!reported(answer)) download(answer.blob, `${id || "work"}.${format}`);
     });

@@ -2,11 +2,11 @@
 
 import { Desk } from "./desk.js";
 import { svgAddress } from "./dom.js";
-import { keepDraft, loadDraft } from "./drafts.js";
 import { offerExports } from "./exports.js";
 import { Facts } from "./facts.js";
 import { Gallery } from "./gallery.js";
 import { ask } from "./server.js";
+import { recall, remember } from "./storage.js";
 import { offerVariations } from "./variations.js";
 
 const TYPING_PAUSE_MS = 100;
@@ -47,13 +47,13 @@ export class Generate {
 
   #offerSettings(styles) {
     const form = (this.form = this.#find(".settings"));
-    const key = `${this.desk.key} settings`;
+    const key = `stijl 1 generate ${this.desk.place.path} settings`;
     form.elements.style.append(...styles.map((name) => new Option(name)));
-    for (const [name, value] of loadDraft(key) ?? []) form.elements[name].value = value;
+    for (const [name, value] of recall(key) ?? []) form.elements[name].value = value;
     if (form.elements.style.selectedIndex < 0) form.elements.style.selectedIndex = 0;
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("input", () => {
-      keepDraft(key, [...new FormData(form)]);
+      remember(key, [...new FormData(form)]);
       this.#restart(0);
     });
     this.#onClick(".shuffle", () => {

@@ -1,7 +1,6 @@
 // Turns pointers and keys on an overlay into a workbench's edits.
 
 import { middle } from "./overlay.js";
-import { latestOnly } from "./server.js";
 
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const NUDGE = 0.01; // of the side
@@ -55,10 +54,14 @@ function nudge({ kind, axis, at }, step, canvas) {
 /** Each step starts again from the text as it was, so that a line may pass other grid points without joining them. */
 function drag(bench, { axis, at }, press) {
   const { overlay } = bench;
-  const [gesture, text, grip] = [Symbol(), bench.desk.text, overlay.pointOf(press)[axis] - at];
-  const moveTo = latestOnly((to) => bench.edit(() => ["move", { text, axis, at, to }], gesture));
+  const [gesture, grip] = [Symbol(), overlay.pointOf(press)[axis] - at];
   const held = new AbortController();
-  let dragging = false;
+  let [dragging, text, latest] = [false, null, null];
+  function moveTo(to) {
+    const step = () => ["move", { text: (text ??= bench.desk.text), axis, at, to }];
+    latest = step;
+    bench.edit(() => (step === latest ? step() : null), gesture);
+  }
   function moved(event) {
     dragging ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) >= DRAG_FROM;
     if (dragging) moveTo(overlay.pointOf(event)[axis] - grip);

@@ -1,7 +1,8 @@
 // Starts the three flows, and shows the one that the address names.
 
+import { upgradeDrafts } from "./drafts.js";
 import { Generate } from "./generate.js";
-import { reported } from "./notices.js";
+import { notify, reported } from "./notices.js";
 import { ask } from "./server.js";
 import { Validate } from "./validate.js";
 import { Write } from "./write.js";
@@ -81,17 +82,24 @@ class Studio {
     event.preventDefault();
   }
 
-  async #dropped(event) {
+  #dropped(event) {
     const [file] = event.dataTransfer.files;
     if (!file) return;
     event.preventDefault();
-    if (/\.stijl$/i.test(file.name) && file.size <= this.maxTextBytes) {
-      return this.open("write", { text: (await file.text()).replace(/\r\n?/g, "\n") });
-    }
+    if (/\.stijl$/i.test(file.name) && file.size <= this.maxTextBytes) return this.#openCopy(file);
     location.hash = "validate";
     this.flows.validate.take(file);
   }
+
+  async #openCopy(file) {
+    const text = await file
+      .arrayBuffer()
+      .then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes))
+      .catch(() => notify(`${file.name} cannot be read as UTF-8 text: save it as that, and drop it again.`));
+    if (text !== undefined) this.open("write", { text: text.replace(/\r\n?/g, "\n") });
+  }
 }
 
+upgradeDrafts();
 const start = await ask("start");
 if (!reported(start)) new Studio(start);

@@ -1,8 +1,10 @@
 // Telling the user something in passing, and asking before something is lost.
 
 import { element, sentence } from "./dom.js";
+import { queue } from "./server.js";
 
 const NOTICE_MS = 8000;
+const inTurn = queue(); // there is one dialog, and an answer is to one question
 let clearing;
 
 export function notify(message) {
@@ -22,6 +24,10 @@ export function reported(answer) {
 
 /** Resolves to the key of the chosen answer, or to "" for Cancel, which has the focus. */
 export function choose(question, answers) {
+  return inTurn(() => showQuestion(question, answers));
+}
+
+function showQuestion(question, answers) {
   const dialog = document.querySelector("dialog");
   const buttons = Object.entries({ "": "Cancel", ...answers }).map(([value, text]) =>
     element("button", { value }, text),

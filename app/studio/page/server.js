@@ -18,6 +18,12 @@ export function failure(message, hint = "") {
   return { failed: true, problems: [{ message, hint, lines: [] }] };
 }
 
+/** Gives a function that runs each job after those that it was given before. */
+export function queue() {
+  let last = Promise.resolve();
+  return (job) => (last = last.then(job, job));
+}
+
 /** Run one call of a job at a time. Of the calls that come meanwhile, only the last is run. */
 export function latestOnly(job) {
   let waiting = null;

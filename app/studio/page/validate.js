@@ -1,19 +1,22 @@
 // Validate: a photograph, with what was read from it laid over it.
 //
-// The desk's state also holds the `photograph` { key, name, size }, the canvas's `corners` and the open `doubts`,
-// so that Undo takes back a new reading whole.
+// The desk's state also holds the `photograph` { key, name, size }, the canvas's `corners`, the form's `settings` and
+// the open `doubts`, so that Undo takes back a new reading whole. An attempt that is `refused` is held beside them.
 
 import { Corners } from "./corners.js";
 import { Desk } from "./desk.js";
 import { button, element, percent, sentence } from "./dom.js";
-import { notify, reported } from "./notices.js";
+import { choose, notify, reported } from "./notices.js";
 import { middle } from "./overlay.js";
 import { WHOLE_FRAME } from "./projection.js";
-import { ask, failure, latestOnly } from "./server.js";
+import { ask, failure } from "./server.js";
 import { Workbench } from "./workbench.js";
+
+const NO_SETTINGS = { canvas: "", linesOnly: false };
 
 export class Validate {
   #shownKey = null;
+  #shownSettings = NO_SETTINGS;
 
   constructor(section, studio) {
     Object.assign(this, {
@@ -23,7 +26,8 @@ export class Validate {
       form: section.querySelector(".reading"),
     });
     const placeholder = "What is read from the photograph is written here.";
-    this.desk = new Desk(section, { file: studio.file, label: "Extracted text", placeholder, text: "" });
+    const commit = () => this.#commit();
+    this.desk = new Desk(section, { file: studio.file, label: "Extracted text", placeholder, text: "", commit });
     this.bench = new Workbench(
       section,
       studio,
@@ -31,7 +35,7 @@ export class Validate {
       () => this.#showReading(),
       (touched) => this.#settledBy(touched),
     );
-    this.corners = new Corners(this.frame, (corners) => this.#read({ corners }));
+    this.corners = new Corners(this.frame, (corners) => this.desk.inTurn(() => this.#read({ corners })));
     this.desk.addEventListener("change", () => this.#showState());
     this.#offerControls();
   }
@@ -41,59 +45,117 @@ export class Validate {
     this.bench.refresh();
   }
 
-  async take(file) {
+  take(file) {
     const limit = this.studio.maxPhotographBytes;
-    this.section.ariaBusy = true;
-    const answer =
-      file.size > limit ? failure(`this file is too large; the limit is ${limit / 1e6} MB`) : await ask("upload", file);
-    this.section.ariaBusy = false;
-    if (reported(answer)) return;
-    this.form.reset();
-    await this.#read({ photograph: { ...answer, name: file.name }, corners: null, force: false });
-  }
-
-  #offerControls() {
-    const { form, section } = this;
-    const { file } = form.elements;
-    for (const choose of section.querySelectorAll(".choose")) choose.addEventListener("click", () => file.click());
-    form.addEventListener("submit", (event) => event.preventDefault());
-    form.addEventListener("change", (event) =>
-      event.target === file ? file.files[0] && this.take(file.files[0]) : this.#read({}),
-    );
-    form.querySelector(".force").addEventListener("click", () => this.#read({ force: true }));
-    form.querySelector(".turn").addEventListener("click", () => {
-      const { corners } = this.desk.state;
-      this.#read({ corners: [corners[3], ...corners.slice(0, 3)] });
+    const tooLarge = failure(`this file is too large; the limit is ${limit / 1e6} MB`);
+    this.desk.inTurn(async () => {
+      const answer = file.size > limit ? tooLarge : await this.#ask("upload", file);
+      if (reported(answer)) return;
+      this.form.elements.file.value = "";
+      this.#showSettings(NO_SETTINGS);
+      await this.#read({ photograph: { ...answer, name: file.name }, corners: null, force: false });
     });
   }
 
-  #read = latestOnly(async (changes) => {
-    const { photograph, corners, force } = { ...this.desk.state, ...changes };
-    if (!photograph) return;
-    const { key, name, size } = photograph;
+  /** The photograph that is shown, and how it was to be read. */
+  get #attempt() {
+    return this.desk.state.refused ?? this.desk.state;
+  }
+
+  get #settings() {
     const { canvas, linesOnly } = this.form.elements;
+    return { canvas: canvas.value.trim(), linesOnly: linesOnly.checked };
+  }
+
+  #offerControls() {
+    const { desk, form, section } = this;
+    const { file } = form.elements;
+    const onClick = (selector, job) => form.querySelector(selector).addEventListener("click", () => desk.inTurn(job));
+    for (const chooser of section.querySelectorAll(".choose")) chooser.addEventListener("click", () => file.click());
+    form.addEventListener("submit", (event) => event.preventDefault());
+    form.addEventListener("change", (event) =>
+      event.target === file ? file.files[0] && this.take(file.files[0]) : desk.inTurn(() => this.#applySettings()),
+    );
+    onClick(".force", () => this.#read({ force: true }));
+    onClick(".back", () => desk.change({ refused: null }));
+    onClick(".turn", () => {
+      const { corners } = this.#attempt;
+      return this.#read({ corners: [corners[3], ...corners.slice(0, 3)] });
+    });
+  }
+
+  /** A size that is typed and a corner that is moving count as given. */
+  #commit() {
+    const { desk } = this;
+    const { text, read = "", origin } = desk.state;
+    const goOn = (question) => choose(question, { without: "Go on without them" });
+    this.corners.rest();
+    return desk.inTurn(async () => {
+      await this.#applySettings();
+      if (text !== read && origin !== desk.state.origin)
+        return goOn("The photograph was read afresh, without your corrections. Undo gives them back.");
+      if (desk.text.trim() && !this.#formAgreesWith(desk.state))
+        return goOn("The photograph could not be read with these settings, so the text does not have them.");
+      return true;
+    });
+  }
+
+  #formAgreesWith({ settings = NO_SETTINGS }) {
+    return Object.entries(this.#settings).every(([name, value]) => settings[name] === value);
+  }
+
+  async #applySettings() {
+    if (!this.#formAgreesWith(this.#attempt)) await this.#read({});
+  }
+
+  async #read(changes) {
+    const { photograph, corners, force } = { ...this.#attempt, ...changes };
+    if (!photograph) return;
+    const [{ key, name, size }, settings] = [photograph, this.#settings];
     const inPixels = corners?.map(([x, y]) => [x * size[0], y * size[1]]);
-    this.section.ariaBusy = true;
-    const options = { corners: inPixels, canvas: canvas.value.trim() || null, lines_only: linesOnly.checked, force };
-    const answer = await ask("extract", { key, name, ...options });
-    this.section.ariaBusy = false;
+    const options = { corners: inPixels, canvas: settings.canvas || null, lines_only: settings.linesOnly, force };
+    const answer = await this.#ask("extract", { key, name, ...options });
     if (reported(answer)) return this.#showState();
-    const { text = "", doubts = [], refusal = null } = answer;
+    const { text, doubts, refusal } = answer;
     const found = answer.corners?.map(([x, y]) => [x / size[0], y / size[1]]) ?? corners ?? WHOLE_FRAME;
-    if (this.desk.text !== (this.desk.state.read ?? ""))
-      notify("It was read afresh. Undo gives your corrections back.");
-    this.desk.open({ text, read: text, photograph, corners: found, force, doubts, refusal });
-  });
+    const attempt = { photograph, corners: found, force, settings };
+    this.#shownSettings = settings; // what was typed meanwhile stays in the form
+    if (refusal) this.desk.change({ refused: { ...attempt, refusal } });
+    else this.#accept({ ...attempt, text, read: text, doubts, refused: null });
+  }
+
+  /** A reading takes the place of an untouched one of the same photograph. Any other stays a draft. */
+  #accept(reading) {
+    const { text, read = "", photograph } = this.desk.state;
+    if (text === read && photograph?.key === reading.photograph.key) return this.desk.change(reading);
+    if (text !== read) notify("It was read afresh. Undo gives your corrections back.");
+    this.desk.open({ ...reading, origin: { text: null } });
+  }
+
+  async #ask(question, details) {
+    this.section.ariaBusy = true;
+    const answer = await ask(question, details);
+    this.section.ariaBusy = false;
+    return answer;
+  }
 
   #showState() {
-    const { photograph, corners, refusal, text } = this.desk.state;
+    const { photograph, corners, refusal, settings = NO_SETTINGS } = this.#attempt;
+    const hasText = Boolean(this.desk.text.trim());
     const note = this.form.querySelector(".refusal");
     note.hidden = !refusal;
     note.firstElementChild.textContent = refusal ? `${sentence(refusal)}.` : "";
+    note.querySelector(".back").hidden = !hasText;
     this.form.querySelector(".turn").disabled = !photograph;
-    this.section.classList.toggle("unread", !text.trim());
+    this.section.classList.toggle("unread", !hasText || Boolean(refusal));
+    if (settings !== this.#shownSettings) this.#showSettings(settings);
     if (photograph) this.corners.show(corners);
     if (photograph?.key !== this.#shownKey) this.#showPhotograph(photograph);
+  }
+
+  #showSettings(settings) {
+    const { canvas, linesOnly } = this.form.elements;
+    [canvas.value, linesOnly.checked, this.#shownSettings] = [settings.canvas, settings.linesOnly, settings];
   }
 
   async #showPhotograph(photograph) {

@@ -7,7 +7,7 @@ import { ask } from "./server.js";
 export function offerVariations(root, studio, chosen) {
   for (const control of root.querySelectorAll("button")) {
     control.addEventListener("click", async () => {
-      const { text, index } = chosen();
+      const { text, index } = await chosen();
       const answer = await ask("vary", { text, index, keep: control.value });
       if (!reported(answer)) studio.open("generate", { text: answer.text });
     });

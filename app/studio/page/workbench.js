@@ -11,7 +11,6 @@ import { Tools } from "./tools.js";
 
 export class Workbench {
   view = null; // of the last text that could be read, which is its `text`
-  #edits = Promise.resolve();
 
   /** `onView` lays each new view on the overlay. `onTouch` gives what else in the state a tool's edit changes. */
   constructor(section, studio, desk, onView, onTouch = undefined) {
@@ -20,15 +19,16 @@ export class Workbench {
     this.tools = new Tools(section, studio.colors);
     this.facts = new Facts(section.querySelector(".facts"), studio.colors);
     listenForGestures(this);
-    offerExports(section.querySelector(".export"), () => this.chosen);
+    offerExports(section.querySelector(".export"), () => this.chosen());
     desk.addEventListener("change", () => this.refresh());
     desk.addEventListener("caret", () => this.#followCaret());
     section.querySelector(".previous").addEventListener("click", () => this.#turn(-1));
     section.querySelector(".next").addEventListener("click", () => this.#turn(1));
   }
 
-  get chosen() {
-    return { id: this.view?.id, text: this.desk.text, index: this.view?.index ?? 0 };
+  /** Resolves to the work that is shown once no change to it is pending, or to false if the user cancels. */
+  chosen() {
+    return this.desk.whenSettled(() => ({ id: this.view?.id, text: this.desk.text, index: this.view?.index ?? 0 }));
   }
 
   get isCurrent() {
@@ -45,7 +45,7 @@ export class Workbench {
 
   /** Edits wait their turn. `asked` then gives one as `Tools.editFor` does. */
   edit(asked, gesture = undefined) {
-    this.#edits = this.#edits.then(async () => {
+    this.desk.inTurn(async () => {
       const [question, details, touched] = asked() ?? [];
       if (!question) return;
       if (!this.isCurrent) return notify("The picture can be edited again once the text can be read.");
@@ -53,7 +53,6 @@ export class Workbench {
       const answer = await ask(question, { text, index, ...details });
       if (!reported(answer)) this.#apply(answer, text, gesture, touched);
     });
-    return this.#edits;
   }
 
   goTo(line) {

@@ -21,7 +21,7 @@ export class Write {
       this.bench.overlay.show(view, WHOLE_FRAME, []);
     });
     section.querySelector(".orders input").checked = true;
-    offerVariations(section.querySelector(".vary"), studio, () => this.bench.chosen);
+    offerVariations(section.querySelector(".vary"), studio, () => this.bench.chosen());
   }
 
   enter() {

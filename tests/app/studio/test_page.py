@@ -11,17 +11,25 @@ from playwright.sync_api import expect
 import stijl
 from stijl.grammar.words import BLUE, RED
 
-from support.photographs import encoded, rendered
-from support.studio import POSTER, containing, control, downloaded, on_screen, press_on
+from support.photographs import encoded
+from support.studio import (
+    CANVAS,
+    POSTER,
+    SKETCH,
+    click_on,
+    containing,
+    control,
+    downloaded,
+    drop,
+    editor,
+    go_to,
+    on_a_wall,
+    on_screen,
+    press_on,
+)
 
-CANVAS = 400, 500
-SKETCH = "sketch {\n  style paper\n  canvas 400 x 300\n  require count(red) >= 1\n}\n"
 # No bound rules this out, and no work meets it.
 ENDLESS = "sketch {\n  require balance == 0.123456789\n}\n"
-
-
-def editor(page):
-    return page.locator("textarea:visible")
 
 
 def shown_work(page):
@@ -31,15 +39,6 @@ def shown_work(page):
 
 def marked_lines(page):
     return page.locator(".lines .problem:visible")
-
-
-def click_on(page, x, y):
-    page.mouse.click(*on_screen(page, CANVAS, x, y))
-
-
-def go_to(page, flow):
-    control(page, flow, "link").click()
-    expect(control(page, flow, "region")).to_be_visible()
 
 
 def test_the_picture_follows_the_text_and_outlasts_a_mistake(page):
@@ -137,40 +136,6 @@ def test_exports(page):
     assert Image.open(io.BytesIO(downloaded(page, "Export as PNG")[1])).height == 2048
 
 
-def test_a_reload_keeps_the_text_and_saving_asks_before_it_overwrites(page, studio):
-    mine, theirs = POSTER + "# mine, half typed {", POSTER + "# theirs\n"
-    editor(page).fill(mine)
-    studio.file.write_text(theirs)
-    page.reload()
-    expect(editor(page)).to_have_value(mine)
-
-    for answer, on_disk in [("Cancel", theirs), ("Overwrite it", mine)]:
-        page.keyboard.press("Control+s")
-        expect(page.get_by_role("dialog")).to_contain_text("poster.stijl has changed on disk")
-        control(page, answer).click()
-        expect(page.locator(".save.unsaved:visible")).to_have_count(int(answer == "Cancel"))
-        assert studio.file.read_text() == on_disk
-
-    editor(page).fill(POSTER)
-    control(page, "Save poster.stijl").click()
-    expect(page.locator(".save.unsaved:visible")).to_have_count(0)
-    assert studio.file.read_text() == POSTER
-    studio.file.write_text(theirs)
-    page.reload()
-    expect(editor(page)).to_have_value(theirs)
-
-
-def test_an_example_does_not_replace_the_file_unasked(page, studio):
-    control(page, "Examples", "combobox").select_option("pinwheel")
-    expect(control(page, "Pinwheel", "img")).to_be_visible()
-    control(page, "Save to poster.stijl").click()
-    expect(page.get_by_role("dialog")).to_contain_text("did not come from poster.stijl")
-    page.keyboard.press("Escape")
-    control(page, "Undo").click()
-    expect(editor(page)).to_have_value(POSTER)
-    assert studio.file.read_text() == POSTER
-
-
 def test_a_sketch_gives_a_gallery_to_pick_from(page):
     go_to(page, "Generate")
     editor(page).fill(SKETCH)
@@ -222,18 +187,6 @@ def test_a_long_search_leaves_the_page_alive_and_can_be_cancelled(page):
     expect(page.locator(".progress")).to_have_text("Cancelled")
     editor(page).fill(SKETCH)
     expect(page.locator(".progress")).to_contain_text("style paper")
-
-
-def drop(page, name, content):
-    transfer = page.evaluate_handle("new DataTransfer()")
-    add = "(transfer, [name, bytes]) => transfer.items.add(new File([new Uint8Array(bytes)], name))"
-    transfer.evaluate(add, [name, list(content)])
-    page.dispatch_event("main", "drop", {"dataTransfer": transfer})
-
-
-def on_a_wall(text):
-    """A picture of 500 x 600 pixels, with the canvas 50 in from each side."""
-    return np.pad(rendered(stijl.parse(text), 500), ((50, 50), (50, 50), (0, 0)), constant_values=110)
 
 
 def test_a_dropped_picture_is_read_corrected_and_fixed(page):

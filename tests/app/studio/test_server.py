@@ -19,7 +19,8 @@ def test_a_foreign_host_is_refused(studio, host):
 
 @pytest.mark.parametrize("origin", ["http://example.test", "http://127.0.0.1:1", "null", None])
 def test_a_foreign_origin_is_refused(studio, origin):
-    details = json.dumps({"text": "lost", "stamp": studio.ask("read")["stamp"]})
+    file = studio.ask("start")["file"]
+    details = json.dumps({"path": file["path"], "text": "lost", "stamp": file["stamp"]})
     assert studio.request("POST", "/api/save", details, **({"Origin": origin} if origin else {})).status == 403
     assert studio.file.read_text() == POSTER
 
@@ -60,16 +61,25 @@ def test_no_other_file_is_served_or_read(studio):
     assert "works" not in studio.ask("gallery", seed=1, text="poster.stijl")
 
 
+def test_a_request_for_another_file_is_refused(studio):
+    other, stamp = studio.file.with_name("other.stijl"), studio.ask("start")["file"]["stamp"]
+    for answer in [studio.ask("read", path=str(other)), studio.ask("save", path=str(other), text="#", stamp=stamp)]:
+        assert f"now runs on {studio.file}" in answer["problems"][0]["message"]
+    assert studio.file.read_text() == POSTER
+    assert not other.exists()
+
+
 def test_saving_keeps_line_ends_and_byte_order_mark(studio):
     def from_windows(text):
         return text.replace("\n", "\r\n").encode("utf-8-sig")
 
     studio.file.write_bytes(from_windows(POSTER))
-    read = studio.ask("read")
+    path = str(studio.file)
+    read = studio.ask("read", path=path)
     assert read["text"] == POSTER
-    assert studio.ask("save", text=POSTER + "# één\n", stamp=read["stamp"])["saved"]
+    assert studio.ask("save", path=path, text=POSTER + "# één\n", stamp=read["stamp"])["saved"]
     assert studio.file.read_bytes() == from_windows(POSTER + "# één\n")
-    assert not studio.ask("save", text="stale", stamp=read["stamp"])["saved"]
+    assert not studio.ask("save", path=path, text="stale", stamp=read["stamp"])["saved"]
 
 
 def test_a_new_file_and_a_style_of_ones_own(tmp_path):
@@ -77,7 +87,7 @@ def test_a_new_file_and_a_style_of_ones_own(tmp_path):
     with serving(tmp_path, "new.stijl", ["--style", "own.json"]) as served:
         assert "own.json" in served.ask("start")["styles"]
         assert not served.file.exists()
-        assert served.ask("save", text=POSTER, stamp=None)["saved"]
+        assert served.ask("save", path=str(served.file), text=POSTER, stamp=None)["saved"]
         assert len(served.ask("gallery", text="sketch {\n style own.json\n}", seed=1)["works"]) == 24
     assert sorted(path.name for path in tmp_path.iterdir()) == ["new.stijl", "own.json"]
     assert served.file.read_text() == POSTER
