@@ -1,145 +1,201 @@
-"""Solving claims: python-constraint chooses among the branches, and bounds on the measures rule choices out."""
+"""The least and greatest value that each measure can have, if some claims hold."""
 
+import copy
 import itertools
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from constraint import BacktrackingSolver, Constraint, Problem
-
-from stijl.engine.relaxation.claims import STRICT, AtMost, Claim, Either, chain
-from stijl.engine.relaxation.facts import is_whole, natural_range
-from stijl.grammar.rules import Expression
+from stijl.engine.relaxation.claims import STRICT, AtMost, Claim, Either, claim
+from stijl.engine.relaxation.ranges import is_whole, natural_range
+from stijl.grammar.rules import Expression, Operation
 
 TOLERANCE = STRICT / 10
-MOST_STEPS = 2000  # of one propagation; unbounded measures can chase each other for ever
-MOST_TRIALS = 300  # of one search
+MOST_STEPS = 1000  # of one propagation, beyond two for each row; unbounded measures can chase each other for ever
+MOST_SUMS = 300  # of two rows, that are added as rows
+HUGE = 1e15
 
-Terms = tuple[tuple[int, float], ...]
+Setting = tuple[int, float]  # a variable, and its value
 
 
 class GaveUp(Exception):
-    """The search was cut short, so it proves nothing."""
+    """A search was cut short, so it proves nothing."""
+
+
+class Row(NamedTuple):
+    """A claim over numbered variables, which holds if all its switches are 1."""
+
+    terms: tuple[tuple[int, float], ...]
+    limit: float
+    switches: frozenset[int]
+
+
+class Product(NamedTuple):
+    result: int
+    first: int
+    second: int
 
 
 class Bounds:
-    """The least and greatest value that each measure can have, if all of some linear claims hold."""
+    """A variable is a measure, or the switch of a branch: 1 if that branch holds. A `Bounds` is never changed."""
 
-    def __init__(self, claims: Sequence[AtMost]) -> None:
+    def __init__(self, facts: Sequence[Claim] = ()) -> None:
         self.numbers: dict[Expression, int] = {}
-        self.limits: dict[Terms, float] = {}
-        for terms, limit in [*claims, *itertools.islice(_chained(claims), MOST_STEPS)]:
-            key = tuple(sorted((self.numbers.setdefault(m, len(self.numbers)), factor) for m, factor in terms))
-            self.limits[key] = min(limit, self.limits.get(key, math.inf))
-        self.ranges = [natural_range(measure) for measure in self.numbers]
-        self.whole = [is_whole(measure) for measure in self.numbers]
-        self.claims_on: dict[int, list[Terms]] = defaultdict(list)
-        for key in self.limits:
-            for number, _ in key:
-                self.claims_on[number].append(key)
-        self.possible = not any(map(self._is_contradicted, self.limits)) and self._narrow(self.ranges, [*self.limits])
+        self.ranges: list[tuple[float, float]] = []
+        self.whole: list[bool] = []
+        self.ties: list[Row | Product] = []
+        self.ties_on: list[tuple[int, ...]] = []  # [variable]
+        self.choices: list[list[Setting]] = []  # the ways to settle each `Either`
+        self._add(facts)
+        self.choices = []  # a fact's branches are only ruled out, never searched
+        self.possible = self._narrow(range(len(self.ties)))
 
-    def allows(self, values: Mapping[Expression, float]) -> bool:
-        ranges, waiting = self.ranges.copy(), []
-        for measure, value in values.items():
-            low, high = ranges[number := self.numbers[measure]]
-            if not low <= value <= high:
-                return False
-            ranges[number] = value, value
-            waiting += self.claims_on[number]
-        return self._narrow(ranges, waiting)
+    def given(self, claims: Sequence[Claim]) -> "Bounds":
+        new = copy.copy(self)
+        for name in ("numbers", "ranges", "whole", "ties", "ties_on", "choices"):
+            setattr(new, name, getattr(self, name).copy())
+        new._add(claims)
+        new._add_sums(len(self.ties))
+        new.possible = self.possible and new._narrow(range(len(self.ties), len(new.ties)))
+        return new
 
-    def _is_contradicted(self, terms: Terms) -> bool:
-        """Whether the same sum is also claimed to be greater, which bounds on unbounded measures would not show."""
-        opposite = tuple((number, -factor) for number, factor in terms)
-        return self.limits[terms] + self.limits.get(opposite, math.inf) < -TOLERANCE
+    def fixing(self, values: Mapping[int, float]) -> "Bounds":
+        new, changed = copy.copy(self), list[int]()
+        new.ranges = self.ranges.copy()
+        new.possible = (
+            self.possible
+            and all(new._confine(variable, value, value, changed) for variable, value in values.items())
+            and new._narrow(tie for variable in changed for tie in self.ties_on[variable])
+        )
+        return new
 
-    def _narrow(self, ranges: list[tuple[float, float]], waiting: list[Terms]) -> bool:
-        """Tighten the ranges until no claim can tighten them more. The answer is whether all still hold a value."""
-        for steps, terms in enumerate(waiting):
-            if steps > MOST_STEPS + len(self.limits):
+    def values(self, variable: int, most: int) -> range:
+        """Those up to `most` that a whole variable may have."""
+        low, high = self.ranges[variable]
+        return range(int(low), int(min(high, most)) + 1 if self.possible else 0)
+
+    def _add(self, claims: Sequence[Claim], switches: frozenset[int] = frozenset()) -> None:
+        for each in claims:
+            if isinstance(each, AtMost):
+                terms = tuple((self._number(measure), factor) for measure, factor in each.terms)
+                self._tie(Row(terms, each.limit, switches))
+            else:
+                self._add_choice(each, switches)
+
+    def _add_choice(self, choice: Either, outer: frozenset[int]) -> None:
+        """A choice within a branch need not be made where that branch is off."""
+        own = [self._variable((0.0, 1.0), True) for _ in choice.branches]
+        self.choices.append([*((switch, 1.0) for switch in own), *((switch, 0.0) for switch in outer)])
+        self._tie(Row(tuple((switch, -1.0) for switch in own), -1.0, outer))
+        for switch, branch in zip(own, choice.branches, strict=True):
+            self._add(branch, frozenset([switch]))
+
+    def _variable(self, values: tuple[float, float], whole: bool) -> int:
+        self.ranges.append(values)
+        self.whole.append(whole)
+        self.ties_on.append(())
+        return len(self.ranges) - 1
+
+    def _number(self, measure: Expression) -> int:
+        if (number := self.numbers.get(measure)) is None:
+            number = self.numbers[measure] = self._variable(natural_range(measure), is_whole(measure))
+            match measure:
+                case Operation("*", (first, second)):
+                    self._tie(Product(number, self._operand(first), self._operand(second)))
+        return number
+
+    def _operand(self, operand: Expression) -> int:
+        """A sum gets a variable of its own."""
+        is_new, number = operand not in self.numbers, self._number(operand)
+        if is_new:
+            self._add(claim({operand: 1.0}, "==", operand))
+        return number
+
+    def _tie(self, tie: Row | Product) -> None:
+        for variable in tie if isinstance(tie, Product) else [*(term[0] for term in tie.terms), *tie.switches]:
+            self.ties_on[variable] += (len(self.ties),)
+        self.ties.append(tie)
+
+    def _add_sums(self, first: int) -> None:
+        """From a < b and b <= c, a < c: bounds alone never see it where none of the three has a bound."""
+        known, most = set(), len(self.ties) + MOST_SUMS
+        for row in itertools.islice(self.ties, first, None):  # which takes in the rows that are added
+            if isinstance(row, Product) or len(row.terms) < 2:
+                continue
+            for variable, factor in row.terms:
+                for other in map(self.ties.__getitem__, self.ties_on[variable]):
+                    if len(self.ties) >= most:
+                        return
+                    total = isinstance(other, Row) and _sum_without(variable, factor, row, other)
+                    if total and (key := (total.terms, total.switches, total.limit < 0)) not in known:
+                        known.add(key)
+                        self._tie(total)
+
+    def _narrow(self, ties: Iterable[int]) -> bool:
+        """Tighten the ranges until no tie can tighten them more. The answer is whether all still hold a value."""
+        waiting = dict.fromkeys(ties)
+        for _ in range(MOST_STEPS + 2 * len(self.ties)):
+            if not waiting:
                 break
-            least = [factor * ranges[number][factor < 0] for number, factor in terms]
-            for place, (number, factor) in enumerate(terms):
-                bound = (self.limits[terms] - sum(least[:place]) - sum(least[place + 1 :])) / factor
-                if not abs(bound) < 1e15:
-                    continue
-                if self.whole[number]:
-                    bound = math.floor(bound + TOLERANCE) if factor > 0 else math.ceil(bound - TOLERANCE)
-                low, high = ranges[number]
-                if bound < high - TOLERANCE if factor > 0 else bound > low + TOLERANCE:
-                    low, high = ranges[number] = (low, bound) if factor > 0 else (bound, high)
-                    if low > high + TOLERANCE:
-                        return False
-                    waiting += self.claims_on[number]
+            del waiting[number := next(iter(waiting))]
+            tie, changed = self.ties[number], list[int]()
+            if not (self._heed_row(tie, changed) if isinstance(tie, Row) else self._heed_product(tie, changed)):
+                return False
+            for variable in changed:
+                waiting.update(dict.fromkeys(self.ties_on[variable]))
         return True
 
+    def _heed_row(self, row: Row, changed: list[int]) -> bool:
+        ranges = self.ranges
+        unsure = [switch for switch in row.switches if not ranges[switch][0]]
+        if len(unsure) > 1 or (unsure and not ranges[unsure[0]][1]):
+            return True
+        least = [factor * ranges[variable][factor < 0] for variable, factor in row.terms]
+        if sum(least) > row.limit + TOLERANCE:
+            return bool(unsure) and self._confine(unsure[0], 0.0, 0.0, changed)
+        for place, (variable, factor) in enumerate(() if unsure else row.terms):
+            bound = (row.limit - sum(least[:place]) - sum(least[place + 1 :])) / factor
+            if not self._confine(variable, *((-math.inf, bound) if factor > 0 else (bound, math.inf)), changed):
+                return False
+        return True
 
-def _chained(claims: Sequence[AtMost]) -> Iterator[AtMost]:
-    """From a < b and b <= c, a < c: bounds alone never see it where none of the three has a bound."""
-    pairs = [claim for claim in claims if len(claim.terms) == 2]
-    for first, second in itertools.product((claim for claim in pairs if claim.limit < 0), pairs):
-        yield from chain(first, second)
+    def _heed_product(self, product: Product, changed: list[int]) -> bool:
+        result, first, second = product
+        ends = [a * b if a and b else 0.0 for a in self.ranges[first] for b in self.ranges[second]]
+        if not self._confine(result, min(ends), max(ends), changed):
+            return False
+        least, most = self.ranges[result]
+        for factor, other in ((first, second), (second, first)):
+            low, high = self.ranges[other]
+            if low >= 0 and self.ranges[factor][0] >= 0:
+                bounds = (least - TOLERANCE) / high if high else 0.0, (most + TOLERANCE) / low if low else math.inf
+                if not self._confine(factor, *bounds, changed):
+                    return False
+        return True
 
-
-class _BoundsHold(Constraint):  # type: ignore[misc]
-    """Unlike a plain function, a `Constraint` is asked about partial assignments too, and so prunes early."""
-
-    def __init__(self, claims: Sequence[Claim], choices: Sequence[Either]) -> None:
-        self.claims, self.choices, self.trials = claims, choices, 0
-
-    def __call__(
-        self, variables: Any, domains: Any, assignments: Mapping[int, int], forwardcheck: bool = False
-    ) -> bool:
-        self.trials += 1
-        if self.trials > MOST_TRIALS:
-            raise GaveUp
-        return self.bounds(assignments).possible
-
-    def preProcess(self, *problem: Any) -> None:
-        """The library would drop a constraint on one variable, having tried its values; this one keeps count."""
-
-    def bounds(self, assignments: Mapping[int, int]) -> Bounds:
-        branches = {self.choices[number]: branch for number, branch in assignments.items()}
-        return Bounds(list(_chosen(self.claims, branches)))
-
-
-def solutions(claims: Sequence[Claim]) -> Iterator[Bounds]:
-    """The bounds for each choice of branches that nothing rules out. There are none only if the claims conflict."""
-    choices = list(dict.fromkeys(_choices_in(claims)))
-    holds = _BoundsHold(claims, choices)
-    if not (certain := holds.bounds({})).possible:
-        return
-    if not choices:
-        yield certain
-        return
-    problem = Problem(BacktrackingSolver(forwardcheck=False))
-    for number, choice in enumerate(choices):
-        problem.addVariable(number, range(len(choice.branches)))
-    problem.addConstraint(holds)
-    yield from map(holds.bounds, problem.getSolutionIter())
+    def _confine(self, variable: int, least: float, most: float, changed: list[int]) -> bool:
+        low, high = before = self.ranges[variable]
+        if low + TOLERANCE < least < HUGE:
+            low = math.ceil(least - TOLERANCE) if self.whole[variable] else least
+        if -HUGE < most < high - TOLERANCE and most < HUGE:
+            high = math.floor(most + TOLERANCE) if self.whole[variable] else most
+        if (low, high) != before:
+            self.ranges[variable] = min(low, high), max(low, high)  # rounding may leave them crossed
+            changed.append(variable)
+        return low <= high + TOLERANCE
 
 
-def conflict(claims: Sequence[Claim]) -> bool:
-    """Whether the claims are proven not to hold together."""
-    try:
-        return next(solutions(claims), None) is None
-    except GaveUp:
-        return False
-
-
-def _choices_in(claims: Sequence[Claim]) -> Iterator[Either]:
-    for claim in claims:
-        if isinstance(claim, Either):
-            yield claim
-            for branch in claim.branches:
-                yield from _choices_in(branch)
-
-
-def _chosen(claims: Sequence[Claim], branches: Mapping[Either, int]) -> Iterator[AtMost]:
-    for claim in claims:
-        if isinstance(claim, AtMost):
-            yield claim
-        elif claim in branches:
-            yield from _chosen(claim.branches[branches[claim]], branches)
+def _sum_without(variable: int, factor: float, row: Row, other: Row) -> Row | None:
+    """The sum of two rows in which a variable cancels, if that is shorter than the first, or as short and strict."""
+    terms = dict(other.terms)
+    if len(terms) < 2 or factor * terms.get(variable, 0.0) >= 0:
+        return None
+    times = -factor / terms[variable]
+    terms = {number: times * amount for number, amount in terms.items()}
+    for number, amount in row.terms:
+        terms[number] = terms.get(number, 0.0) + amount
+    kept = sorted((number, amount) for number, amount in terms.items() if abs(amount) > 1e-14)
+    limit, scale = row.limit + times * other.limit, max((abs(amount) for _, amount in kept), default=1.0)
+    if len(kept) >= len(row.terms) + (limit < 0):
+        return None
+    return Row(tuple((number, amount / scale) for number, amount in kept), limit / scale, row.switches | other.switches)

@@ -7,10 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from stijl.engine.relaxation.bounds import GaveUp, conflict, solutions
-from stijl.engine.relaxation.claims import Claim, claims_of, measures_of
-from stijl.engine.relaxation.facts import Fact, count, fact, facts_about
+from stijl.engine.relaxation.bounds import Bounds, GaveUp
+from stijl.engine.relaxation.claims import Claim, Fact, claims_of, count, fact, measures_of
+from stijl.engine.relaxation.facts import facts_about
 from stijl.engine.relaxation.pinned import lasting_fault, pinned_facts
+from stijl.engine.relaxation.solving import conflict, solutions
 from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Narrowing
 from stijl.grammar.errors import ImpossibleError, LimitError, Place
 from stijl.grammar.sketch import EDGE_PINS, Sketch
@@ -31,7 +32,7 @@ Item = TypeVar("Item")
 def statements_of(sketch: Sketch) -> list[Place]:
     """The source lines that constrain a sketch's works."""
     pins = [pin.place for kind in (sketch.points[len(EDGE_PINS) :], sketch.lines, sketch.colors) for pin in kind]
-    settings = [sketch.places[name] for name in ("canvas", "only") if name in sketch.places]
+    settings = [sketch.places[name] for name in ("canvas", "line-width", "only") if name in sketch.places]
     first_on_line = {place.line: place for place in reversed([*settings, *pins])}
     return [*first_on_line.values(), *(rule.place for rule in sketch.rules if rule.factor is None)]
 
@@ -78,46 +79,58 @@ class Relaxation:
     def __init__(self, sketch: Sketch) -> None:
         self.sketch, self.statements = sketch, statements_of(sketch)
         self.rules = {rule.place: claims_of(rule.condition) for rule in sketch.rules if rule.factor is None}
-        self.facts = facts_about(measures_of(self._claims(self.statements)))
 
     def require_possible(self) -> None:
         """Raise `ImpossibleError` if a conflict is proven, or `LimitError` if only works past the limits would do."""
+        if not self.statements:
+            return
         if self.sketch.has_pins and (fault := lasting_fault(self.sketch)):
             raise impossible(fault[0], [fault[1]])
-        limits = [] if self.sketch.only else LIMITS
-        if not conflict(self._claims(self.statements, [*self.facts, *limits])):
-            return
-        if conflict(self._claims(self.statements, self.facts)):
-            raise impossible(*self._blame(self.facts, []))
-        lines, passed = self._blame(limits, self.facts)
-        asked = [f"this asks for more than the limit of {' and '.join(passed)} in a generated work:", *_listed(lines)]
-        raise LimitError("\n".join(asked), "ask for fewer")
+        claims, limits = self._claims(self.statements), [] if self.sketch.only else LIMITS
+        grammar = Bounds(_flat(facts_about(measures_of(claims))))
+        if conflict(grammar.given(claims)):
+            raise impossible(*self._blame(grammar))
+        if limits and conflict((limited := grammar.given(_flat(limits))).given(claims)):
+            lines = self._fewest_lines(limited)
+            passed = _shrunk([], limits, lambda kept: conflict(grammar.given(_flat(kept) + self._claims(lines))))
+            limit = " and ".join(each.words for each in passed)
+            asked = [f"this asks for more than the limit of {limit} in a generated work:", *_listed(lines)]
+            raise LimitError("\n".join(asked), "ask for fewer")
 
     def narrowing(self) -> Narrowing | None:
         """The counts that may be possible; None where the rules exclude none."""
         lines, areas = np.zeros((MAX_LINES + 1,) * 2, np.bool_), np.zeros((len(COLORS), MAX_AREAS + 1), np.bool_)
-        vertical, horizontal = map(count, DIRECTIONS)
-        claims = self._claims(list(self.rules), self.facts)
+        claims = [claim for claims in self.rules.values() for claim in claims]
+        ruled = Bounds(_flat(facts_about(measures_of(claims)))).given(claims)
         try:
-            found = list(itertools.islice(solutions(claims), MOST_SOLUTIONS + 1))
+            found = list(itertools.islice(solutions(ruled), MOST_SOLUTIONS + 1))
         except GaveUp:
             return None
         if len(found) > MOST_SOLUTIONS:
             return None
+        vertical, horizontal = (ruled.numbers[count(direction)] for direction in DIRECTIONS)
         for bounds in found:
-            for v, h in np.argwhere(~lines).tolist():
-                lines[v, h] = bounds.allows({vertical: v, horizontal: h})
-            for color, number in np.argwhere(~areas).tolist():
-                areas[color, number] = color == WHITE or bounds.allows({count(COLORS[color]): number})
+            for number in bounds.values(vertical, MAX_LINES):
+                lines[number, bounds.fixing({vertical: number}).values(horizontal, MAX_LINES)] = True
+            for color, name in enumerate(COLORS):
+                areas[color, bounds.values(ruled.numbers[count(name)], MAX_AREAS)] = True
+        areas[WHITE] = True
         return None if lines[1:].all() and areas.all() else Narrowing(lines, areas)
 
-    def _claims(self, statements: Sequence[Place], facts: Iterable[Fact] = ()) -> list[Claim]:
+    def _claims(self, statements: Sequence[Place]) -> list[Claim]:
         pinned = pinned_facts(self.sketch, {place.line for place in statements if place not in self.rules})
-        return [*(claim for place in statements for claim in self.rules.get(place, ())), *_flat([*pinned, *facts])]
+        return [*(claim for place in statements for claim in self.rules.get(place, ())), *_flat(pinned)]
 
-    def _blame(self, suspects: list[Fact], background: list[Fact]) -> tuple[list[Place], list[str]]:
-        lines = smallest(self.statements, lambda kept: conflict(self._claims(kept, suspects + background)))
-        plain = [*background, *(fact for fact in suspects if not fact.words)]
-        worded = [fact for fact in suspects if fact.words]
-        needed = _shrunk([], worded, lambda kept: conflict(self._claims(lines, [*plain, *kept])))
-        return lines, [fact.words for fact in needed]
+    def _fewest_lines(self, known: Bounds) -> list[Place]:
+        return smallest(self.statements, lambda kept: conflict(known.given(self._claims(kept))))
+
+    def _blame(self, grammar: Bounds) -> tuple[list[Place], list[str]]:
+        """The lines that conflict, and the words of the facts that they conflict with."""
+        claims = self._claims(lines := self._fewest_lines(grammar))
+        facts = facts_about(measures_of(claims))
+
+        def conflicts(reasons: Sequence[str]) -> bool:
+            return conflict(Bounds(_flat(each for each in facts if each.words in ("", *reasons))).given(claims))
+
+        reasons = [words for words in dict.fromkeys(each.words for each in facts) if words]
+        return lines, _shrunk([], reasons, conflicts) if conflicts(reasons) else ["the grammar"]

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stijl.engine.relaxation.claims import Sum
-from stijl.engine.relaxation.facts import Fact, count, fact, share
+from stijl.engine.relaxation.claims import Fact, Sum, claim, count, either, fact, share
+from stijl.engine.relaxation.members import parts_of
 from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.errors import Place
 from stijl.grammar.legality import NOTHING, Fault, find_faults
-from stijl.grammar.rules import Measure, PointName, Side
+from stijl.grammar.rules import Aggregate, Measure, Members, PointName, Property, Side
 from stijl.grammar.sketch import EDGE_PINS, ColorPin, Length, Range, Sketch
 from stijl.grammar.violations import WORDING
-from stijl.grammar.words import COLORS, DIRECTIONS, WHITE
+from stijl.grammar.words import COLORS, DIRECTIONS, WHITE, X, Y
 
 HAIRLINE = 1e-6  # of the side; stands for a width that is open
 NOMINAL_SIDE = 1000.0
@@ -75,6 +75,10 @@ def pinned_facts(sketch: Sketch, kept: set[int]) -> Iterator[Fact]:
         yield fact(share(name), ">=", max((_least_share(pin, reach) for pin in pins), default=0))
     if sketch.only and sketch.places["only"].line in kept:
         yield from _closed_facts(sketch)
+    measures = [part for rule in sketch.rules for part in parts_of(rule.condition)]
+    if any(isinstance(part, Aggregate) and (part.value or part.members.where) for part in measures):
+        yield from _edge_facts(sketch, kept, reach)
+        yield from _width_facts(sketch, kept)
 
 
 def _canvas_facts(sketch: Sketch) -> Iterator[Fact]:
@@ -104,6 +108,39 @@ def _closed_facts(sketch: Sketch) -> Iterator[Fact]:
     for color, name in enumerate(COLORS):
         if color != WHITE and not any(color in pin.colors for pin in sketch.colors):
             yield fact(count(name), "==", 0)
+
+
+def _edge_facts(sketch: Sketch, kept: set[int], reach: list[Reach]) -> Iterator[Fact]:
+    """Which pins are sure to span the canvas, or to lie on its edges."""
+
+    def edges_at(*points: int | None) -> int:
+        return len({reach[point] for point in points if point is not None} & {Reach(0, 0), Reach(1, 1)})
+
+    lines = [line for line in sketch.lines if line.place.line in kept and not line.any_segments]
+    spanning = [line.point for line in lines if edges_at(line.start.point, line.end.point) == 2]
+    for axis, direction in enumerate(DIRECTIONS):
+        if places := [reach[point] for point in spanning if sketch.points[point].axis == axis]:
+            yield fact(count(direction, Property("spanning")), ">=", _most_apart(places))
+    for pin in sketch.colors:
+        edges = edges_at(pin.left, pin.right), edges_at(pin.top, pin.bottom)
+        if pin.place.line in kept and len(pin.colors) == 1 and any(edges):
+            yield fact(count(COLORS[pin.colors[0]], Property("corner" if all(edges) else "edge")), ">=", 1)
+
+
+def _width_facts(sketch: Sketch, kept: set[int]) -> Iterator[Fact]:
+    """Each line has the width of a pin, or else the sketch's `line-width`."""
+    sources = {(line.width, sketch.points[line.point].axis) for line in sketch.lines if line.width}
+    if sketch.only:
+        is_known = sketch.places["only"].line in kept and all(line.width for line in sketch.lines)
+    else:
+        is_known = sketch.line_width is not None and sketch.places["line-width"].line in kept
+        sources |= {(sketch.line_width, axis) for axis in (X, Y) if sketch.line_width}  # either may be the shorter side
+    if is_known:
+        ends = dict.fromkeys((end, axis) for width, axis in sorted(sources, key=repr) for end in width[:2])
+        widths: list[Sum] = [{None: end.units, Side(axis): end.fraction} for end, axis in ends]
+        for function, operator in (("min", ">="), ("max", "<=")):
+            extreme = Aggregate(function, Members("lines"), Property("width"))
+            yield Fact(either(*(claim(extreme, operator, width) for width in widths)))
 
 
 def _most_apart(places: list[Reach]) -> int:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from stijl.engine.relaxation.conflicts import Relaxation
 from stijl.engine.sampler import Sampler
 from stijl.engine.search.conditions import Condition, MarginCondition, RuleCondition
@@ -135,10 +137,17 @@ class Run:
 
     def _out_of_budget(self, found: int, wanted: int) -> BudgetError:
         rates = [(label, rate) for label, rate in pass_rates(self.plan.target) if rate < 1][:3]
-        lines = [f"  {f'{100 * rate:.2g}%' if rate else 'never':>8}  {label}" for label, rate in rates]
+        lines = [f"  {percentage(rate) if rate else 'never':>8}  {label}" for label, rate in rates]
         cause = [
             f"ran out of budget after {self.budget:,} more attempts.",
             "That does not prove the sketch impossible. The style's own works pass these least often:",
             *lines,
         ]
         return BudgetError(found, wanted, "\n".join(cause), "loosen one of them, or raise --budget")
+
+
+def percentage(share: float) -> str:
+    """Two digits, with no exponent. What is not quite all is never shown as 100%."""
+    if 0.995 <= share < 1:
+        return "over 99%"
+    return f"{np.format_float_positional(100 * share, 2, fractional=False, trim='-')}%"

@@ -1,3 +1,6 @@
+import contextlib
+from random import Random
+
 import numpy as np
 import pytest
 
@@ -7,6 +10,8 @@ from stijl.engine.relaxation.conflicts import Relaxation, smallest
 from stijl.grammar.errors import ImpossibleError, LimitError
 from stijl.grammar.language.reading import parse_measure
 from stijl.grammar.words import BLUE, RED
+
+WORKS = 25
 
 
 def sketch_of(*statements):
@@ -40,6 +45,51 @@ IMPOSSIBLE = {
     "one on another": [" canvas 600 x 600", "vertical at 100 width 20", "vertical at 110 width 20"],
     "closed": ["only", " vertical at 30%", "require count(yellow) == 1"],
     "the smaller of two": [" require share(red) > 60%", " require share(blue) > 60%", "require count(lines) == 0"],
+    "line width": ["line-width 10", " require count(red) == 1", "require min(lines, width) > 12"],
+    "line widths": ["line-width 8..10", " vertical at 50% width 9", "require mean(horizontal, width) < 7"],
+    "relative width": ["canvas 500 x 800", "line-width 1%", "require count(lines where width > 9) >= 1"],
+    "closed widths": ["only", " vertical at 30% width 5", "require max(lines, width) > 6"],
+    "touching nothing": ["require count(red where touches(blue)) >= 1", "require count(blue) == 0"],
+    "touching less": ["require share(cells where edge and touches(primary)) > 5%", "require count(colored) == 0"],
+    "touching itself": ["require count(red where touches(red)) >= 1", "require count(primary) == 1"],
+    "mutual": ["require count(red where touches(blue)) > 0", "require count(blue where touches(red)) == 0"],
+    "central": ["require system == central", " require count(red) == 2", "require count(horizontal) == 0"],
+    "central pinwheel": ["require system == central", "require count(lines where spanning) <= 1"],
+    "central aside": ["require system == central", "require min(vertical, x) > 70%"],
+    "peripheral": ["require system == peripheral", "require count(primary) == 0"],
+    "no field": ["require system == peripheral", "require max(areas, share) < 30%"],
+    "no balance": ["require count(colored) == 0", " require count(lines) > 3", "require balance < 0.1"],
+    "gray balance": ["require count(colored) == count(gray)", "require balance > 0.1"],
+    "cells": ["require count(lines) == 2", "require count(seams) == 0", "require count(cells) >= 10"],
+    "one cell too many": ["require count(lines) + count(seams) <= 5", "require count(cells) > 12"],
+    "stripes": [
+        "require count(horizontal) + count(seams) == 0",
+        "require count(vertical) < 9",
+        "require count(areas) > 9",
+    ],
+    "too few cells": [
+        "require count(lines) > 6",
+        "require count(lines where edge) + count(seams) == 0 and count(cells) < 7",
+    ],
+    "white seams": ["require count(seams) >= 1", "require share(white) == 100%"],
+    "large members": ["require count(cells where share > 30%) >= 4"],
+    "small members": ["require count(cells where share > 10%) == 0", "require count(cells) <= 8"],
+    "past the extreme": ["require count(red where width > 300) >= 1", "require max(areas, width) < 200"],
+    "extremes": ["require min(red, share) > 20%", "require max(primary, share) < 10%"],
+    "no such member": ["require count(lines where spanning and order == 2) >= 1"],
+    "left and right": [
+        "require count(red where x < 30%) == 2 and count(red where x > 60%) == 2",
+        "require count(red) < 4",
+    ],
+    "part and whole": ["require count(red) > count(colored)"],
+    "sum and whole": ["require share(red) + share(blue) > share(primary)"],
+    "cells of a colour": ["require count(cells where color == red) >= 1", "require count(red) == 0"],
+    "difference": ["require abs(share(red) - share(blue)) < 1%", "require share(red) > 20% and share(blue) < 10%"],
+    "ratio": ["require share(red) / share(blue) > 3", "require share(blue) > 30%"],
+    "product": ["require aspect * aspect < 0"],
+    "denied": ["require not max(cells, share) > 10%", "require count(cells) < 10"],
+    "pinned spanning": ["vertical at 30%", "require count(lines where spanning) == 0"],
+    "pinned corner": ["red from left to 30%, top to 30%", "require count(primary where edge) == 0"],
 }
 
 
@@ -90,6 +140,63 @@ def test_what_is_true_of_a_work_is_never_called_impossible():
         relaxation.require_possible()
         counts = (int(values[f"count({name})"][i]) for name in ("vertical", "horizontal"))
         assert np.argwhere(relaxation.narrowing().lines).tolist() == [list(counts)]
+
+
+LINE_TESTS = ["edge", "corner", "spanning", "gap", "double", "order == 1", "order > 2", "width > 2%", "length < 50%"]
+AREA_TESTS = ["edge", "corner", "spanning", "share > 20%", "share < 2%", "width > 40%", "color == red", "order <= 1"]
+ANY_TESTS = [
+    "x < 45%",
+    "x > 40%",
+    "y >= 60%",
+    *(f"touches({name})" for name in ("red", "primary", "white", "vertical")),
+]
+
+
+def some_measures(random):
+    """Measures of a few sets that have much in common, since facts tie such sets together."""
+    of_lines = random.random() < 0.4
+    names = (
+        ["lines", "vertical", "horizontal"] if of_lines else ["cells", "areas", "white", "red", "primary", "colored"]
+    )
+    tests = random.sample((LINE_TESTS if of_lines else AREA_TESTS) + ANY_TESTS, 3)
+    yield from random.sample([*MEASURES, "aspect", "abs(share(red) - share(blue))", "share(red) / share(primary)"], 6)
+    for _ in range(7):
+        first, second = random.sample(tests, 2)
+        where = random.choice([first, f"not {first}", f"{first} and {second}", f"{first} or {second}"])
+        members = random.choice(names) + random.choice(["", *[f" where {where}"] * 3])
+        if random.random() < 0.6:
+            yield f"{random.choice(['count', 'count', 'share', 'visible'])}({members})"
+        else:
+            value = random.choice(["share", "width", "x", "order"])
+            yield f"{random.choice(['min', 'max', 'mean'])}({members}, {value})"
+
+
+def true_rule(work, measure, random):
+    value = Evaluator(work).value(parse_measure(measure))[0]
+    if np.isnan(value):
+        return f"require not {measure} >= 0"
+    return "require " + random.choice(["{} == {}", "{} == {}", "not {} > {}", "not {} < {}"]).format(
+        measure, f"{value:.14f}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("style", "pins"),
+    [
+        ("paper", ["line-width 1%..2%"]),
+        ("mondrian", []),
+        ("late", ["canvas 900 x 600", "line-width 10", "horizontal at 30% width 14", "vertical at 80%"]),
+        ("mondrian", ["vertical a at 20%..50%", "horizontal p at 40%", "red from left to a, top to p"]),
+    ],
+)
+def test_rules_read_off_a_work_are_never_called_impossible(style, pins):
+    works, random = stijl.generate(sketch_of(*pins), n=WORKS, style=style, seed=6), Random(6)
+    for i, system in enumerate(Evaluator(works).column(parse_measure("system"))):
+        rules = [true_rule(works[i : i + 1], measure, random) for measure in some_measures(random)]
+        sketch = sketch_of(*pins, f"require system == {system}" if i % 2 else "", *rules)
+        assert stijl.check(works[i], sketch)
+        with contextlib.suppress(LimitError):  # the paper's model can go past the limits
+            Relaxation(sketch).require_possible()
 
 
 @pytest.mark.parametrize("rule", ["not balance >= 0", "100000 * count(red) < 0.0001", "a == 999.9999999"])

@@ -10,7 +10,7 @@ from stijl.api.generating import prepare
 from stijl.engine.measures.evaluator import Evaluator
 from stijl.engine.search.annealing import BLOCK, Annealing
 from stijl.engine.search.moves import moved, moves_for
-from stijl.engine.search.run import Tally
+from stijl.engine.search.run import Tally, percentage
 from stijl.engine.tape import fresh_tapes, written_out
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError, StijlError
@@ -103,8 +103,13 @@ def test_a_spent_budget_keeps_the_works_and_names_the_rarest_rule():
     assert [float(rate[0].rstrip("%")) for rate in (rarest, next_rarest)] == pytest.approx([1, 10], rel=0.2)
 
 
+def test_percentages_have_no_exponent():
+    shown = [percentage(share) for share in (1, 0.9996, 0.994, 0.5, 0.0123, 2e-7)]
+    assert shown == ["100%", "over 99%", "99%", "50%", "1.2%", "0.00002%"]
+
+
 def test_a_search_with_no_answer_ends(cli, tmp_path):
-    result = cli("generate", "--require", "aspect * aspect < 0", "--budget", 20_000, "-o", "none.jsonl")
+    result = cli("generate", "--require", "share(red) * share(blue) > 0.3", "--budget", 20_000, "-o", "none.jsonl")
     assert result.returncode == 1 and "never" in result.stderr and "is impossible" not in result.stderr
 
 
