@@ -109,7 +109,7 @@ def test_percentages_have_no_exponent():
 
 
 def test_a_search_with_no_answer_ends(cli, tmp_path):
-    result = cli("generate", "--require", "share(red) * share(blue) > 0.3", "--budget", 20_000, "-o", "none.jsonl")
+    result = cli("generate", "--require", "balance > 0.6 and share(red) > 50%", "--budget", 20_000, "-o", "none.jsonl")
     assert result.returncode == 1 and "never" in result.stderr and "is impossible" not in result.stderr
 
 
