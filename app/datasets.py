@@ -19,6 +19,7 @@ from stijl.grammar.batch import NOT_GENERATED, Batch, Composition
 from stijl.grammar.errors import StijlError
 from stijl.grammar.formats import box_table, mat
 from stijl.grammar.geometry import Ints, work_at
+from stijl.grammar.inputs import open_input
 from stijl.grammar.kernel import cache_root
 
 MAX_COMPARED = 1500  # paintings, since each is compared with every other
@@ -74,7 +75,7 @@ def path(name: str) -> Path:
 
 def paper() -> Batch:
     """The 46 finished works and 11 earlier states of Andrzejewski et al. (2010). Their paper uses the first 45."""
-    with path(PAPER).open("rb") as file:
+    with open_input(path(PAPER)) as file:
         return Batch.join(mat.read(file, file.name))
 
 
@@ -157,5 +158,5 @@ def download(host: str = HOST) -> Path:
 
 
 def _box_table(table: Path) -> Batch:
-    with table.open("rb") as file:
+    with open_input(table) as file:
         return Batch.join(box_table.read(file, str(table), table))

@@ -16,6 +16,7 @@ from stijl.grammar.inputs import PathLike, is_input
 
 HEAD = 2048  # bytes, within which a file's mark lies
 MOST_COUNTED = 1000  # files of an earlier run
+WORD = re.compile(r"[^\s,]+")
 WORK_IN_JSON = b'{"stijl":'
 
 
@@ -54,7 +55,8 @@ def _language(file: BinaryIO) -> bool:
     if re.search(r"(?m)^ *#|\s#\s", text) is None and "\n  meta style-digest " in text:
         return True
     works = reading.parse(text, file.name)
-    return isinstance(works, Batch) and writing.write(works).split() == text.split()
+    # Sets, since a doubt parts the stretches of a line that are otherwise one statement.
+    return isinstance(works, Batch) and set(WORD.findall(writing.write(works))) == set(WORD.findall(text))
 
 
 def _table(file: BinaryIO) -> bool:

@@ -65,9 +65,15 @@ def _shown(value: Any) -> str:
 def _write_csv(blocks: Iterable[Columns], file: BinaryIO) -> None:
     for number, columns in enumerate(blocks):
         text = io.StringIO()
-        rows = [*([] if number else [tuple(columns)]), *_rows(columns)]
-        csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+        header = [] if number else [[*map(_inert, columns)]]
+        rows = zip(*map(_inert_cells, columns.values()), strict=True)
+        csv.writer(text, lineterminator="\n").writerows(itertools.chain(header, rows))
         file.write(text.getvalue().encode())
+
+
+def _inert_cells(column: Any) -> list[Any]:
+    is_numeric = hasattr(column, "dtype") and column.dtype.kind in "biuf"
+    return _plain(column) if is_numeric else [*map(_inert, _plain(column))]
 
 
 def _inert(value: Any) -> Any:

@@ -10,6 +10,7 @@ from PIL import Image
 
 import stijl
 from stijl.engine.style import SHIPPED
+from stijl.grammar.info import Comments
 
 from support.works import TEXT, one, snapshot
 
@@ -116,6 +117,13 @@ def test_an_edited_file_is_no_longer_own(tmp_path, suffix, old, new):
     (path := tmp_path / f"one.{suffix}").write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
     with pytest.raises(stijl.StijlError, match="Stijl did not write it"):
         stijl.save(one(), pattern)
+
+
+def test_a_doubt_on_one_stretch_of_a_line_is_no_edit(tmp_path):
+    work = stijl.parse("composition {\n id a\n canvas 9 x 9\n vertical at 3 from top to 2, from 5 to bottom\n}")[0]
+    for _ in range(2):
+        stijl.save(work.with_info(comments=Comments(pieces={1: "doubt: it is faint"})), tmp_path / "{id}.stijl")
+    assert (tmp_path / "a.stijl").read_text().count("vertical") == 2
 
 
 def test_an_array_beside_the_images_is_kept(tmp_path):
