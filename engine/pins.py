@@ -7,12 +7,14 @@ import numpy as np
 
 from stijl.engine.tape import Tapes, written_out
 from stijl.grammar.batch import NamedPoints
+from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import Floats
-from stijl.grammar.sketch import EDGE_PINS, Length, Range, Sketch
+from stijl.grammar.sketch import EDGE_PINS, Length, PointPin, Range, Sketch
 from stijl.grammar.words import MILLIMETRES
 
 WHOLE_SIDE = Range(Length(), Length(fraction=1.0))
 EXACT = 9  # decimals; rounding to these takes the noise out of sums and percentages
+ON_GRID = 6  # decimals of a module
 
 
 class Placed(NamedTuple):
@@ -42,17 +44,20 @@ def place(sketch: Sketch, tapes: Tapes, style_canvas: Floats, priors: Sequence[F
 
     `style_canvas` is the canvas, in mm, that the style would give each work. `priors` holds, for each axis, the
     style's cumulative distribution of positions at evenly spaced points from edge to edge; it must rise strictly.
-    Without it, ranges are uniform.
+    Without it, ranges are uniform. A point that misses the sketch's grid is put off the canvas, so its attempt fails.
     """
     slots = iter(written_out(Tapes(tapes.keys, tapes.written[:, : slots_for(sketch)]), slots_for(sketch)).written.T)
     canvas = _canvas(sketch, slots, style_canvas / MILLIMETRES.get(sketch.info.unit, 1.0))
     works, shorter = len(canvas), canvas.min(axis=1)
     positions = np.empty((works, len(sketch.points)))
     for number, point in enumerate(sketch.points):
-        base = 0.0 if point.base is None else positions[:, point.base]
-        prior = priors[point.axis] if priors and point.base is None else None
-        offset = _draw(point.at or WHOLE_SIDE, canvas[:, point.axis], slots, prior)
-        positions[:, number] = np.round(base + offset, EXACT)
+        base = sum((factor * positions[:, other] for other, factor in point.terms), np.zeros(works))
+        side, prior = canvas[:, point.axis], priors[point.axis] if priors and not point.terms else None
+        if sketch.grid and point.is_open:
+            position = _draw_on_grid(point, sketch.grid[point.axis].along(side), base, side, slots, prior)
+        else:
+            position = base + _draw(point.at or WHOLE_SIDE, side, slots, prior)
+        positions[:, number] = np.round(position, EXACT)
     widths, gaps = np.empty((works, len(sketch.lines))), np.zeros((works, len(sketch.lines), 2))
     for number, line in enumerate(sketch.lines):
         axis = sketch.points[line.point].axis
@@ -83,6 +88,47 @@ def tidy(values: Floats, side: Floats) -> Floats:
     return np.asarray(np.round(values * scale) / scale).round(EXACT)
 
 
+def modules_in(point: PointPin, module: Floats, base: Floats, side: Floats) -> tuple[Floats, Floats]:
+    """The first multiple of the module that an open point can take, and how many it chooses from. `?` takes no edge.
+
+    A range that follows other points has the same number wherever it falls, so its last may lie beyond it.
+    """
+    if point.at is None:
+        return np.ones_like(side), np.ceil(np.round(side / module, ON_GRID)) - 1
+    low, high = np.sort([base + point.at.low.along(side), base + point.at.high.along(side)], axis=0) / module
+    first = np.ceil(np.round(low, ON_GRID))
+    return first, np.floor(np.round(high - (low if point.terms else first), ON_GRID)) + 1
+
+
+def refuse_arrangements(sketch: Sketch, model: str) -> None:
+    """For a model that cannot keep to a grid, mirror a work or frame a rectangle."""
+    asked = [(word, sketch.places[word]) for word in ("grid", "symmetric") if word in sketch.places]
+    for word, where in [*asked, *(("clear framed", pin.place) for pin in sketch.colors if pin.framed)]:
+        raise StijlError(f"{model} cannot keep '{word}'", "use another style, or leave it out", where)
+
+
+def _draw_on_grid(
+    point: PointPin, module: Floats, base: Floats, side: Floats, slots: Iterator[Floats], prior: Floats | None
+) -> Floats:
+    if point.at and point.at.step:
+        position = base + _draw(point.at, side, slots)
+        return np.where(np.round(position / module, ON_GRID) % 1 == 0, position, -side)
+    (first, count), share = modules_in(point, module, base, side), next(slots)
+    if prior is not None:
+        low, high = (first - 0.5) * module / side, (first + np.maximum(count, 1) - 0.5) * module / side
+        share = (_by_prior(share, low, high, prior) - low) / (high - low)
+    position = (first + np.floor(share * count).clip(0, np.maximum(count - 1, 0))) * module
+    farthest = base + np.maximum(*(end.along(side) for end in (point.at or WHOLE_SIDE)[:2]))
+    return np.where((count > 0) & (np.round((position - farthest) / module, ON_GRID) <= 0), position, -side)
+
+
+def _by_prior(share: Floats, low: Floats, high: Floats, prior: Floats) -> Floats:
+    """The fraction of the side that has this share of the prior's weight between `low` and `high` before it."""
+    knots = np.linspace(0, 1, len(prior))
+    least, most = np.interp(low, knots, prior), np.interp(high, knots, prior)
+    return np.asarray(np.interp(least + share * (most - least), prior, knots))
+
+
 def _canvas(sketch: Sketch, slots: Iterator[Floats], style_canvas: Floats) -> Floats:
     """A side that is wholly open keeps the style's proportion to the other."""
     given = {
@@ -96,15 +142,13 @@ def _canvas(sketch: Sketch, slots: Iterator[Floats], style_canvas: Floats) -> Fl
 
 
 def _draw(values: Range, side: Floats, slots: Iterator[Floats], prior: Floats | None = None) -> Floats:
-    low, high = (np.round(end.units + end.fraction * side, EXACT) for end in (values.low, values.high))
+    low, high = (np.round(end.along(side), EXACT) for end in (values.low, values.high))
     if values.is_fixed:
         return low
     low, high, slot = np.minimum(low, high), np.maximum(low, high), next(slots)
     if values.step:
-        step = values.step.units + values.step.fraction * side
+        step = values.step.along(side)
         return np.round(low + np.floor(slot * steps_in(low, high, step)) * step, EXACT)
     if prior is None:
         return np.clip(tidy(low + slot * (high - low), side), low, high)
-    knots = np.linspace(0, 1, len(prior))
-    least, most = (np.interp(end / side, knots, prior) for end in (low, high))
-    return np.clip(tidy(np.interp(least + slot * (most - least), prior, knots) * side, side), low, high)
+    return np.clip(tidy(_by_prior(slot, low / side, high / side, prior) * side, side), low, high)

@@ -1,14 +1,17 @@
 """A sketch: a composition with things left open, plus rules. Names are resolved, and nothing is yet drawn."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from stijl.grammar.errors import Place
+from stijl.grammar.geometry import Floats
 from stijl.grammar.info import Info
 from stijl.grammar.rules import Rule
 from stijl.grammar.words import FILL_BOTH, NO_SHADE, X, Y
 
 NO_PLACE = Place("sketch")
+
+Side = TypeVar("Side", float, Floats)
 
 
 class Length(NamedTuple):
@@ -16,6 +19,9 @@ class Length(NamedTuple):
 
     units: float = 0.0
     fraction: float = 0.0
+
+    def along(self, side: Side) -> Side:
+        return self.units + self.fraction * side
 
 
 class Range(NamedTuple):
@@ -35,13 +41,22 @@ class Range(NamedTuple):
 
 
 class PointPin(NamedTuple):
-    """A grid point, `at` so far past the point numbered `base`, which comes before it, or else past 0."""
+    """A grid point, `at` so far past the sum of its `terms`: earlier points, of either axis, each times a factor."""
 
     axis: int
     at: Range | None
     name: str = ""
-    base: int | None = None
+    terms: tuple[tuple[int, float], ...] = ()
     place: Place = NO_PLACE
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has a choice of its own. One that only follows an open point has none."""
+        return self.at is None or not self.at.is_fixed
+
+    @property
+    def base(self) -> int | None:
+        return self.terms[0][0] if self.terms else None
 
 
 class EndPin(NamedTuple):
@@ -60,11 +75,18 @@ class LinePin(NamedTuple):
     any_segments: bool = False
     place: Place = NO_PLACE
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it is left open how far the line runs."""
+        return self.any_segments or self.start.point is None or self.end.point is None
+
 
 class ColorPin(NamedTuple):
     """A rectangle between grid points, in one of `colors`; or, with `each_cell`, each of its cells in any of them.
 
-    A bare `clear` has no colours, and leaves the rectangle's colour to the style or to other pins.
+    A bare `clear` has no colours, and leaves the rectangle's colour to the style or to other pins. No ink enters a
+    `clear` rectangle but that of line pins that are not open, and of lines on its own sides. If it is `framed`, lines
+    run along each side that is no canvas edge.
     """
 
     colors: tuple[int, ...]
@@ -76,6 +98,7 @@ class ColorPin(NamedTuple):
     clear: bool = False
     shade: int = NO_SHADE
     place: Place = NO_PLACE
+    framed: bool = False
 
 
 LEFT_EDGE, RIGHT_EDGE, TOP_EDGE, BOTTOM_EDGE = range(4)
@@ -99,12 +122,14 @@ class Sketch:
     canvas: tuple[Range | None, Range | None] = (None, None)
     line_width: Range | None = None  # of added lines; a fraction is of the shorter side
     only: bool = False
+    grid: tuple[Length, Length] | None = None  # by axis: added and open grid points are multiples of this module
+    mirrors: tuple[bool, bool] = (False, False)  # by axis: the work equals itself with x turned into width - x
     points: tuple[PointPin, ...] = EDGE_PINS
     lines: tuple[LinePin, ...] = ()
     colors: tuple[ColorPin, ...] = ()
     rules: tuple[Rule, ...] = ()
     text: str = ""  # the source, which outputs record
-    places: dict[str, Place] = field(default_factory=dict)  # of `sketch`, `style`, `canvas`, `line-width` and `only`
+    places: dict[str, Place] = field(default_factory=dict)  # of `sketch` and of each setting, by its keyword
 
     @property
     def has_pins(self) -> bool:

@@ -3,10 +3,10 @@
 import os
 import re
 import sys
-from pathlib import Path
 
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
+from stijl.grammar.inputs import open_input
 from stijl.grammar.language import reading
 from stijl.grammar.language.literals import keyword
 from stijl.grammar.sketch import Sketch
@@ -35,7 +35,7 @@ def load_sketch(source: str | os.PathLike[str]) -> Sketch:
 def read_source(path: str, at_most: int | None = None) -> str:
     """A file's text, with its line ends as they are."""
     try:
-        with open(sys.stdin.fileno(), "rb", closefd=False) if path == "-" else Path(path).open("rb") as file:
+        with open(sys.stdin.fileno(), "rb", closefd=False) if path == "-" else open_input(path) as file:
             content = file.read(at_most + 1 if at_most else -1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error

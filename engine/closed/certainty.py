@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stijl.engine.closed.layout import Layout, is_open
+from stijl.engine.closed.layout import Layout
 from stijl.engine.closed.marks import Pins, blank_marks
 from stijl.engine.closed.placing import Placements
 from stijl.engine.closed.tracks import BARE
@@ -16,7 +16,7 @@ from stijl.grammar.sketch import Sketch
 
 def is_surely_legal(sketch: Sketch, pins: Pins, layout: Layout, placements: Placements) -> bool:
     """The layout sees to the junctions. Any other fault would show with every line drawn as far as it can be."""
-    if not layout.is_decisive or any(is_open(line) and (line.start.gap or line.end.gap) for line in sketch.lines):
+    if not layout.is_decisive or any(line.is_open and (line.start.gap or line.end.gap) for line in sketch.lines):
         return False
     rows = np.arange(len(placements.ranks))
     marks = blank_marks(pins, len(rows))

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.engine import pins
-from stijl.engine.closed.layout import is_open
 from stijl.engine.closed.placing import slot_of
 from stijl.engine.relaxation.pinned import fractions, reaches
 from stijl.engine.tape import Tapes, written_out
@@ -58,7 +57,7 @@ class Chains:
         free = {
             point.name: number
             for number, point in enumerate(self._sketch.points)
-            if point.base is None and not (point.at and (point.at.is_fixed or point.at.step))
+            if point.is_open and not (point.terms or self._sketch.grid or (point.at and point.at.step))
         }
         following: dict[int, int] = {}
         for rule in self._sketch.rules:
@@ -94,7 +93,7 @@ class Chains:
 
     def _room(self, first: int, second: int) -> float:
         lines = (
-            [line for line in self._sketch.lines if line.point == at and not is_open(line)] for at in (first, second)
+            [line for line in self._sketch.lines if line.point == at and not line.is_open] for at in (first, second)
         )
         beside = (pair for pair in itertools.product(*lines) if self._surely_run_together(*pair))
         return max((sum(map(self._least_width, pair)) / 2 for pair in beside), default=0.0)

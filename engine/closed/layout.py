@@ -79,10 +79,6 @@ class Move(NamedTuple):
     lines: int
 
 
-def is_open(line: LinePin) -> bool:
-    return line.any_segments or line.start.point is None or line.end.point is None
-
-
 def layout_of(sketch: Sketch, ranks: Sequence[int], relaxed: bool = False) -> Layout:
     """With `relaxed`, long lines may have no segment: that is rare, and dear to remember."""
     points = ranks[RIGHT_EDGE] + 1, ranks[BOTTOM_EDGE] + 1

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from stijl.engine.closed.layout import is_open
 from stijl.engine.closed.placing import Placements
 from stijl.engine.pins import EXACT, WHOLE_SIDE
 from stijl.engine.relaxation.pinned import reaches
@@ -41,7 +40,7 @@ def may_repeat(sketch: Sketch) -> bool:
 
     def may_hide_a_length(line: LinePin) -> bool:
         gap, width = (any(v and not v.is_fixed for v in vs) for vs in ((line.start.gap, line.end.gap), (line.width,)))
-        return is_open(line) and (gap or (width and sharing[line.point] > 1))
+        return line.is_open and (gap or (width and sharing[line.point] > 1))
 
     def may_meet(one: int, other: int) -> bool:
         is_apart = reach[one].high < reach[other].low - 1e-9 or reach[other].high < reach[one].low - 1e-9
@@ -57,9 +56,9 @@ def may_repeat(sketch: Sketch) -> bool:
 def twins_of(sketch: Sketch) -> list[list[int]]:
     """Sets of open grid points, with unlike ranges, that can trade places and change nothing else."""
     named = {name for rule in sketch.rules for name in names_in(rule.condition)}
-    bases, pinned, sets = {point.base for point in sketch.points}, _pinned(sketch, {}), list[list[int]]()
+    bases, pinned, sets = {n for point in sketch.points for n, _ in point.terms}, _pinned(sketch, {}), list[list[int]]()
     for number, point in enumerate(sketch.points):
-        if (point.at and point.at.is_fixed) or point.base is not None or point.name in named or number in bases:
+        if not point.is_open or point.terms or point.name in named or number in bases:
             continue
         for twins in sets:
             traded = {number: twins[0], twins[0]: number}

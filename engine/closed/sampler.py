@@ -13,7 +13,6 @@ import numpy as np
 
 from stijl.engine import pins
 from stijl.engine.closed.chains import Chains
-from stijl.engine.closed.layout import is_open
 from stijl.engine.closed.listing import Listing
 from stijl.engine.closed.marks import blank_marks, block_for, holders_for, mark_blindly, pins_of
 from stijl.engine.closed.placing import Placements, is_finite, place, ranked, with_canvas
@@ -71,7 +70,7 @@ class _Picks:
 class _Attempts:
     def __init__(self, sketch: Sketch) -> None:
         self.sketch, self.pins, self.chains, self.twins = sketch, pins_of(sketch), Chains(sketch), twins_of(sketch)
-        open_lines, side = sum(map(is_open, sketch.lines)), self.pins.side
+        open_lines, side = sum(line.is_open for line in sketch.lines), self.pins.side
         self.line_slot = pins.slots_for(sketch)
         self.color_slot = self.line_slot + (max(open_lines, side) * side if open_lines else 0)
         self.stages = {

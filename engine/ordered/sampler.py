@@ -29,6 +29,7 @@ FREE_TRIES = 8  # for a tape that nothing frames or narrows: starting again at o
 
 class OrderedSampler:
     def __init__(self, parameters: Mapping[str, Any], sketch: Sketch) -> None:
+        pins.refuse_arrangements(sketch, "the ordered model")
         shares, logs, positions = read_parameters(parameters)
         self._sketch, self._pins = sketch, pins_of(sketch)
         self._model = walk.Model(np.cumsum(shares)[:-1] / shares.sum(), tables_of(logs), pins.slots_for(sketch))

@@ -40,6 +40,7 @@ class PaperSampler:
                 "use a style of the ordered model, such as --style mondrian",
                 min(places, default=sketch.places.get("only")),
             )
+        pins.refuse_arrangements(sketch, "the paper's model")
         self._sketch, self._tables = sketch, tables_for(read_parameters(parameters))
 
     @property

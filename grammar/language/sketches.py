@@ -116,7 +116,7 @@ class _Pins:
         if offset is None:
             hint = "give it a range, as in 'q + 20..40'; or write '?' alone, and a rule such as 'require p > q'"
             raise StijlError("an offset cannot be '?'", hint, within(place, value.span))
-        return PointPin(axis, offset if value.sign > 0 else _negated(offset), base=base, place=place)
+        return PointPin(axis, offset if value.sign > 0 else _negated(offset), terms=((base, 1.0),), place=place)
 
     def declare(self, name: str, point: Point, place: Place) -> None:
         self.points.append(self.pin(point.at, place, point.axis)._replace(name=name))

@@ -111,7 +111,7 @@ def test_a_sketch_means_what_it_says():
     assert found.canvas == (Range.fixed(600), Range(Length(400), Length(800), Length(100)))
     assert found.points[number["a"]].at == Range(Length(0, 0.25), Length(0, 0.4))
     assert found.points[number["p"]].at is None
-    assert found.points[number["q"]][:4] == (Y, Range(Length(20), Length(40)), "q", number["p"])
+    assert found.points[number["q"]][:4] == (Y, Range(Length(20), Length(40)), "q", ((number["p"], 1),))
     assert found.lines[2][1:4] == (EndPin(None), EndPin(number["right"], Range.fixed(5), FILL_BEFORE), Range.fixed(10))
     assert (found.colors[0].colors, found.colors[0].clear) == ((RED, BLUE), True)
     assert [rule.factor for rule in found.rules] == [None, 3]
