@@ -5,6 +5,7 @@ import re
 import pytest
 
 import stijl
+from stijl.files.authorship import is_own
 from stijl.reports.markup import table, tag
 
 
@@ -18,6 +19,10 @@ def folder(data, tmp_path_factory):
 @pytest.fixture(scope="module")
 def numbers(folder):
     return json.loads((folder / "numbers.json").read_text("utf-8"))
+
+
+def test_a_second_run_may_replace_its_files(folder):
+    assert [is_own(path) for path in folder.iterdir()] == [True, True]
 
 
 def test_table_1_agrees_and_table_2_is_whole(numbers):

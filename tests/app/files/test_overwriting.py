@@ -36,6 +36,7 @@ def refused(cli, tmp_path):
     [
         "score w.stijl --style mine.json -o mine.json",
         "describe w.stijl -m score --style mine.json -o mine.json",
+        "check w.stijl --fix --rules sk.stijl -o sk.stijl",
         "convert w.stijl --palette pal.csv -o pal.csv",
         "convert w.stijl --palette pal.csv -o link.svg",
         "generate sk.stijl -o sk.stijl",
