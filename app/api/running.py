@@ -75,7 +75,7 @@ def generate_to(
         raise StijlError("shards go to a folder", "end the output's name with a slash, as in -o works/")
     if folder and settings.get("seed") is None and (manifest := read_manifest(folder)):
         settings["seed"] = manifest["command"].get("seed")
-    with protecting([sketch] if isinstance(sketch, str | os.PathLike) else []), contextlib.ExitStack() as stack:
+    with protecting(), contextlib.ExitStack() as stack:
         run = prepare(sketch, **settings)
         extras = extras_of(measures, scores, run.style if run.style.judge else None)
         require_style_in_use(run, settings.get("style"), extras.expressions)
