@@ -62,9 +62,9 @@ def place(sketch: Sketch, tapes: Tapes, style_canvas: Floats, priors: Sequence[F
     for number, line in enumerate(sketch.lines):
         axis = sketch.points[line.point].axis
         widths[:, number] = _draw(line.width, canvas[:, axis], slots) if line.width else np.nan
-        for side, end in enumerate((line.start, line.end)):
+        for which, end in enumerate((line.start, line.end)):
             if end.gap:
-                gaps[:, number, side] = _draw(end.gap, canvas[:, 1 - axis], slots)
+                gaps[:, number, which] = _draw(end.gap, canvas[:, 1 - axis], slots)
     line_width = _draw(sketch.line_width, shorter, slots) if sketch.line_width else np.full(works, np.nan)
     return Placed(canvas, positions, widths, gaps, line_width)
 
