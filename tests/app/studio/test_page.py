@@ -250,7 +250,7 @@ def test_doubts_are_marked_until_they_are_settled(page):
 
 def test_a_picture_outside_the_grammar_says_why(page):
     drop(page, "notes.txt", b"no picture")
-    expect(page.locator("#notice")).to_contain_text("no JPEG, PNG, WebP or TIFF")
+    expect(page.locator("#notice")).to_contain_text("no JPEG, PNG, HEIC, AVIF, WebP, TIFF, GIF or BMP")
     drop(page, "blank.png", encoded(np.full((200, 200, 3), 240, np.uint8)))
     expect(page.get_by_role("alert")).to_contain_text("line")
     control(page, "Read it anyway").click()
