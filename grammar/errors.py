@@ -78,9 +78,16 @@ class OutOfScopeError(StijlError):
     status = 1
 
 
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one is likely a slip for. One that is merely a short part of it is none."""
+    typed = word[:40].lower()
+    alike = [other for other in known if len(other) > len(typed) / 2 or typed.startswith(other)]
+    return next(iter(difflib.get_close_matches(typed, alike, n=1)), None)
+
+
 def nearest_hint(word: str, known: Iterable[str]) -> str:
     """A hint for an unknown name: the nearest known one or, failing that, the choices."""
     choices = list(known)
-    if close := difflib.get_close_matches(word.lower(), choices, n=1):
-        return f"did you mean '{close[0]}'?"
+    if close := nearest(word, choices):
+        return f"did you mean '{close}'?"
     return f"choose from {', '.join(choices[:20])}{', ...' if len(choices) > 20 else ''}" if choices else ""

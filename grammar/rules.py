@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass
 
 from stijl.grammar.errors import Place
 
@@ -102,3 +104,13 @@ class Rule:
     text: str  # the condition as it was written
     place: Place
     factor: float | None = None  # None for `require`
+
+
+def names_in(expression: object) -> Iterator[str]:
+    """The grid points that a rule speaks of."""
+    if isinstance(expression, PointName):
+        yield expression.name
+    elif isinstance(expression, tuple):
+        yield from itertools.chain.from_iterable(map(names_in, expression))
+    elif is_dataclass(expression):
+        yield from names_in(tuple(getattr(expression, field.name) for field in fields(expression)))

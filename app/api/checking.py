@@ -1,6 +1,7 @@
-"""Checking works against the grammar, and against a sketch's rules."""
+"""Checking works against the grammar, and against a sketch's pins and rules."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ import numpy as np
 from stijl.api.files import Works
 from stijl.api.rules import SketchLike, sketch_with, style_of
 from stijl.grammar.batch import Batch
+from stijl.grammar.errors import Place
 from stijl.grammar.geometry import Bools
 from stijl.grammar.rules import Aggregate, Expression, Rule
 from stijl.grammar.sketch import Sketch
@@ -20,13 +22,24 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
+class Pin:
+    """A statement of a sketch, other than a rule, that a work can break."""
+
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True)
 class FailedRule:
     work: int  # its row in the batch
     id: str
-    rule: Rule
+    rule: Rule | Pin
     measured: dict[str, Any]  # each measure in the rule, and its value; None where it has none
     message: str
-    code = "failed-rule"
+
+    @property
+    def code(self) -> str:
+        return "failed-rule" if isinstance(self.rule, Rule) else "broken-pin"
 
     def __str__(self) -> str:
         return f"{self.rule.place._replace(column=0)}: {self.id}: {self.code}: {self.message}"
@@ -34,11 +47,18 @@ class FailedRule:
 
 @dataclass(frozen=True)
 class Report:
-    """It is true when every work is legal and meets every rule."""
+    """It is true when every work is legal and keeps every pin and rule."""
 
     ids: list[str]
     violations: list[Violation]
     failed_rules: list[FailedRule]
+    rules: Sequence[Rule | Pin] = ()  # all that were checked
+
+    @property
+    def passes(self) -> dict[Rule | Pin, int]:
+        """How many works keep each pin and rule, whether or not they are legal."""
+        failures = Counter(id(failure.rule) for failure in self.failed_rules)
+        return {rule: len(self.ids) - failures[id(rule)] for rule in self.rules}
 
     @property
     def legal(self) -> Bools:
@@ -66,18 +86,40 @@ class Report:
 
 
 def check(works: Works, rules: SketchLike | None = None, require: str | Sequence[str] = ()) -> Report:
-    """Every violation of the grammar, and every failure of a `require` in the sketch `rules` or in `require`."""
+    """Every violation of the grammar, and every failure of a pin or rule of the sketch `rules`, or of `require`."""
     batch, sketch = Batch.join(works), sketch_with(rules, require)
-    return Report(batch.ids, violations(batch), list(_failed_rules(batch, sketch)) if sketch.rules else [])
+    ids, required = batch.ids, [rule for rule in sketch.rules if rule.factor is None]
+    named, pins, failures = _broken_pins(batch, ids, sketch) if sketch.has_pins or sketch.places else (batch, [], [])
+    failures += _failed_rules(_evaluator(named, sketch), ids, required) if required else ()
+    return Report(ids, violations(batch), failures, [*pins, *required])
 
 
-def _failed_rules(batch: Batch, sketch: Sketch) -> Iterator[FailedRule]:
+def _evaluator(batch: Batch, sketch: Sketch) -> "Evaluator":
     from stijl.engine.measures.evaluator import Evaluator
+
+    return Evaluator(batch, lambda works: style_of(sketch).scorer(works))
+
+
+def _broken_pins(batch: Batch, ids: list[str], sketch: Sketch) -> tuple[Batch, list[Pin], list[FailedRule]]:
+    """The works with the sketch's names for grid points, the sketch's pins, and one failure for each that is broken."""
+    from stijl.engine.conformance.verdicts import in_words, judge_pins
+    from stijl.grammar.language.formatting import statement_at
+
+    verdicts = judge_pins(batch, sketch, lambda works, rule: _evaluator(works, sketch).value(rule.condition))
+    pins = {place: Pin(statement_at(place), place) for place in sorted({each.place for each in verdicts.demands})}
+    failures: dict[tuple[int, Place], FailedRule] = {}
+    for work, number in np.argwhere(verdicts.broken).tolist():
+        demand = verdicts.demands[number]
+        pin, fault = pins[demand.place], in_words(demand, sketch, batch.geometry.canvas[work], verdicts.positions[work])
+        failures.setdefault((work, pin.place), FailedRule(work, ids[work], pin, {}, f"{pin.text}, but {fault}"))
+    return verdicts.works, list(pins.values()), [failures[key] for key in sorted(failures)]
+
+
+def _failed_rules(evaluator: "Evaluator", ids: list[str], rules: list[Rule]) -> Iterator[FailedRule]:
     from stijl.grammar.phrases import measures_in, phrase
 
-    evaluator, ids = Evaluator(batch, lambda works: style_of(sketch).scorer(works)), batch.ids
-    for rule in sketch.rules:
-        if rule.factor is not None or not len(failing := np.flatnonzero(~evaluator.value(rule.condition))):
+    for rule in rules:
+        if not len(failing := np.flatnonzero(~evaluator.value(rule.condition))):
             continue
         measures = {phrase(measure): measure for measure in measures_in(rule.condition)}
         columns = {name: _values(evaluator, measure) for name, measure in measures.items()}

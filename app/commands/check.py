@@ -14,15 +14,18 @@ from stijl.commands._options import Inputs, Output
 from stijl.grammar.errors import StijlError
 
 if TYPE_CHECKING:
-    from stijl.api.checking import FailedRule, Report
+    from stijl.api.checking import FailedRule, Pin, Report
     from stijl.api.fixing import Fixed
     from stijl.grammar.batch import Batch
+    from stijl.grammar.rules import Rule
     from stijl.grammar.violations import Violation
 
 
 def check(
     inputs: Inputs,
-    rules: Annotated[str | None, typer.Option(metavar="SKETCH", help="Also check this sketch's rules.")] = None,
+    rules: Annotated[
+        str | None, typer.Option(metavar="SKETCH", help="Also check this sketch's pins and rules.")
+    ] = None,
     require: Annotated[list[str] | None, typer.Option(metavar="RULE", help="Also check this rule.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write a line of JSON for each work.")] = False,
     fix: Annotated[bool, typer.Option("--fix", help="Write the works mended, by the fewest changes.")] = False,
@@ -31,7 +34,7 @@ def check(
     """Check works against the grammar, and list every violation.
 
     The status is 0 if all pass, 1 if any does not, and 2 if a file cannot be read. With --fix, the changes are listed,
-    and it is the mended works that must pass.
+    and it is the mended works that must pass. With several works, the share that keeps each rule comes last.
 
     \b
     stijl check painting.stijl
@@ -43,12 +46,13 @@ def check(
     if out and not fix:
         raise StijlError("without --fix there are no works to write", "add --fix, or leave out -o")
     listing = sys.stderr if fix and out in (None, "-") else sys.stdout
-    counts = Counter[str]()
+    counts, passes = Counter[str](), Counter["Rule | Pin"]()
 
     def checked(batch: "Batch") -> "Batch":
         fixed = stijl.fix(batch) if fix else None
         report = stijl.check(fixed.works if fixed else batch, sketch)
         counts.update(works=len(batch), legal=int(report.legal.sum()), passed=int(report.passed.sum()))
+        passes.update(report.passes)
         counts.update(mended=len({change.work for change in fixed.changes}) if fixed else 0)
         for entry in map(json.dumps, _records(report, fixed)) if as_json else [*_changes(fixed), *report.problems]:
             print(entry, file=listing)
@@ -63,7 +67,9 @@ def check(
         else:
             deque(map(checked, inputs.batches("Checking")), maxlen=0)
         if counts["works"] and not as_json:
-            print(_summary(counts, with_rules=bool(sketch.rules)), file=listing)
+            print(_summary(counts, with_rules=bool(rules or require)), file=listing)
+            for rule, count in passes.items() if counts["works"] > 1 else ():
+                print(_pass_rate(rule, count, counts["works"]), file=listing)
         if counts["passed"] < counts["works"]:
             raise typer.Exit(1)
 
@@ -100,6 +106,12 @@ def _summary(counts: Counter[str], with_rules: bool) -> str:
     return f"{summary}; {counts['passed']:,} legal and within the rules" if with_rules else summary
 
 
+def _pass_rate(rule: "Rule | Pin", count: int, works: int) -> str:
+    percentage = min(max(100 * count / works, 0.1), 99.9) if 0 < count < works else 100 * count / works
+    digits = len(f"{works:,}")
+    return f"{percentage:5.1f}%  {count:{digits},} of {works:,}  {rule.place._replace(column=0)}: {rule.text}"
+
+
 def _records(report: "Report", fixed: "Fixed | None") -> list[dict[str, Any]]:
     records = [
         {"id": name, "legal": legal, "passed": passed, "violations": [], "failed_rules": []}
@@ -123,4 +135,5 @@ def _violation(violation: "Violation") -> dict[str, Any]:
 
 
 def _failure(failure: "FailedRule") -> dict[str, Any]:
-    return {"rule": failure.rule.text, "measured": failure.measured, "source": failure.rule.place._asdict()}
+    record = {key: getattr(failure, key) for key in ("code", "message", "measured")}
+    return {"rule": failure.rule.text, **record, "source": failure.rule.place._asdict()}

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import stijl
 from stijl.commands._drawing import DrawingOptions
-from stijl.commands._options import Output, Saving
+from stijl.commands._options import Output, Saving, refuse_unused
 
 if TYPE_CHECKING:
     from stijl.grammar.batch import Batch
@@ -29,7 +29,7 @@ def solve(
     stijl solve grid.stijl -o all.png
     """
     from stijl.api.solving import solve_batches
-    from stijl.files.atomic import protecting, write_whole
+    from stijl.files.atomic import write_whole
     from stijl.files.progress import progress
 
     listed = 0
@@ -42,9 +42,9 @@ def solve(
                 listed += len(batch)
                 advance(len(batch))
 
-    with protecting([sketch]):
-        if count:
-            write_whole(out, f"{stijl.count_completions(sketch, require or ())}\n")
-        else:
-            stijl.save(counted(solve_batches(sketch, require or ())), out, drawing.drawing(), **saving.keywords())
-            logging.getLogger("stijl").info(f"{listed:,} completion{'s' * (listed != 1)}.")
+    if count:
+        refuse_unused("with --count", saving, drawing)
+        write_whole(out, f"{stijl.count_completions(sketch, require or ())}\n")
+    else:
+        stijl.save(counted(solve_batches(sketch, require or ())), out, drawing.drawing(), **saving.keywords())
+        logging.getLogger("stijl").info(f"{listed:,} completion{'s' * (listed != 1)}.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from stijl.engine.closed.arrangements import arranged_by
 from stijl.engine.closed.listing import Listing, Scorer
 from stijl.engine.closed.marks import blank_marks, block_for, holders_for, mark_blindly, pins_of
 from stijl.engine.closed.placing import Placements, is_finite, place, ranked
@@ -21,6 +22,7 @@ from stijl.grammar.violations import WORDING
 
 QUICK_EFFORT = 40_000
 WITNESSES = 512  # attempts, whose faults show which pins are to blame
+ALL_TRIED = "the pins, whose legal completions were all tried"
 
 
 def require_possible(sketch: Sketch, score: Scorer | None = None) -> None:
@@ -33,6 +35,8 @@ def require_possible(sketch: Sketch, score: Scorer | None = None) -> None:
 def conflict_in(listing: Listing) -> ImpossibleError:
     """For a listing that has come to its end with no completion."""
     sketch, rules = listing.sketch, listing.rules
+    on_grid = [sketch.places["grid"]] if sketch.grid and any(point.is_open for point in sketch.points) else []
+    closing = [sketch.places["only"], *on_grid]
     if listing.failures:
         broken = [
             {rule.place for rule, is_broken in zip(rules, row, strict=True) if is_broken} for row in listing.failures
@@ -40,7 +44,10 @@ def conflict_in(listing: Listing) -> ImpossibleError:
         lines = smallest(
             [rule.place for rule in rules], lambda kept: all(places.intersection(kept) for places in broken)
         )
-        return impossible([sketch.places["only"], *lines], ["the pins, whose legal completions were all tried"])
+        return impossible([*closing, *lines], [ALL_TRIED])
+    if listing.arrangements.places and not _is_exhausted(arranged_by(sketch, ())):
+        lines = smallest(listing.arrangements.places, lambda kept: _is_exhausted(arranged_by(sketch, kept)))
+        return impossible([*closing, *lines], [ALL_TRIED])
     attempts = list(_faults_of_attempts(sketch))
 
     def faults_within(kept: Sequence[Place]) -> list[list[Fault]]:
@@ -52,7 +59,13 @@ def conflict_in(listing: Listing) -> ImpossibleError:
         return impossible(pinned, ["the grammar"])
     lines = smallest(pinned, lambda kept: all(faults_within(kept)))
     codes = sorted({WORDING[fault][0] for faults in faults_within(lines) for fault in faults})
-    return impossible(lines, [f"the grammar's {code} rule" for code in codes])
+    return impossible(list(dict.fromkeys([*lines, *on_grid])), [f"the grammar's {code} rule" for code in codes])
+
+
+def _is_exhausted(sketch: Sketch) -> bool:
+    with contextlib.suppress(GaveUp):
+        return next(Listing(sketch, QUICK_EFFORT).completions(), None) is None
+    return False
 
 
 def _faults_of_attempts(sketch: Sketch) -> Iterator[list[tuple[Fault, set[int]]]]:

@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from stijl.engine.closed.symmetry import folded, unfold
 from stijl.engine.closed.tracks import DONE, Span, Track, track_of
+from stijl.grammar.geometry import Ints, Table
 from stijl.grammar.junctions import DOWN, LEFT, LEGAL_JUNCTIONS, RIGHT, UP
 from stijl.grammar.sketch import BOTTOM_EDGE, RIGHT_EDGE, LinePin, Sketch
 from stijl.grammar.words import COLORS, WHITE, X, Y
@@ -30,6 +32,9 @@ class Junction(NamedTuple):
         return {not self.inner or bool(LEGAL_JUNCTIONS[lines | self.seams | extra]) for extra in extras}
 
 
+FAR_SIDE = Junction(inner=False)
+
+
 @functools.cache
 def ways_at(junction: Junction) -> list[int]:
     """For each pattern of lines: 0 if it is surely illegal; else the colours of a cell that starts here, or 1."""
@@ -48,6 +53,26 @@ class Layout(NamedTuple):
     junctions: tuple[tuple[Junction, ...], ...]  # [x, y], the edges included
     optional: frozenset[tuple[int, int]]  # the grid lines whose `segments ?` may be none
     colors_overlap: bool  # so that some choices of colour conflict
+    folds: tuple[int, ...] = ()  # the axes on whose far half nothing is chosen
+
+    def folded(self, axis: int) -> "Layout":
+        beside, across = folded(self.tracks[axis], self.tracks[1 - axis])
+        last = len(beside) - 1
+
+        def near(junction: Junction, at: int) -> Junction:
+            """A cell that starts on the mirror is the image of one that ends there."""
+            return junction if 2 * at < last else junction._replace(walls=None) if 2 * at == last else FAR_SIDE
+
+        junctions = tuple(
+            tuple(near(junction, (x, y)[axis]) for y, junction in enumerate(column))
+            for x, column in enumerate(self.junctions)
+        )
+        tracks = (beside, across) if axis == X else (across, beside)
+        return self._replace(tracks=tracks, junctions=junctions, folds=(*self.folds, axis))
+
+    def unfold(self, marks: Table, works: Ints | slice = slice(None)) -> None:
+        for axis in self.folds:
+            unfold(marks, axis, len(self.tracks[axis]), works)
 
     def moves(self, x: int, y: int) -> Iterator["Move"]:
         """Every way for the two tracks to pass a junction, legal or not."""
@@ -79,7 +104,7 @@ class Move(NamedTuple):
     lines: int
 
 
-def layout_of(sketch: Sketch, ranks: Sequence[int], relaxed: bool = False) -> Layout:
+def layout_of(sketch: Sketch, ranks: Sequence[int], folds: tuple[bool, bool], relaxed: bool = False) -> Layout:
     """With `relaxed`, long lines may have no segment: that is rare, and dear to remember."""
     points = ranks[RIGHT_EDGE] + 1, ranks[BOTTOM_EDGE] + 1
     lines_on = defaultdict[tuple[int, int], list[LinePin]](list)
@@ -89,27 +114,40 @@ def layout_of(sketch: Sketch, ranks: Sequence[int], relaxed: bool = False) -> La
     optional = set()
     for axis in (X, Y):
         for at in range(points[axis]):
-            spans = _spans(lines_on[axis, at], ranks)
+            barred, needed = _cleared(sketch, ranks, axis, at)
+            spans = _spans(lines_on[axis, at], ranks, barred)
             is_long = axis == (points[X] > points[Y]) or points[1 - axis] > LONG
-            if relaxed and is_long and len(spans) == 1 and spans[0].any_segments:
+            if relaxed and not any(folds) and is_long and len(spans) == 1 and spans[0].any_segments:
                 spans = (spans[0]._replace(phase=DONE),)
                 optional.add((axis, at))
-            tracks[axis].append(track_of(spans, points[1 - axis]))
+            tracks[axis].append(track_of(spans, points[1 - axis], needed))
     covers = _covers(sketch, ranks)
     overlap = any(
         len(cover) > 1 and any(len(sketch.colors[n].colors) > 1 and not sketch.colors[n].each_cell for n in cover)
         for cover in set(covers.values())
     )
-    return Layout(
-        (tuple(tracks[X]), tuple(tracks[Y])), _junctions(sketch, covers, points), frozenset(optional), overlap
-    )
+    junctions = _junctions(sketch, covers, points)
+    layout = Layout((tuple(tracks[X]), tuple(tracks[Y])), junctions, frozenset(optional), overlap)
+    return functools.reduce(Layout.folded, itertools.compress((X, Y), folds), layout)
 
 
-def _spans(lines: list[LinePin], ranks: Sequence[int]) -> tuple[Span, ...]:
+def _cleared(sketch: Sketch, ranks: Sequence[int], axis: int, at: int) -> tuple[tuple[int, ...], frozenset[int]]:
+    """A grid line's segments that lie inside a `clear` rectangle, and those that frame one."""
+    inside, framing = set[int](), set[int]()
+    for pin in sketch.colors:
+        sides = [sorted((ranks[one], ranks[other])) for one, other in ((pin.left, pin.right), (pin.top, pin.bottom))]
+        if pin.clear and sides[axis][0] < at < sides[axis][1]:
+            inside.update(range(*sides[1 - axis]))
+        elif pin.framed and at in sides[axis] and 0 < at < ranks[RIGHT_EDGE + 2 * axis]:
+            framing.update(range(*sides[1 - axis]))
+    return tuple(sorted(inside)), frozenset(framing)
+
+
+def _spans(lines: list[LinePin], ranks: Sequence[int], barred: tuple[int, ...]) -> tuple[Span, ...]:
     kinds = [line.width if not line.width or line.width.is_fixed else number for number, line in enumerate(lines)]
     ends = [[None if end.point is None else ranks[end.point] for end in (line.start, line.end)] for line in lines]
     return tuple(
-        Span(kinds.index(kind) + 1, start, end, line.any_segments)
+        Span(kinds.index(kind) + 1, start, end, line.any_segments, barred=barred if line.is_open else ())
         for line, kind, (start, end) in zip(lines, kinds, ends, strict=True)
     )
 

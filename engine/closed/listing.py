@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from stijl.engine.closed.arrangements import Arrangements
 from stijl.engine.closed.certainty import is_surely_legal
 from stijl.engine.closed.layout import Layout, layout_of
 from stijl.engine.closed.marks import block_for, pins_of
@@ -38,6 +39,7 @@ class Listing:
         self.sketch, self.rules = sketch, [rule for rule in sketch.rules if rule.factor is None]
         self.failures: set[tuple[bool, ...]] = set()  # which rules each legal candidate breaks, until one breaks none
         self._pins, self._effort, self._score = pins_of(sketch), Effort(effort), score
+        self.arrangements = Arrangements(sketch)
         self._block = min(BLOCK, block_for(self._pins))
         self._choices: list[int] = self._pins.colors["choices"].tolist()
         self._choices = [
@@ -79,7 +81,7 @@ class Listing:
             for ranks, rows in placements.by_order():
                 if ranks not in self._layouts:
                     self._effort.spend(LAYOUT_EFFORT + self._pins.side**2 * 10)
-                    self._layouts[ranks] = layout_of(self.sketch, ranks)
+                    self._layouts[ranks] = layout_of(self.sketch, ranks, self._pins.folds)
                 yield self._layouts[ranks], placements.at(rows)
 
     def _candidates(self) -> Iterator[Batch]:
@@ -105,7 +107,8 @@ class Listing:
                 written = write(
                     self._pins, placed, patterns.take(pattern, axis=-1), numbered_tapes(coloring, choices), 0
                 )
-                yield batch_of(self.sketch, placed, written.geometry)[written.whole]
+                works = batch_of(self.sketch, placed, written.geometry)
+                yield works[written.whole & self.arrangements.kept_by(works, placed)]
 
     def _free_cells(self, placements: Placements, patterns: Table) -> Ints:
         white = Tapes(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.engine.closed.placing import Placements
+from stijl.engine.closed.symmetry import folds_of
 from stijl.engine.closed.tracks import BARE
 from stijl.engine.tape import Tapes, read
 from stijl.grammar.errors import LimitError
@@ -24,9 +25,10 @@ COLOR = np.dtype([(name, "i8") for name in ("left", "top", "right", "bottom", "s
 class Pins(NamedTuple):
     axes: Ints  # [point]
     lines: Table
-    colors: Table  # but no bare `clear`, which a closed sketch keeps anyway
+    colors: Table  # but no bare `clear`
     choices: Ints  # [colour pin, choice]
     side: int  # the most grid points on an axis
+    folds: tuple[bool, bool]  # by axis: whether the far half is made as the image of the near one
 
 
 class Holders(NamedTuple):
@@ -49,7 +51,9 @@ def pins_of(sketch: Sketch) -> Pins:
     pins = [pin for pin in sketch.colors if pin.colors]
     colors = [(p.left, p.top, p.right, p.bottom, p.shade, p.each_cell, len({*p.colors})) for p in pins]
     choices = np.array([np.resize([*dict.fromkeys(pin.colors)], len(COLORS)) for pin in pins], np.int64)
-    return Pins(axes, np.array(lines, LINE), np.array(colors, COLOR), choices.reshape(-1, len(COLORS)), side)
+    return Pins(
+        axes, np.array(lines, LINE), np.array(colors, COLOR), choices.reshape(-1, len(COLORS)), side, folds_of(sketch)
+    )
 
 
 def holders_for(pins: Pins) -> Holders:

@@ -49,6 +49,7 @@ def patterns_of(layout: Layout, side: int, block: int, effort: Effort) -> Iterat
         marks = np.zeros((2, side, side, len(found)), np.uint8)
         for line, table in tables.items():
             marks[line][: len(table)] = table[:, [solution[line] for solution in found]]
+        layout.unfold(marks)
         yield marks
 
 

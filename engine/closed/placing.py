@@ -81,7 +81,7 @@ def _open_lengths(sketch: Sketch) -> Iterator[tuple[Range | None, int, str, Plac
         if not (side and side.is_fixed):
             yield side, axis, "canvas", sketch.places.get("canvas") or sketch.places.get("sketch")
     for point in sketch.points:
-        if not (point.at and point.at.is_fixed):
+        if point.is_open:
             yield point.at, point.axis, "position", point.place
     for line in sketch.lines:
         axis = sketch.points[line.point].axis
@@ -97,8 +97,12 @@ def slot_of(sketch: Sketch, point: int) -> int:
     )
 
 
+def _is_stepped(sketch: Sketch, values: Range | None, name: str) -> bool:
+    return bool((values and values.step) or (sketch.grid and name == "position"))
+
+
 def is_finite(sketch: Sketch) -> bool:
-    return sketch.only and all(values and values.step for values, *_ in _open_lengths(sketch))
+    return sketch.only and all(_is_stepped(sketch, values, name) for values, _, name, _ in _open_lengths(sketch))
 
 
 def require_finite(sketch: Sketch) -> None:
@@ -106,8 +110,9 @@ def require_finite(sketch: Sketch) -> None:
         hint = "add the statement 'only', so that nothing is added; or draw some with 'stijl generate'"
         raise StijlError("an open sketch has endless completions", hint, sketch.places.get("sketch"))
     for values, _, name, where in _open_lengths(sketch):
-        if not (values and values.step):
+        if not _is_stepped(sketch, values, name):
             hint = "give it a range with a step, as in '100..400 step 50'"
+            hint += "; or give the sketch a module, as in 'grid 50'" if name == "position" else ""
             hint = "give it a size, as in 'canvas 600 x 600', or ranges with a step" if name == "canvas" else hint
             raise StijlError(f"this {name} can take endless values, so the completions cannot be listed", hint, where)
 
@@ -117,22 +122,25 @@ def _on_each_canvas(sketch: Sketch) -> Iterator[tuple[Sketch, list[int]]]:
     sides = [side for side in sketch.canvas if side]
     for steps in itertools.product(*(range(_count_values(side, side.high.units)) for side in sides)):
         width, height = (
-            round(side.low.units + (step * _units(side.step, side.high.units) if side.step else 0), pins.EXACT)
+            round(side.low.units + (step * side.step.along(side.high.units) if side.step else 0), pins.EXACT)
             for side, step in zip(sides, steps, strict=True)
         )
         fixed = replace(sketch, canvas=(Range.fixed(width), Range.fixed(height)), line_width=None)
-        yield fixed, [_count_values(values, (width, height)[axis]) for values, axis, *_ in _open_lengths(fixed)]
-
-
-def _units(length: Length, side: float) -> float:
-    return length.units + length.fraction * side
+        counts = [_count_values(values, (width, height)[axis]) for values, axis, *_ in _open_lengths(fixed)]
+        for slot, point in enumerate(point for point in sketch.points if point.is_open):
+            if sketch.grid and not (point.at and point.at.step):
+                side = np.array((width, height)[point.axis])
+                counts[slot] = max(
+                    int(pins.modules_in(point, sketch.grid[point.axis].along(side), 0 * side, side)[1]), 0
+                )
+        yield fixed, counts
 
 
 def _count_values(values: Range | None, side: float) -> int:
     if not (values and values.step):
         return 1
-    low, high = np.sort(np.round([_units(values.low, side), _units(values.high, side)], pins.EXACT))
-    return int(pins.steps_in(low, high, np.array(_units(values.step, side))))
+    low, high = np.sort(np.round([values.low.along(side), values.high.along(side)], pins.EXACT))
+    return int(pins.steps_in(low, high, np.array(values.step.along(side))))
 
 
 def count_placements(sketch: Sketch, most_canvases: int) -> float:

@@ -2,8 +2,6 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -14,22 +12,12 @@ from stijl.engine.relaxation.pinned import reaches
 from stijl.engine.tape import Keys, mixed
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Bools, Floats, Ints, owners
-from stijl.grammar.rules import PointName
+from stijl.grammar.rules import names_in
 from stijl.grammar.sketch import LinePin, Sketch
 from stijl.grammar.structure import structure
 from stijl.grammar.words import X
 
 MOST_TWINS = 12  # whose ways of trading places are counted
-
-
-def names_in(expression: object) -> Iterator[str]:
-    """The grid points that a rule speaks of."""
-    if isinstance(expression, PointName):
-        yield expression.name
-    elif isinstance(expression, tuple):
-        yield from itertools.chain.from_iterable(map(names_in, expression))
-    elif is_dataclass(expression):
-        yield from names_in(tuple(getattr(expression, field.name) for field in fields(expression)))
 
 
 def may_repeat(sketch: Sketch) -> bool:

@@ -12,11 +12,12 @@ from dataclasses import replace
 import numpy as np
 
 from stijl.engine import pins
+from stijl.engine.closed.arrangements import Arrangements
 from stijl.engine.closed.chains import Chains
 from stijl.engine.closed.listing import Listing
 from stijl.engine.closed.marks import blank_marks, block_for, holders_for, mark_blindly, pins_of
 from stijl.engine.closed.placing import Placements, is_finite, place, ranked, with_canvas
-from stijl.engine.closed.repeats import count_trades, may_repeat, names_in, twins_of
+from stijl.engine.closed.repeats import count_trades, may_repeat, twins_of
 from stijl.engine.closed.walker import Walker
 from stijl.engine.closed.writing import COLOR_COUNT, batch_of, color_slots, write
 from stijl.engine.relaxation.bounds import GaveUp
@@ -27,6 +28,7 @@ from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import Floats
 from stijl.grammar.kernel import runner
 from stijl.grammar.legality import is_legal
+from stijl.grammar.rules import names_in
 from stijl.grammar.sketch import Sketch
 
 PILOT_SEED, PILOT = 1917, 4096  # attempts, whose greatest weight is taken as 1
@@ -51,7 +53,10 @@ class ClosedSampler:
 
 def _few_completions(sketch: Sketch) -> Batch | None:
     """Where placements can repeat a work, only a list is sure to hold each once. Rules on names pick the repeat."""
-    if is_finite(sketch) and may_repeat(sketch):
+    is_uneven = sketch.grid and not all(
+        side and side.is_fixed for side in sketch.canvas
+    )  # more modules fit a larger one
+    if is_finite(sketch) and (may_repeat(sketch) or is_uneven or any(sketch.mirrors)):
         rules = tuple(rule for rule in sketch.rules if any(names_in(rule.condition)))
         with contextlib.suppress(GaveUp, StijlError):  # such as a rule that needs the style's score
             return Batch.join(Listing(replace(sketch, rules=rules), LISTING_EFFORT).completions())
@@ -70,6 +75,7 @@ class _Picks:
 class _Attempts:
     def __init__(self, sketch: Sketch) -> None:
         self.sketch, self.pins, self.chains, self.twins = sketch, pins_of(sketch), Chains(sketch), twins_of(sketch)
+        self.arrangements = Arrangements(sketch)
         open_lines, side = sum(line.is_open for line in sketch.lines), self.pins.side
         self.line_slot = pins.slots_for(sketch)
         self.color_slot = self.line_slot + (max(open_lines, side) * side if open_lines else 0)
@@ -114,5 +120,7 @@ class _Attempts:
             log_weights += free_cells * math.log(COLOR_COUNT)
         for twins in self.twins:
             log_weights -= np.log(count_trades(self.sketch, twins, placements))
-        log_weights[~(whole if self.walker and self.walker.is_sure else whole & is_legal(works))] = -math.inf
+        if not (self.walker and self.walker.is_sure):
+            whole &= is_legal(works) & self.arrangements.kept_by(works, placements)
+        log_weights[~whole] = -math.inf
         return works, log_weights

@@ -6,8 +6,8 @@ so two choices that draw the same line are one.
 
 import functools
 import itertools
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple, TypeVar
 
 from stijl.grammar.errors import LimitError
 
@@ -24,6 +24,7 @@ class Span(NamedTuple):
     end: int | None
     any_segments: bool = False
     phase: int = WAITING
+    barred: tuple[int, ...] = ()  # the segments that it may not cover
 
 
 class State(NamedTuple):
@@ -33,17 +34,36 @@ class State(NamedTuple):
 
 Track = tuple[tuple[State, ...], ...]  # [grid point, state]; it has no states if the pins cannot be kept
 Readings = frozenset[tuple[Span, ...]]  # each way in which the pins can have made the marks so far
+Progress = TypeVar("Progress", bound=Hashable)
 
 
 @functools.lru_cache(maxsize=4096)
-def track_of(spans: tuple[Span, ...], points: int) -> Track:
+def track_of(spans: tuple[Span, ...], points: int, needed: frozenset[int] = frozenset()) -> Track:
+    """`needed` has the segments that some pin must cover."""
+
+    def followers(readings: Readings, point: int) -> dict[int, Readings]:
+        found = _followers(readings, point, point == points - 1)
+        return {mark: after for mark, after in found.items() if mark != BARE or point not in needed}
+
+    def is_final(readings: Readings) -> bool:
+        return any(all(span.phase == DONE for span in spans) for spans in readings)
+
+    return minimal_track(_bounded(itertools.product(*map(_either_way, spans))), followers, is_final, points)
+
+
+def minimal_track(
+    start: Progress,
+    followers: Callable[[Progress, int], dict[int, Progress]],
+    is_final: Callable[[Progress], bool],
+    points: int,
+) -> Track:
     """A subset construction forwards, and then a merging of equal states backwards."""
-    layers: list[dict[tuple[bool, Readings], dict[int, Readings]]] = []
-    reached = [(False, _bounded(itertools.product(*map(_either_way, spans))))]
+    layers: list[dict[tuple[bool, Progress], dict[int, Progress]]] = []
+    reached = [(False, start)]
     for point in range(points):
-        layers.append({state: _followers(state[1], point, point == points - 1) for state in reached})
-        reached = [(mark != BARE, readings) for moves in layers[-1].values() for mark, readings in moves.items()]
-    numbers = {state: 0 for state in reached if any(all(s.phase == DONE for s in spans) for spans in state[1])}
+        layers.append({state: followers(state[1], point) for state in reached})
+        reached = [(mark != BARE, after) for moves in layers[-1].values() for mark, after in moves.items()]
+    numbers = {state: 0 for state in reached if is_final(state[1])}
     track = []
     for layer in reversed(layers):
         states: dict[State, int] = {}
@@ -104,6 +124,8 @@ def _read(spans: tuple[Span, ...], point: int, mark: int) -> Iterator[tuple[Span
 
 def _moved(span: Span, point: int, covers: bool) -> Span | None:
     """The pin once it has covered the segment after this grid point, or not; None if it cannot."""
+    if covers and point in span.barred:
+        return None
     if span.any_segments:
         is_within = (span.start or 0) <= point and (span.end is None or point < span.end)
         return span if not covers else span._replace(phase=DONE) if is_within else None

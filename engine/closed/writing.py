@@ -82,7 +82,7 @@ def write_works(
         if has_zones:
             find_zones(pins, ranks, scratch.zones)
             own = marks[:, :, :, work]
-            out.free_cells[work] = color_zones(ranks, own, tapes, work, first_slot + len(pins.colors), scratch)
+            out.free_cells[work] = color_zones(pins, ranks, own, tapes, work, first_slot + len(pins.colors), scratch)
             whole &= out.free_cells[work] >= 0
             count += write_zones(ranks, own, scratch, works.paints[paint + count :])
         works.piece_offsets[work + 1], works.paint_offsets[work + 1] = first_piece + len(pieces), paint + count
@@ -204,11 +204,14 @@ def joins_above(marks: Table, zones: Ints, x: int, y: int) -> bool:
 
 
 @kernel
-def color_zones(ranks: Ints, marks: Table, tapes: Tapes, work: int, first_slot: int, scratch: Scratch) -> int:
+def color_zones(
+    pins: Pins, ranks: Ints, marks: Table, tapes: Tapes, work: int, first_slot: int, scratch: Scratch
+) -> int:
     """Each top left corner takes a colour, which spreads. The answer is how many did, or -1 if two ran together."""
     corners, clashed, zones, colors = 0, False, scratch.zones, scratch.colors
-    for y in range(last_point(ranks, Y)):
-        for x in range(last_point(ranks, X)):
+    columns, rows = last_point(ranks, X), last_point(ranks, Y)
+    for y in range(rows):
+        for x in range(columns):
             if zones[x, y] == NO_ZONE:
                 colors[x, y] = WHITE
             elif joins_left(marks, zones, x, y):
@@ -216,6 +219,10 @@ def color_zones(ranks: Ints, marks: Table, tapes: Tapes, work: int, first_slot: 
                 clashed |= joins_above(marks, zones, x, y) and colors[x, y - 1] != colors[x, y]
             elif joins_above(marks, zones, x, y):
                 colors[x, y] = colors[x, y - 1]
+            elif pins.folds[X] and 2 * x >= columns:
+                colors[x, y] = colors[columns - 1 - x, y]
+            elif pins.folds[Y] and 2 * y >= rows:
+                colors[x, y] = colors[x, rows - 1 - y]
             else:
                 colors[x, y] = int(read(tapes, work, first_slot + corners) * COLOR_COUNT)
                 corners += 1

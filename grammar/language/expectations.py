@@ -1,12 +1,11 @@
 """A syntax error, put into words: what was expected, what was found, and what to do."""
 
-import difflib
 import re
 from collections.abc import Sequence, Set
 
 from lark import Token
 
-from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.errors import Place, StijlError, nearest
 from stijl.grammar.language.literals import keyword
 from stijl.grammar.language.mistakes import listed, shown
 from stijl.grammar.words import COLORS
@@ -96,6 +95,8 @@ def syntax_error(place: Place, rest: slice, read: Sequence[Token], accepted: Set
         hint = _nearest(found, list(EXAMPLES)) or f"a statement starts with {listed(EXAMPLES)}"
         return StijlError(f"no statement starts with {shown(found)}", slip or hint, place)
 
+    if (word := keyword(found)).upper() in kinds and word in KEYWORDS:
+        return StijlError(f"there is no space before {shown(found)}", "put one there", place)
     expected = listed(dict.fromkeys(words for kind, words in EXPECTED.items() if kind in kinds))
     ended = not found or (found[0] == "#" and "SHADE" not in kinds and not slip)
     message = f"expected {expected}, but " + ("the line ends" if ended else f"found {shown(found)}")
@@ -111,7 +112,7 @@ def syntax_error(place: Place, rest: slice, read: Sequence[Token], accepted: Set
 
 def _nearest(word: str, known: list[str]) -> str:
     glued = [start for start in known if len(start) > 1 and word.lower().startswith(start) and word.lower() != start]
-    close = difflib.get_close_matches(word[:40].lower(), known, 1) or glued
+    close = [near] if (near := nearest(word, known)) else glued
     return f"did you mean '{close[0]}'{', with a space after it' if close[0] in glued else ''}?" if close else ""
 
 

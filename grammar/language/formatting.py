@@ -50,6 +50,12 @@ def format_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     yield from _laid_out(waiting)
 
 
+def statement_at(place: Place) -> str:
+    """The statement that starts at a place, with no comment, brace or padding."""
+    rows = _rows(0, place.text[max(place.column - 1, 0) :])
+    return " ".join(filter(None, rows[0].cells))
+
+
 def _laid_out(rows: list[Row]) -> Iterator[tuple[int, str]]:
     """One block and what comes before it. Blank lines shrink to one, and to none at the start or end of a block."""
     room: dict[tuple[str, int], int] = {}

@@ -51,6 +51,30 @@ CASES = {
         ["vertical at 50..150 step 50", "vertical at 100..250 step 50"],
         [[[Piece(0, at, 0, 300, 6.0)] for at in places] for places in ((50, 100, 150), (100, 150, 200, 250))],
     ),
+    "clear": (
+        [
+            "vertical at 100 from ? to ?",
+            "vertical at 200",
+            "horizontal at 100 segments ?",
+            "horizontal at 200 segments ?",
+            "clear from left to right, 100 to 200",
+        ],
+        [
+            [[Piece(0, 100, start, start + 100, 6.0)] for start in (0, 200)],
+            runs(0, 200, (0, 300)),
+            segments(1, 100, THIRDS),
+            segments(1, 200, THIRDS),
+        ],
+    ),
+    "a line too near a clear rectangle": (
+        [
+            "vertical at 100",
+            "vertical at 200 segments ?",
+            "horizontal at 100 from ? to ?",
+            "clear from 202 to right, top to 100",
+        ],
+        [runs(0, 100, (0, 300)), runs(0, 200, (100, 300)), runs(1, 100, THIRDS)],
+    ),
     "two lines on one grid point": (
         ["vertical at 100 from ? to ?, from ? to ?", "horizontal at 100", "horizontal at 200"],
         [runs(0, 100, THIRDS), runs(0, 100, THIRDS), runs(1, 100, (0, 300)), runs(1, 200, (0, 300))],

@@ -1,0 +1,117 @@
+"""Whether a work has nothing but what a closed sketch pins."""
+
+import numpy as np
+
+from stijl.engine.conformance.plan import LOW
+from stijl.engine.conformance.scene import (
+    Scene,
+    is_near,
+    is_pinned_point,
+    is_whole,
+    is_within,
+    lies_on,
+    position_of,
+    shorter_side,
+    sides_of,
+    span_of,
+)
+from stijl.grammar.geometry import Floats, Row
+from stijl.grammar.grid import SEAM, is_line
+from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.language.widths import WIDTHS_IN_A_SIDE
+from stijl.grammar.words import WHITE, X, Y
+
+
+@kernel
+def adds_nothing(scene: Scene) -> bool:
+    for axis in range(2):
+        for at in range(len(scene.work.points[axis])):
+            if not (has_only_pinned_lines(scene, axis, at) and has_only_pinned_seams(scene, axis, at)):
+                return False
+    xs, ys = scene.work.points
+    for x in range(len(xs) - 1):
+        for y in range(len(ys) - 1):
+            if scene.grid.colors[x, y] != WHITE and not is_colored(scene, middle(xs, x), middle(ys, y)):
+                return False
+    return True
+
+
+@inline_kernel
+def middle(points: Floats, step: int) -> float:
+    return float(points[step] + points[step + 1]) / 2
+
+
+@kernel
+def has_only_pinned_lines(scene: Scene, axis: int, at: int) -> bool:
+    """Each segment is a pin's, each line ends on the sketch's grid points, and there are no more lines than pins."""
+    position, along = scene.work.points[axis][at], scene.work.points[1 - axis]
+    lines, was_line = 0, False
+    for step in range(len(along)):
+        is_drawn = step < len(along) - 1 and is_line(scene.grid, axis, at, step)
+        if is_drawn != was_line and not is_pinned_point(scene, 1 - axis, along[step]):
+            return False
+        if is_drawn and not is_pinned_segment(scene, scene.work.pieces[scene.grid.segments[axis, at, step]], step):
+            return False
+        lines, was_line = lines + int(is_drawn and not was_line), is_drawn
+    for line in scene.plan.lines:
+        if lies_on(scene, line, axis, position):
+            lines -= len(along) if line["any_segments"] else 1
+    return lines <= 0
+
+
+@kernel
+def is_pinned_segment(scene: Scene, piece: Row, step: int) -> bool:
+    axis, along = piece["axis"], scene.work.points[1 - piece["axis"]]
+    position, sharing, found, has_loose_end = scene.work.points[axis][piece["at"]], 0, False, False
+    for line in scene.plan.lines:
+        if not lies_on(scene, line, axis, position):
+            continue
+        sharing += 1
+        low, high = span_of(scene, line)
+        if low < middle(along, step) < high and has_pinned_sizes(scene, line, piece):
+            found = True
+            has_loose_end = not is_whole(scene, line) and not line["any_segments"] and runs_past(scene, line, piece)
+    return found and not (has_loose_end and sharing == 1)
+
+
+@inline_kernel
+def has_pinned_sizes(scene: Scene, line: Row, piece: Row) -> bool:
+    if piece["start_gap"] + piece["end_gap"] > 0 and np.isnan(line["start_gap"][LOW, 0]) & np.isnan(
+        line["end_gap"][LOW, 0]
+    ):
+        return False
+    if np.isnan(line["width"][LOW, 0]):
+        return is_near(scene, piece["width"], shorter_side(scene) / WIDTHS_IN_A_SIDE)
+    return is_within(scene, line["width"], piece["width"], scene.work.canvas[piece["axis"]])
+
+
+@kernel
+def runs_past(scene: Scene, line: Row, piece: Row) -> bool:
+    """Whether a piece goes through the one pinned end of its line."""
+    along = scene.work.points[1 - piece["axis"]]
+    start, end = position_of(scene, line["start"]), position_of(scene, line["end"])
+    pinned = end if np.isnan(start) else start
+    return bool(along[piece["start"]] + scene.slack < pinned < along[piece["end"]] - scene.slack)
+
+
+@kernel
+def has_only_pinned_seams(scene: Scene, axis: int, at: int) -> bool:
+    position, along = scene.work.points[axis][at], scene.work.points[1 - axis]
+    for step in range(len(along) - 1):
+        is_kept = scene.grid.segments[axis, at, step] != SEAM
+        for pin in scene.plan.colors[: 0 if is_kept else len(scene.plan.colors)]:
+            (low, high), (start, end) = sides_of(scene, pin, axis), sides_of(scene, pin, 1 - axis)
+            is_side = is_near(scene, position, low) or is_near(scene, position, high)
+            is_kept |= pin["colors"] != 0 and is_side and start < middle(along, step) < end
+        if not is_kept:
+            return False
+    return True
+
+
+@kernel
+def is_colored(scene: Scene, x: float, y: float) -> bool:
+    found = False
+    for pin in scene.plan.colors:
+        (left, right), (top, bottom) = sides_of(scene, pin, X), sides_of(scene, pin, Y)
+        found |= pin["colors"] != 0 and left < x < right and top < y < bottom
+    return bool(found)
