@@ -16,7 +16,8 @@ COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
 LEAST_MISS = 0.1  # the distance of a work that only just fails
 NO_VALUE = 4.0  # and of one where the measure has no value
 
-Scales = dict[Hashable, float]  # for each bound on a measure, the miss within which as many works lie as meet it
+# For each bound on a measure, the unit of its misses: loosened by so much, it would pass twice as many works.
+Scales = dict[Hashable, float]
 
 
 class Condition(Protocol):

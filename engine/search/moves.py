@@ -13,13 +13,19 @@ from stijl.grammar.kernel import inline_kernel, kernel, runner
 # `reach`, which keeps the steps in proportion near 0 and 1, where the rare values are.
 MOVE = np.dtype([("start", "i8"), ("stop", "i8"), ("share", "f8"), ("reach", "f8")])
 REDRAW = math.inf
-REACHES = {1.0: (REDRAW, 1.5, 0.15, 0.04), 0.3: (REDRAW, 0.8, 0.15), 0.1: (REDRAW, 0.8)}  # by share
+REACHES = {1.0: (REDRAW, 1.0, 0.25, 0.06, 0.015, 0.003), 0.3: (REDRAW, 0.6, 0.1), 0.1: (REDRAW, 0.8)}  # by share
+ONWARD_REACHES = (REDRAW, 0.3, 0.05, 0.01)
+MEMORY = 0.4  # of what was learned on the level before
+PRIOR_TRIES = 10
+EXPLORING = 0.1  # the share of the odds that is spread evenly
 
 
 def moves_for(stages: Mapping[str, range]) -> Table:
-    """Bold and timid moves for each stage."""
+    """Bold and timid moves for each stage, and for each with all that follow it."""
     shapes = [(share, reach) for share, reaches in REACHES.items() for reach in reaches]
     moves = {(s.start, s.stop, max(share, 1 / len(s)), reach) for s in stages.values() if s for share, reach in shapes}
+    end = max(stage.stop for stage in stages.values())
+    moves |= {(s.start, end, 1.0, reach) for s in stages.values() if s for reach in ONWARD_REACHES}
     return np.array(sorted(moves), MOVE)
 
 
@@ -28,6 +34,28 @@ def moved(slots: Floats, moves: Table, chosen: Ints, keys: Keys) -> Floats:
     changed = slots.copy()
     runner(make_moves)(changed, moves, chosen, keys)
     return changed
+
+
+class Tuner:
+    """Learns the odds of the kinds of move, from how far each changes some traits. A slow trait counts for more."""
+
+    def __init__(self, kinds: int) -> None:
+        self.odds, self.tries = np.full(kinds, 1 / kinds), np.zeros(kinds)
+        self.changes, self.worth = np.zeros((kinds, 1)), np.ones(1)
+
+    def begin(self, worth: Floats) -> None:
+        """On a new level, where each trait is worth so much. What was learned before still counts for a little."""
+        self.tries, self.changes, self.worth = MEMORY * self.tries, MEMORY * self.changes * np.ones_like(worth), worth
+
+    def learn(self, tried: Ints, changes: Floats) -> None:
+        np.add.at(self.tries, tried, 1)
+        np.add.at(self.changes, tried, changes)
+        usual = self.changes.sum(axis=0) / self.tries.sum() + 1e-9
+        rates = (self.changes + PRIOR_TRIES * usual) / (self.tries[:, None] + PRIOR_TRIES)
+        even = odds = np.full(len(rates), 1 / len(rates))
+        for _ in range(5):  # a few steps towards the odds with the greatest sum of worth × log(rate of change)
+            odds = odds * (rates @ (self.worth / (odds @ rates))) / self.worth.sum()
+        self.odds = (1 - EXPLORING) * odds + EXPLORING * even
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The pilot: attempts of a fixed number and seed, which set the filter's ceiling and pick the method."""
+"""The pilot: attempts of a fixed seed, which set the filter's ceiling and pick the method."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -6,55 +6,51 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.engine.sampler import Narrowing
-from stijl.engine.search.annealing import Annealing
-from stijl.engine.search.conditions import Scales
 from stijl.engine.search.rejection import Rejection
+from stijl.engine.search.splitting import Splitting
 from stijl.engine.search.target import Attempts, Target
+from stijl.engine.search.watch import PINS
 from stijl.engine.tape import fresh_tapes
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Floats
 
 PILOT_SEED = 1872
-ROUND = 4096
-MOST_ROUNDS = 12
-ENOUGH = 100  # works that meet the requirements
-RAREST_FOR_REJECTION = 1 / 4000  # below this, annealing makes fewer attempts for each work
+ROUNDS = (128, 128, 256, 512, 1024, 2048, *[4096] * 7)  # attempts; a common rule needs only the first few
+ENOUGH = 24  # works that rejection would accept, the filter aside
+FEW = 10  # works, which say little of the filter or of the weights
+NEAREST = 100  # works that stand in for those that meet the requirements
+RAREST_FOR_REJECTION = 1 / 4000  # above this, splitting saves little
 LEAST_FILTER_RATE = 0.1
 
 
 class Plan(NamedTuple):
     target: Target
-    method: Rejection | Annealing
+    method: Rejection | Splitting
 
 
 class Pilot(NamedTuple):
     attempts: int
     passed: Attempts
-    nearest: Batch  # the works that came closest to meeting the requirements
-    scales: Scales
+    typical: Batch  # those works or, if they are few, the ones that came nearest
 
 
 def plan(target: Target, narrowing: Narrowing | None, reference: bool) -> Plan:
     """With `reference`, the method is plain rejection. The distribution is the same either way."""
-    pilot = _fly(target, narrowing)
-    if target.log_ratio and len(typical := pilot.passed.works if len(pilot.passed.rows) >= 10 else pilot.nearest):
+    attempts, (works, _, weights), typical = _fly(target, narrowing)
+    if target.log_ratio and len(typical):
         target = replace(target, log_ceiling=_ceiling(target.log_ratio(typical), target.log_ceiling))
-    chances = pilot.passed.weights * np.exp(target.log_favour(pilot.passed.works))
-    rate = max(float(chances.sum()), 1e-3 * float(pilot.passed.weights.max(initial=1e-3))) / pilot.attempts
-    # A margin over the greatest weight seen leaves few that are greater, and so accepted too seldom.
-    top_weight = min(1.0, 1.5 * float(pilot.passed.weights.max(initial=0))) or 1.0
-    if reference or (top_weight == 1 and narrowing is None and rate >= RAREST_FOR_REJECTION):
-        return Plan(target, Rejection(rate))
-    if rate / top_weight >= RAREST_FOR_REJECTION and pilot.passed.weights.sum() / top_weight >= 10:
-        return Plan(target, Rejection(rate / top_weight, narrowing, top_weight))
-    return Plan(target, Annealing(narrowing, pilot.scales))
+    chances = weights * np.exp(target.log_favour(works))
+    rate, top = max(float(chances.sum()), 1e-3 * float(weights.max(initial=1e-3))) / attempts, _top_weight(weights)
+    if not reference and top < 1 and rate / top >= RAREST_FOR_REJECTION and weights.sum() / top >= FEW:
+        return Plan(target, Rejection(rate / top, narrowing, top))
+    return Plan(target, Rejection(rate) if reference or rate >= RAREST_FOR_REJECTION else Splitting(narrowing))
 
 
 def pass_rates(target: Target) -> list[tuple[str, float]]:
     """How often the style's own attempts keep the pins, and how often those meet each requirement; rarest first."""
-    attempts = MOST_ROUNDS * ROUND
+    attempts = sum(ROUNDS)
     works = target.attempt(fresh_tapes(PILOT_SEED, np.arange(attempts)), None).works
-    rates = [("the pins, with a legal work around them", len(works) / attempts)]
+    rates = [(PINS, len(works) / attempts)]
     if len(works):
         met = (target.distances(works, {}) == 0).mean(axis=1).tolist()
         rates += [(condition.label, rate) for condition, rate in zip(target.required, met, strict=True)]
@@ -62,21 +58,24 @@ def pass_rates(target: Target) -> list[tuple[str, float]]:
 
 
 def _fly(target: Target, narrowing: Narrowing | None) -> Pilot:
-    scales: Scales = {}
     rounds: list[Attempts] = []
-    for number in range(MOST_ROUNDS):
-        attempts = target.attempt(fresh_tapes(PILOT_SEED, np.arange(ROUND), number), narrowing)
-        if number == 0:
-            nearest = attempts.works
-            if len(nearest):
-                nearest = nearest[np.argsort(target.distances(nearest, scales).sum(axis=0), kind="stable")[:ENOUGH]]
-        rounds.append(target.meeting_requirements(attempts))
-        passed = sum(len(attempts.rows) for attempts in rounds)
-        if passed >= ENOUGH or passed + 3 < RAREST_FOR_REJECTION * ROUND * len(rounds):
+    for number, size in enumerate(ROUNDS):
+        last = target.attempt(fresh_tapes(PILOT_SEED, np.arange(size), number), narrowing)
+        rounds.append(target.meeting_requirements(last))
+        attempts, weights = sum(ROUNDS[: number + 1]), np.concatenate([each.weights for each in rounds])
+        if weights.sum() / _top_weight(weights) >= ENOUGH or len(weights) + 3 <= RAREST_FOR_REJECTION * attempts:
             break
-    works, rows, weights = zip(*rounds, strict=True)
-    together = Attempts(Batch.join(works), np.concatenate(rows), np.concatenate(weights))
-    return Pilot(ROUND * len(rounds), together, nearest, scales)
+    passed = Attempts(Batch.join(each.works for each in rounds), np.arange(len(weights)), weights)
+    if len(weights):
+        target.watch.note(0.0, [])
+    if len(weights) >= FEW:
+        return Pilot(attempts, passed, passed.works)
+    return Pilot(attempts, passed, last.works[np.argsort(target.distance(last.works, {}), kind="stable")[:NEAREST]])
+
+
+def _top_weight(weights: Floats) -> float:
+    """A margin over the greatest weight seen leaves few that are greater, and so accepted too seldom."""
+    return min(1.0, 2 * float(weights.max(initial=0))) or 1.0
 
 
 def _ceiling(log_ratios: Floats, usual: float) -> float:

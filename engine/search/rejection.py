@@ -1,12 +1,15 @@
 """Rejection: work i is the first of its own attempts that is accepted. It is the reference for every other method."""
 
+import contextlib
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from threading import Event
 
 import numpy as np
 
 from stijl.engine.sampler import Narrowing
-from stijl.engine.search.target import Attempts, Found, Target
+from stijl.engine.search.target import Attempts, Target
+from stijl.engine.search.watch import Effort, Stopped
 from stijl.engine.tape import Tapes, fresh_tapes, uniform
 from stijl.grammar.batch import Batch
 
@@ -30,23 +33,28 @@ class Rejection:
     def block(self) -> int:
         return int(np.clip(2 ** np.floor(np.log2(self.rate * BLOCK_ATTEMPTS)), 1, LARGEST_BLOCK))
 
-    def find(self, target: Target, seed: int, numbers: range, budget: int, stop: Event) -> Found:
-        """Search until all are found, or `budget` attempts in a row have failed."""
-        pending, parts = np.arange(numbers.start, numbers.stop), []
-        tried = attempts = failed_in_a_row = 0
-        while len(pending) and failed_in_a_row < budget and not stop.is_set():
-            # A few stragglers each make several attempts at once.
-            each = max(1, min(SMALLEST_ROUND // len(pending), max(int(1.5 / self.rate), tried)))
-            tapes = fresh_tapes(seed, pending.repeat(each), np.tile(np.arange(tried, tried + each), len(pending)))
-            accepted = self.accepted(target, tapes)
-            accepted = accepted.where(np.diff(accepted.rows // each, prepend=-1) > 0)
-            done, turns = np.divmod(accepted.rows, each)
-            parts.append(replace(accepted.works, numbers=pending[done]))
-            attempts += len(tapes.keys) - int((each - 1 - turns).sum())
-            failed_in_a_row = 0 if len(done) else failed_in_a_row + len(tapes.keys)
-            pending, tried = np.delete(pending, done), tried + each
+    def cuts(self, start: int) -> Iterator[int]:
+        """Where blocks begin, from the one that holds this number."""
+        return itertools.count(start - start % self.block, self.block)
+
+    def find(self, target: Target, seed: int, numbers: range, effort: Effort) -> Batch:
+        """Search until all are found, or the effort is spent."""
+        pending, parts, tried = np.arange(numbers.start, numbers.stop), [], 0
+        with contextlib.suppress(Stopped):
+            while len(pending):
+                # A few stragglers each make several attempts at once.
+                each = max(1, min(SMALLEST_ROUND // len(pending), max(int(1.5 / self.rate), tried)))
+                effort.spend(each * len(pending))
+                tapes = fresh_tapes(seed, pending.repeat(each), np.tile(np.arange(tried, tried + each), len(pending)))
+                accepted = self.accepted(target, tapes)
+                accepted = accepted.where(np.diff(accepted.rows // each, prepend=-1) > 0)
+                done, turns = np.divmod(accepted.rows, each)
+                parts.append(replace(accepted.works, numbers=pending[done]))
+                if len(done):
+                    effort.succeed(needless=int((each - 1 - turns).sum()))
+                pending, tried = np.delete(pending, done), tried + each
         works = Batch.join(parts)
-        return Found(works if len(parts) == 1 else works[np.argsort(works.numbers, kind="stable")], attempts)
+        return works if len(parts) == 1 else works[np.argsort(works.numbers, kind="stable")]
 
     def accepted(self, target: Target, tapes: Tapes) -> Attempts:
         attempts = target.attempt(tapes, self.narrowing)

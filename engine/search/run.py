@@ -1,5 +1,6 @@
 """A run: an endless, numbered series of works, any range of which can be made anywhere."""
 
+import itertools
 import json
 import threading
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,8 @@ from stijl.engine.sampler import Sampler
 from stijl.engine.search.conditions import Condition, MarginCondition, RuleCondition
 from stijl.engine.search.plan import Plan, pass_rates, plan
 from stijl.engine.search.rejection import Rejection
-from stijl.engine.search.target import Found, Target
+from stijl.engine.search.target import Target
+from stijl.engine.search.watch import Effort
 from stijl.engine.style import Style
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError
@@ -23,7 +25,6 @@ from stijl.grammar.kernel import in_threads
 from stijl.grammar.sketch import Sketch
 
 BUDGET = 2_000_000  # attempts in a row that may fail
-UNNAMED = "#"
 NUMBERS = 1 << 62  # a run's works are numbered below this
 
 
@@ -77,21 +78,22 @@ class Run:
         Setting `halt` ends the search after the current round. It is also set once the works are no longer read.
         """
         (target, method), halt, tally = self.plan, halt or threading.Event(), tally or Tally()
-        cuts = range(start - start % method.block, stop if start < stop else 0, method.block)
-        blocks = (range(max(cut, start), min(cut + method.block, stop)) for cut in cuts)
+        spans = itertools.takewhile(lambda span: max(span[0], start) < stop, itertools.pairwise(method.cuts(start)))
+        blocks = (range(max(first, start), min(last, stop)) for first, last in spans)
 
-        def find(numbers: range) -> tuple[Found, int]:
-            return method.find(target, self.seed, numbers, self.budget, halt), len(numbers)
+        def find(numbers: range) -> tuple[Batch, int, int]:
+            effort = Effort(self.budget, halt, target.watch)
+            return method.find(target, self.seed, numbers, effort), effort.attempts, len(numbers)
 
-        for found, wanted in in_threads(find, blocks, 1 if len(cuts) == 1 else jobs, on_leaving=halt.set):
-            tally.attempts += found.attempts
-            tally.works += len(found.works)
-            if len(found.works):
-                named = {name: at for name, at in found.works.named.items() if not name.startswith(UNNAMED)}
-                yield replace(found.works, named=named)
+        is_one_block = stop <= next(itertools.islice(method.cuts(start), 1, None))
+        for works, attempts, wanted in in_threads(find, blocks, 1 if is_one_block else jobs, on_leaving=halt.set):
+            tally.attempts += attempts
+            tally.works += len(works)
+            if len(works):
+                yield works
             if halt.is_set():
                 return
-            if len(found.works) < wanted:
+            if len(works) < wanted:
                 raise self._out_of_budget(tally.works, stop - start)
 
     @cached_property
@@ -108,7 +110,6 @@ class Run:
         required: list[Condition] = [condition for condition, factor in rules if factor is None]
         preferred = [(condition, factor) for condition, factor in rules if factor is not None]
         target = Target(self._sampler(), self._info(), [*required, *self.conditions], preferred, self.style.scorer)
-        target = replace(target, may_slide=not self.sketch.only)
         if self.filtered:
             return replace(target, log_ratio=self.style.filter.log_ratio, log_ceiling=self.style.filter.log_ceiling)
         return target
@@ -118,9 +119,7 @@ class Run:
             from stijl.engine.closed.sampler import ClosedSampler
 
             return ClosedSampler(self.sketch)
-        # Sliding knows a pinned grid point by its name, so each is given one.
-        points = [point._replace(name=point.name or f"{UNNAMED}{n}") for n, point in enumerate(self.sketch.points)]
-        return self.style.sampler(replace(self.sketch, points=tuple(points)))
+        return self.style.sampler(self.sketch)
 
     def _info(self) -> Info:
         given = self.sketch.info
@@ -142,6 +141,7 @@ class Run:
             f"ran out of budget after {self.budget:,} more attempts.",
             "That does not prove the sketch impossible. The style's own works pass these least often:",
             *lines,
+            *(f"The nearest attempt did not meet {label}" for label in self.plan.target.watch.unmet),
         ]
         return BudgetError(found, wanted, "\n".join(cause), "loosen one of them, or raise --budget")
 

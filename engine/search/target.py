@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from stijl.engine.measures.evaluator import Evaluator
 from stijl.engine.sampler import Narrowing, Sampler
 from stijl.engine.search.conditions import Condition, Scales
+from stijl.engine.search.watch import Watch
 from stijl.engine.tape import Tapes
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Bools, Floats, Ints
@@ -38,7 +39,7 @@ class Target:
     score: Measurement | None = None  # for rules that name it
     log_ratio: Measurement | None = None  # the filter's, if it is on
     log_ceiling: float = 0.0
-    may_slide: bool = True  # whether the grid points that have no name are the style's, and so free to move
+    watch: Watch = field(default_factory=Watch)
 
     def attempt(self, tapes: Tapes, narrowing: Narrowing | None) -> Attempts:
         """The legal works that the tapes give, each with the weight that narrowing left it."""
@@ -61,9 +62,20 @@ class Target:
 
     def distances(self, works: Batch, scales: Scales) -> Floats:
         """[requirement, work]: how far each work is from meeting each."""
+        if not len(works):
+            return np.zeros((len(self.required), 0))
         evaluator = Evaluator(works, self.score)
         distances = [condition.distance(works, evaluator, scales) for condition in self.required]
         return np.array(distances).reshape(len(self.required), len(works))
+
+    def distance(self, works: Batch, scales: Scales) -> Floats:
+        """How far each work is from meeting all the requirements. The watch hears of the nearest."""
+        distances = self.distances(works, scales)
+        total: Floats = distances.sum(axis=0)
+        if len(works):
+            nearest = distances[:, total.argmin()]
+            self.watch.note(nearest.sum(), [self.required[number].label for number in np.flatnonzero(nearest)])
+        return total
 
     def log_favour(self, works: Batch) -> Floats:
         """The log of what the preferences and the filter multiply each work's probability by; at most 0."""
@@ -80,10 +92,3 @@ class Target:
     @property
     def has_favourites(self) -> bool:
         return bool(self.preferred or self.log_ratio)
-
-
-class Found(NamedTuple):
-    """What a method found for a range of numbers. Only a search that ran out of budget lacks any."""
-
-    works: Batch
-    attempts: int

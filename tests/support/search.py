@@ -4,6 +4,8 @@ import numpy as np
 from scipy import stats
 
 from stijl.engine.measures.evaluator import Evaluator
+from stijl.engine.relaxation.conflicts import Relaxation
+from stijl.engine.search.splitting import Splitting
 from stijl.grammar.language.reading import parse_measure
 
 MEASURES = [
@@ -20,3 +22,10 @@ def measured(works):
 
 def p_values(first, second):
     return stats.ks_2samp(first, second, method="asymp").pvalue
+
+
+def forcing_splitting(run):
+    """The same run, by splitting however common its rules are."""
+    narrowing = Relaxation(run.sketch).narrowing()
+    vars(run)["_plan"] = run.plan._replace(method=Splitting(narrowing))
+    return run

@@ -1,28 +1,24 @@
 import pickle
-import threading
 
 import numpy as np
 import pytest
-from scipy import stats
 
 import stijl
 from stijl.api.generating import prepare
 from stijl.engine.measures.evaluator import Evaluator
-from stijl.engine.search.annealing import BLOCK, Annealing
-from stijl.engine.search.moves import moved, moves_for
+from stijl.engine.search import watch
 from stijl.engine.search.run import Tally, percentage
-from stijl.engine.tape import fresh_tapes, written_out
+from stijl.engine.search.target import Target
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError, StijlError
 from stijl.grammar.language.reading import parse_measure
 
 from support.search import MEASURES, measured, p_values
 
-RARE = "30% <= share(blue) <= 32% and 10% <= share(yellow) <= 11% and count(red) == 1"
 METHODS = {
     "rejection": ["balance < 0.2"],
     "narrowed rejection": ["count(red) == 2 and count(vertical) == 3"],
-    "annealing": [RARE],
+    "splitting": ["30% <= share(blue) <= 30.02%"],
 }
 
 
@@ -33,12 +29,12 @@ def share_meeting(works, condition):
 @pytest.mark.parametrize(("method", "rules"), METHODS.items())
 def test_a_work_depends_on_its_number_alone(method, rules):
     run = prepare(seed=4, require=rules)
-    works = Batch.join(run.batches(0, BLOCK + 20, jobs=2))
+    works = Batch.join(run.batches(0, 30, jobs=2))
     assert run.method == method
     assert stijl.check(works, require=rules)
-    assert works.numbers.tolist() == list(range(BLOCK + 20))
+    assert works.numbers.tolist() == list(range(30))
     elsewhere = pickle.loads(pickle.dumps(run))
-    assert Batch.join(elsewhere.batches(BLOCK + 3, BLOCK + 9, jobs=1)) == works[BLOCK + 3 : BLOCK + 9]
+    assert Batch.join(elsewhere.batches(11, 14, jobs=1)) == works[11:14]
 
 
 @pytest.mark.parametrize("style", ["mondrian", "paper"])
@@ -60,15 +56,6 @@ def test_narrowing_leaves_the_distribution_alone():
     assert auto.method == "narrowed rejection"
     samples = (measured(Batch.join(run.batches(0, 1000))) for run in (auto, reject))
     assert min(p_values(*samples)) > 0.01 / len(MEASURES)
-
-
-def test_annealing_agrees_with_rejection():
-    sketch = 'sketch "Test" {\n require share(blue) > 20% and count(red) >= 1\n prefer 4: count(yellow) == 0\n}'
-    run = prepare(sketch, seed=1, method="reject")
-    method = Annealing(None, {})
-    blocks = (range(start, start + BLOCK) for start in range(0, 5 * BLOCK, BLOCK))
-    evolved = Batch.join(method.find(run.plan.target, 2, block, 1, threading.Event()).works for block in blocks)
-    assert min(p_values(measured(evolved), measured(Batch.join(run.batches(0, 800))))) > 0.01 / len(MEASURES)
 
 
 @pytest.mark.parametrize("factor", [3, 0.25])
@@ -98,9 +85,28 @@ def test_a_spent_budget_keeps_the_works_and_names_the_rarest_rule():
     assert 0 < len(error.works) < 5000 and stijl.check(error.works, sketch)
     sent = pickle.loads(pickle.dumps(error))
     assert (sent.found, sent.wanted, str(sent)) == (len(error.works), 5000, str(error))
-    rarest, next_rarest = (line.split(maxsplit=2) for line in error.message.splitlines()[2:])
+    rarest, next_rarest = (line.split(maxsplit=2) for line in error.message.splitlines()[2:4])
     assert "does not prove" in error.message and (rarest[2], next_rarest[2]) == ("a < 108", "p < 180")
     assert [float(rate[0].rstrip("%")) for rate in (rarest, next_rarest)] == pytest.approx([1, 10], rel=0.2)
+
+
+@pytest.mark.parametrize("method", ["auto", "reject"])
+def test_a_search_that_finds_nothing_soon_names_what_is_unmet(method, caplog, monkeypatch):
+    monkeypatch.setattr(watch, "PATIENCE", 0.0)
+    rules = ["count(blue) <= 3", "mean(cells, x) == 0"]
+    with caplog.at_level("INFO", "stijl"), pytest.raises(BudgetError, match=r"did not meet .*mean\(cells, x\)"):
+        stijl.generate(seed=1, require=rules, method=method, budget=30_000)
+    (notice,) = (message for message in caplog.messages if "Not yet met" in message)
+    assert rules[1] in notice and rules[0] not in notice
+
+
+def test_a_common_rule_needs_only_a_small_pilot(monkeypatch):
+    sizes, attempt = [], Target.attempt
+    monkeypatch.setattr(
+        Target, "attempt", lambda self, tapes, how: sizes.append(len(tapes.keys)) or attempt(self, tapes, how)
+    )
+    assert len(stijl.generate(n=12, seed=1, require="share(primary) > 10%")) == 12
+    assert sum(sizes) < 600
 
 
 def test_percentages_have_no_exponent():
@@ -113,16 +119,6 @@ def test_a_search_with_no_answer_ends(cli, tmp_path):
     assert result.returncode == 1 and "never" in result.stderr and "is impossible" not in result.stderr
 
 
-def test_moves_keep_slots_uniform():
-    slots = written_out(fresh_tapes(1, np.arange(4000)), 12).written
-    moves, random, changed = moves_for({"early": range(4), "late": range(4, 12)}), np.random.default_rng(1), slots
-    for _ in range(5):
-        keys = random.integers(1 << 64, size=len(slots), dtype=np.uint64)
-        changed = moved(changed, moves, random.integers(len(moves), size=len(slots)), keys)
-    assert (changed != slots).mean() > 0.5
-    assert stats.kstest(changed.ravel(), "uniform").pvalue > 0.01
-
-
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
@@ -130,7 +126,7 @@ def test_moves_keep_slots_uniform():
         ({"method": "rejct"}, "did you mean 'reject'"),
         ({"style": "uniform"}, "closed sketch"),
         ({"style": "paper", "filter": True}, "has no filter"),
-        ({"sketch": 10}, "not a sketch"),
+        ({"sketch": 10}, "must be a Sketch"),
         ({"seed": -1}, "whole number"),
         ({"n": 2.5}, "whole number"),
         ({"min_score": 7}, "from 0"),
@@ -139,13 +135,3 @@ def test_moves_keep_slots_uniform():
 def test_bad_settings_are_explained(settings, words):
     with pytest.raises(StijlError, match=words):
         stijl.generate(**settings)
-
-
-def test_rare_works_keep_their_pins_and_are_no_relatives():
-    sketch = f'sketch "Test" {{\n canvas 600 x 600\n vertical at 150\n horizontal p at 70%..80%\n require {RARE}\n}}'
-    works = stijl.generate(sketch, BLOCK, seed=1)
-    assert stijl.check(works, sketch) and set(works.named) == {"p"}
-    for work in works:
-        spanning = {(piece.axis, piece.at) for piece in work.pieces}
-        assert {(0, 150), (1, work.info.names["p"].position)} <= spanning
-    assert len({tuple(sorted(work.work.paints.tolist())) for work in works}) > 0.9 * BLOCK
