@@ -9,7 +9,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Floats
 from stijl.grammar.rules import Aggregate, Measure, Members, Property
 
-MEASURES = (
+MEASURES: tuple[Aggregate | Measure, ...] = (
     *(Aggregate("count", Members(name)) for name in ("vertical", "horizontal", "cells", "colored")),
     *(Aggregate("share", Members(name)) for name in ("red", "yellow", "blue", "lines")),
     Aggregate("max", Members("cells"), Property("share")),
@@ -27,7 +27,7 @@ def traits_of(works: Batch) -> Floats:
 
 
 def family_shares(families: Keys, weights: Floats) -> Floats:
-    return np.bincount(np.unique(families, return_inverse=True)[1], weights / weights.sum())
+    return np.asarray(np.bincount(np.unique(families, return_inverse=True)[1], weights) / weights.sum())
 
 
 def relatives_each(shares: Floats, works: int) -> float:

@@ -62,7 +62,7 @@ def _explore(mover: Mover, chains: Chains, within: float, tuner: Tuner) -> tuple
     """Move the chains about a level, learning which moves serve. The answer includes the nearer places seen."""
 
     def traits_at(chains: Chains) -> Floats:
-        return np.c_[traits_of(mover.works(chains)), chains.distance]
+        return np.column_stack([traits_of(mover.works(chains)), chains.distance])
 
     traits, nearer, arrived = traits_at(chains), list[Chains](), np.full(CHAINS, not within)
     spread, worth = traits.var(axis=0) + 1e-12, np.ones(traits.shape[1])

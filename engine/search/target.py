@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -74,7 +75,7 @@ class Target:
         total: Floats = distances.sum(axis=0)
         if len(works):
             nearest = distances[:, total.argmin()]
-            self.watch.note(nearest.sum(), [self.required[number].label for number in np.flatnonzero(nearest)])
+            self.watch.note(nearest.sum(), [condition.label for condition in compress(self.required, nearest)])
         return total
 
     def log_favour(self, works: Batch) -> Floats:
