@@ -138,11 +138,12 @@ def test_rare_rules(name, meeting, note):
     samples = [first, *(made(run, 512)[0] for run in runs[1:])]
     assert all(stijl.check(works, require=RARE[name]) for works in samples)
 
+    gain = 1000 * rarity * seconds_an_attempt(target) / seconds
     aucs = [auc(works, reference[:1000]) for works in samples]
     near = np.mean([nearness(works, reference) for works in samples], axis=0)
     note(
         f"{name}: 1 in {rarity:,.0f}, {len(reference)} reference works; {runs[0].method}, "
-        f"{attempts // 1000} attempts a work, {1000 * rarity * seconds_an_attempt(target) / seconds:.1f} times rejection; "
+        f"{attempts // 1000} attempts a work, {gain:.1f} times rejection; "
         f"1, 12 and 1,000 works in {one:.1f}, {twelve:.1f} and {seconds:.0f} s; AUC {np.mean(aucs):.3f} "
         f"{np.round(aucs, 3)}; errors of {COUNTED} {errors_of_means(Batch.join(samples), reference).round(1)}; "
         f"nearness {near.round(2)}"
