@@ -100,7 +100,8 @@ def compare(difference: Sum, operator: str) -> list[Claim]:
     terms = {measure: factor for measure, factor in difference.items() if measure is not None and factor}
     scale = max(map(abs, terms.values()), default=1.0)
     limit = -difference.get(None, 0.0) / scale
-    limit += -STRICT / max(scale, 1.0) if operator == "<" else ROUNDING * abs(limit)
+    slack = ROUNDING * abs(limit)  # numbers so near each other are equal
+    limit += -slack - STRICT / max(scale, 1.0) if operator == "<" else slack
     if not all(map(math.isfinite, [limit, scale])):
         return []
     return [AtMost(tuple((measure, factor / scale) for measure, factor in terms.items()), limit)]

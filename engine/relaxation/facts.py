@@ -109,10 +109,18 @@ def _unions(where: Expression | None) -> Iterator[Fact]:
         if function == "count" or whole in AREAS:
             terms: Sum = {Aggregate(function, Members(part, where)): 1.0 for part in parts}
             yield fact(terms, "==", Aggregate(function, Members(whole, where)))
+    for name in (*DIRECTIONS, *COLORS) if where else ():
+        yield fact(count(name, where), "<=", count(name))
     if where == Property("corner"):
         for name in ("areas", "cells"):
             yield fact(count(name, where), "<=", 4, "the canvas: it has four corners")
             yield fact(count(name, where), ">=", 1, "the canvas: it has four corners")
+    if where == Property("spanning"):
+        columns, rows = (_total(count(direction, where), -1) for direction in DIRECTIONS)  # two may lie along edges
+        yield fact(count("cells"), ">=", Operation("*", (columns, rows)), "the grammar: spanning lines form a grid")
+    if where == Property("double"):
+        for halves in (count(direction, where) for direction in DIRECTIONS):
+            yield Fact(claim(halves, "!=", 1), "the grammar: a double line counts as two")
 
 
 def _of_set(members: Members) -> Iterator[Fact]:
@@ -148,6 +156,8 @@ def _extremes(aggregate: Aggregate) -> Iterator[Fact]:
     if aggregate.value == Property("order"):
         words = "the grammar: each order needs a line or seam of the order below"
         yield fact({count("lines"): 1, count("seams"): 1}, ">=", most, words)
+        crossing = claim({count("horizontal"): 1, count("seams"): 1}, ">=", 1)
+        yield Fact(either(claim(most, "<=", 1), crossing), "the grammar: a line leans on one that crosses it")
 
 
 def _arithmetic(measure: Expression) -> Iterator[Fact]:

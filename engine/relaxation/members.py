@@ -42,8 +42,12 @@ _OF_RECTANGLES = (
     *(_holds("width", "<=", limit) for limit in (Side(X), Property("length"))),
     *(_holds("height", "<=", limit) for limit in (Side(Y), Property("length"))),
 )
+_LENGTHS = (
+    _implies("is_vertical", _holds("length", "<=", Side(Y))),
+    Operation("or", (Property("is_vertical"), _holds("length", "<=", Side(X)))),
+)
 ALWAYS = {
-    "lines": (*_OF_STROKES, _implies("double", Operation("not", (Property("edge"),)))),
+    "lines": (*_OF_STROKES, _implies("double", Operation("not", (Property("edge"),))), *_LENGTHS),
     "seams": _OF_STROKES,
     "cells": _OF_RECTANGLES,
     "areas": _OF_RECTANGLES,

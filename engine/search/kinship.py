@@ -23,7 +23,8 @@ def traits_of(works: Batch) -> Floats:
     cells = evaluator.cells
     places = zip((cells.x, cells.y), cells.canvas, strict=True)
     crowding = [cells.total(place / side) / np.diff(cells.offsets) for place, side in places]
-    return np.nan_to_num(np.array([*map(evaluator.value, MEASURES), *visual_centre(cells), *crowding]).T, nan=0.5)
+    traits: Floats = np.column_stack([*map(evaluator.value, MEASURES), *visual_centre(cells), *crowding])
+    return np.where(np.isnan(traits), 0.5, traits)
 
 
 def family_shares(families: Keys, weights: Floats) -> Floats:

@@ -88,6 +88,16 @@ IMPOSSIBLE = {
     "ratio": ["require share(red) / share(blue) > 3", "require share(blue) > 30%"],
     "product": ["require aspect * aspect < 0"],
     "denied": ["require not max(cells, share) > 10%", "require count(cells) < 10"],
+    "just the width": ["line-width 40", "require mean(lines, width) != 40"],
+    "too long": ["canvas 600 x 400", "require max(lines, length) > 600"],
+    "half a double line": [
+        "require count(lines where double) >= 1",
+        "require count(vertical) == 1 and count(lines) < 3",
+    ],
+    "a grid": [
+        "require count(vertical where spanning) > 3 and count(horizontal where spanning) > 3 and count(cells) < 9"
+    ],
+    "nothing to lean on": ["require count(horizontal) + count(seams) == 0", "require max(lines, order) >= 2"],
     "pinned spanning": ["vertical at 30%", "require count(lines where spanning) == 0"],
     "pinned corner": ["red from left to 30%, top to 30%", "require count(primary where edge) == 0"],
 }
