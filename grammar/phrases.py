@@ -7,6 +7,7 @@ from stijl.grammar.rules import (
     Expression,
     Measure,
     Members,
+    Meta,
     Number,
     Operation,
     PointName,
@@ -23,6 +24,8 @@ def phrase(expression: Expression | Members, nested: bool = False) -> str:
             return f"{value:g}"
         case Word(name) | PointName(name) | Measure(name) | Property(name) | Members(name, None):
             return name
+        case Meta(key, text):
+            return f"meta({key})" if text is None else f'meta({key}) == "{text}"'
         case Side(axis):
             return ("right", "bottom")[axis]
         case Members(name, where) if where:
@@ -45,10 +48,10 @@ def phrase(expression: Expression | Members, nested: bool = False) -> str:
     return f"({words})" if nested else words
 
 
-def measures_in(expression: Expression) -> Iterator[Aggregate | Measure | PointName]:
+def measures_in(expression: Expression) -> Iterator[Aggregate | Measure | Meta | PointName]:
     """What an expression measures of a whole work, from left to right."""
     if isinstance(expression, Operation):
         for operand in expression.operands:
             yield from measures_in(operand)
-    elif isinstance(expression, Aggregate | Measure | PointName):
+    elif isinstance(expression, Aggregate | Measure | Meta | PointName):
         yield expression

@@ -39,9 +39,17 @@ class PointName:
 
 @dataclass(frozen=True)
 class Measure:
-    """A measure of the whole work that takes no arguments: `aspect`, `balance`, `system` or `score`."""
+    """A measure of the whole work that takes no arguments: `aspect`, `balance`, `system`, `score` or `year`."""
 
     name: str
+
+
+@dataclass(frozen=True)
+class Meta:
+    """Whether the work's `meta` has this text under the key or, with no text, the number that it has there."""
+
+    key: str
+    text: str | None = None
 
 
 @dataclass(frozen=True)
@@ -93,7 +101,7 @@ class Operation:
     operands: tuple[Expression, ...]
 
 
-Expression = Number | Word | Side | PointName | Measure | Property | Touches | Aggregate | Operation
+Expression = Number | Word | Side | PointName | Measure | Meta | Property | Touches | Aggregate | Operation
 
 
 @dataclass(frozen=True)

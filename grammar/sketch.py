@@ -54,10 +54,6 @@ class PointPin(NamedTuple):
         """Whether it has a choice of its own. One that only follows an open point has none."""
         return self.at is None or not self.at.is_fixed
 
-    @property
-    def base(self) -> int | None:
-        return self.terms[0][0] if self.terms else None
-
 
 class EndPin(NamedTuple):
     point: int | None  # None where the end is open
@@ -128,6 +124,7 @@ class Sketch:
     lines: tuple[LinePin, ...] = ()
     colors: tuple[ColorPin, ...] = ()
     rules: tuple[Rule, ...] = ()
+    constants: dict[str, Length] = field(default_factory=dict)  # those that are fixed, for rules that are added
     text: str = ""  # the source, which outputs record
     places: dict[str, Place] = field(default_factory=dict)  # of `sketch` and of each setting, by its keyword
 

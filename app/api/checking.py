@@ -13,6 +13,7 @@ from stijl.api.rules import SketchLike, sketch_with, style_of
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place
 from stijl.grammar.geometry import Bools
+from stijl.grammar.language.overrides import Constants
 from stijl.grammar.rules import Aggregate, Expression, Rule
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.violations import Violation, violations
@@ -85,9 +86,11 @@ class Report:
         return free
 
 
-def check(works: Works, rules: SketchLike | None = None, require: str | Sequence[str] = ()) -> Report:
+def check(
+    works: Works, rules: SketchLike | None = None, require: str | Sequence[str] = (), set: Constants | None = None
+) -> Report:
     """Every violation of the grammar, and every failure of a pin or rule of the sketch `rules`, or of `require`."""
-    batch, sketch = Batch.join(works), sketch_with(rules, require)
+    batch, sketch = Batch.join(works), sketch_with(rules, require, set)
     ids, required = batch.ids, [rule for rule in sketch.rules if rule.factor is None]
     named, pins, failures = _broken_pins(batch, ids, sketch) if sketch.has_pins or sketch.places else (batch, [], [])
     failures += _failed_rules(_evaluator(named, sketch), ids, required) if required else ()

@@ -16,6 +16,7 @@ from stijl.files.suffixes import suffix_of
 from stijl.files.writers import Settings
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.language.overrides import Constants, Overrides
 
 if TYPE_CHECKING:
     from stijl.render.drawing import Drawing
@@ -25,20 +26,24 @@ Works = Batch | Composition | Iterable[Batch | Composition]
 
 
 def read_batches(
-    paths: Paths, select: str | Iterable[str] | None = None, on_error: OnError | None = None
+    paths: Paths,
+    select: str | Iterable[str] | None = None,
+    on_error: OnError | None = None,
+    set: Constants | None = None,
 ) -> Iterator[Batch]:
     """The works of files, folders or `-` (standard input), a batch at a time, in bounded memory.
 
     `select` keeps the works with these ids. `on_error` is given the error of a bad input among several, and reading
-    goes on; without it the error is raised.
+    goes on; without it the error is raised. `set` gives other values to the constants of `.stijl` files.
     """
     batches = read_inputs(_listed(paths), on_error)
+    batches = Overrides(set).over(batches) if set else batches
     return selected(batches, [select] if isinstance(select, str) else list(select)) if select else batches
 
 
-def load(paths: Paths, select: str | Iterable[str] | None = None) -> Batch:
+def load(paths: Paths, select: str | Iterable[str] | None = None, set: Constants | None = None) -> Batch:
     """All the works of files, folders or `-` (standard input), as one batch."""
-    return Batch.join(read_batches(paths, select))
+    return Batch.join(read_batches(paths, select, set=set))
 
 
 def save(

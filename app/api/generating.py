@@ -17,6 +17,7 @@ from stijl.engine.style import DEFAULT_STYLE
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError, StijlError, nearest_hint
 from stijl.grammar.geometry import Floats
+from stijl.grammar.language.overrides import Constants
 
 if TYPE_CHECKING:
     from stijl.engine.learning.model import Model
@@ -33,6 +34,7 @@ class Settings(TypedDict, total=False):
     filter_with: str | None
     method: str
     budget: int | None
+    set: Constants | None
 
 
 def generate(
@@ -99,6 +101,7 @@ def prepare(
     filter_with: str | None = None,
     method: str = "auto",
     budget: int | None = None,
+    set: Constants | None = None,
 ) -> Run:
     """The run that these settings define.
 
@@ -106,6 +109,7 @@ def prepare(
     `require` adds rules. The filter is on if the style has one, except for a closed sketch. `min_score` keeps only
     works that score so much, and `filter_with`, as "MODEL.json:CLASS", only those that a model puts in that class.
     `budget` is how many attempts in a row may fail. With no `seed`, one is chosen, and recorded in the works.
+    `set` gives the sketch's constants other values.
     """
     if method not in METHODS:
         raise StijlError(f"there is no method '{method}'", nearest_hint(method, METHODS))
@@ -114,7 +118,7 @@ def prepare(
         if not 0 <= min_score < 1:
             raise StijlError(f"the least score must be from 0 to below 1, not {min_score:g}")
         added.append(f"score >= {min_score:.6f}")
-    sketch = sketch_with(sketch, added)
+    sketch = sketch_with(sketch, added, set)
     Relaxation(sketch).require_possible()
     style = style_of(sketch, style)
     if sketch.only:

@@ -9,6 +9,7 @@ from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
 from stijl.grammar.inputs import open_input
 from stijl.grammar.language import reading
 from stijl.grammar.language.literals import keyword
+from stijl.grammar.language.overrides import Constants, Overrides
 from stijl.grammar.sketch import Sketch
 
 KEEP = ("lines", "colors", "structure")
@@ -16,16 +17,22 @@ DEFAULT_WITHIN = 0.05
 MAX_SKETCH_BYTES = 10_000_000
 
 
-def parse(text: str, file: str = "<text>") -> Batch | Sketch:
-    """The compositions in a `.stijl` text, or its sketch. `file` is what errors call the text."""
-    return reading.parse(text, file)
+def parse(text: str, file: str = "<text>", set: Constants | None = None) -> Batch | Sketch:
+    """The compositions in a `.stijl` text, or its sketch. `file` is what errors call the text.
+
+    `set` gives constants other values, as numbers or formulas: `set={"n": 4, "sill": "30%"}`.
+    """
+    with (overrides := Overrides(set)).applied():
+        found = reading.parse(text, file)
+    overrides.require_used()
+    return found
 
 
-def load_sketch(source: str | os.PathLike[str]) -> Sketch:
+def load_sketch(source: str | os.PathLike[str], set: Constants | None = None) -> Sketch:
     """A sketch from its text, or from its file; `-` is standard input."""
     is_text = isinstance(source, str) and bool(re.search(r"\n|\bsketch\b.*\{.*\}", source, re.IGNORECASE))
     file = "<text>" if is_text else os.fspath(source)
-    found = parse(str(source) if is_text else read_source(file, MAX_SKETCH_BYTES), file)
+    found = parse(str(source) if is_text else read_source(file, MAX_SKETCH_BYTES), file, set)
     if not isinstance(found, Sketch):
         hint = "change 'composition' to 'sketch', or make a sketch from it with 'stijl vary'"
         raise StijlError("this holds compositions, where a sketch is needed", hint, Place(file))

@@ -8,26 +8,40 @@ from pathlib import Path
 import stijl
 from stijl.engine.style import DEFAULT_STYLE, Style, load_style
 from stijl.grammar.errors import StijlError
-from stijl.grammar.sketch import Sketch
+from stijl.grammar.language.overrides import Constants, Overrides
+from stijl.grammar.sketch import NO_PLACE, Sketch
 
 SketchLike = Sketch | str | os.PathLike[str]
 StyleLike = Style | str | os.PathLike[str]
 UNIFORM = "uniform"
 
 
-def sketch_with(sketch: SketchLike | None, require: str | Sequence[str] = ()) -> Sketch:
+def sketch_with(sketch: SketchLike | None, require: str | Sequence[str] = (), set: Constants | None = None) -> Sketch:
     """`sketch` is a `Sketch`, its text or its file."""
     if not isinstance(sketch, Sketch | str | os.PathLike | None):
         hint = "stijl.vary makes a sketch of a work, and n= says how many to generate"
         raise StijlError(f"{sketch!r} is not a sketch", hint)
-    given = Sketch() if sketch is None else sketch if isinstance(sketch, Sketch) else stijl.load_sketch(sketch)
+    if sketch is None:
+        Overrides(set).require_used()
+        given = Sketch()
+    elif isinstance(sketch, Sketch):
+        given = _read_again(sketch, set) if set else sketch
+    else:
+        given = stijl.load_sketch(sketch, set)
     if not require:
         return given
     from stijl.grammar.language.reading import parse_rule
 
     names = {point.name: point.axis for point in given.points if point.name}
-    added = [parse_rule(text, names, given.info.unit) for text in ([require] if isinstance(require, str) else require)]
+    texts = [require] if isinstance(require, str) else require
+    added = [parse_rule(text, names, given.info.unit, constants=given.constants) for text in texts]
     return replace(given, rules=(*given.rules, *added))
+
+
+def _read_again(sketch: Sketch, constants: Constants) -> Sketch:
+    found = stijl.parse(sketch.text, sketch.places.get("sketch", NO_PLACE).file, constants)
+    assert isinstance(found, Sketch)
+    return found
 
 
 def style_of(sketch: Sketch, style: StyleLike | None = None) -> Style:

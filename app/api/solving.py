@@ -12,6 +12,7 @@ from stijl.engine.relaxation.bounds import GaveUp
 from stijl.engine.relaxation.conflicts import Relaxation
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError
+from stijl.grammar.language.overrides import Constants
 from stijl.grammar.sketch import Sketch
 
 MAX_CANDIDATES = 5_000_000
@@ -19,18 +20,20 @@ COUNTING_EFFORT, LISTING_EFFORT = 2 * MAX_CANDIDATES, 40 * MAX_CANDIDATES  # ste
 FEWER = "fix more of the sketch, or take larger steps; 'stijl generate' draws completions uniformly, however many"
 
 
-def solve(sketch: SketchLike, require: str | Sequence[str] = ()) -> Batch:
+def solve(sketch: SketchLike, require: str | Sequence[str] = (), set: Constants | None = None) -> Batch:
     """Every legal completion of a closed sketch that meets its `require` rules: each once, in a fixed order.
 
-    `sketch` is a `Sketch`, its text or its file, and `require` adds rules. With no completion, the sketch is proven
-    impossible, and `ImpossibleError` names the lines to blame.
+    `sketch` is a `Sketch`, its text or its file, `require` adds rules, and `set` changes its constants. With no
+    completion, the sketch is proven impossible, and `ImpossibleError` names the lines to blame.
     """
-    return Batch.join(solve_batches(sketch, require))
+    return Batch.join(solve_batches(sketch, require, set))
 
 
-def solve_batches(sketch: SketchLike, require: str | Sequence[str] = ()) -> Iterator[Batch]:
+def solve_batches(
+    sketch: SketchLike, require: str | Sequence[str] = (), set: Constants | None = None
+) -> Iterator[Batch]:
     """The same works as `solve`, a batch at a time."""
-    finite = _finite(sketch, require)
+    finite = _finite(sketch, require, set)
     _require_few(*_count_candidates(finite))
     record = {"stijl": stijl.__version__, "sketch": finite.text}
     if require:
@@ -40,9 +43,9 @@ def solve_batches(sketch: SketchLike, require: str | Sequence[str] = ()) -> Iter
     return _completions(replace(finite, info=info))
 
 
-def count_completions(sketch: SketchLike, require: str | Sequence[str] = ()) -> int:
+def count_completions(sketch: SketchLike, require: str | Sequence[str] = (), set: Constants | None = None) -> int:
     """Exactly how many works `solve` would give. Where the pins alone decide that, none is listed, however many."""
-    finite = _finite(sketch, require)
+    finite = _finite(sketch, require, set)
     count, are_completions = _count_candidates(finite)
     if count and are_completions:
         return count
@@ -50,8 +53,8 @@ def count_completions(sketch: SketchLike, require: str | Sequence[str] = ()) -> 
     return sum(map(len, _completions(finite)))
 
 
-def _finite(sketch: SketchLike, require: str | Sequence[str]) -> Sketch:
-    whole = sketch_with(sketch, require)
+def _finite(sketch: SketchLike, require: str | Sequence[str], set: Constants | None) -> Sketch:
+    whole = sketch_with(sketch, require, set)
     Relaxation(whole).require_possible()
     require_finite(whole)
     return whole

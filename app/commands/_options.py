@@ -16,6 +16,7 @@ import typer
 import stijl
 from stijl.grammar.errors import StijlError
 from stijl.grammar.inputs import protecting
+from stijl.grammar.language.overrides import Overrides, constants_in
 
 if TYPE_CHECKING:
     from stijl.grammar.batch import Batch
@@ -29,6 +30,9 @@ Output = Annotated[
 ]
 Select = Annotated[
     list[str] | None, typer.Option("--select", metavar="ID", help="Only the work with this id. May be repeated.")
+]
+Set = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Another value for a 'let'. May be repeated.")
 ]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", metavar="J", min=1, max=1024, help="Cores to use. Default: all.")
@@ -79,13 +83,15 @@ class Inputs:
         typer.Argument(metavar="INPUT...", help="Files or folders of works or pictures; - is standard input."),
     ]
     select: Select = None
+    set: Set = None
 
     def __post_init__(self) -> None:
-        self.status = 0
+        self.status, self.overrides = 0, Overrides(constants_in(self.set))
         self._stack = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         self._stack.enter_context(protecting(self._files()))
+        self._stack.enter_context(self.overrides.applied())
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
@@ -104,6 +110,8 @@ class Inputs:
             for batch in stijl.read_batches(self.paths, self.select, on_error=self.report):
                 yield batch
                 advance(len(batch))
+        if not self.status:
+            self.overrides.require_used()
 
     def load(self) -> "Batch":
         return stijl.Batch.join(self.batches())

@@ -61,7 +61,7 @@ def check(
     with inputs:
         sketch = sketch_with(rules, require or ())
         if fix and _is_one_document(inputs, out):
-            _rewrite(inputs.paths[0], out, checked)
+            _rewrite(inputs, out, checked)
         elif fix:
             stijl.save(map(checked, inputs.batches("Mending")), out)
         else:
@@ -80,13 +80,14 @@ def _is_one_document(inputs: Inputs, out: str | None) -> bool:
     return is_text and len(inputs.paths) == 1 and not inputs.select and Path(inputs.paths[0]).is_file()
 
 
-def _rewrite(path: str, out: str | None, mend: Callable[["Batch"], "Batch"]) -> None:
+def _rewrite(inputs: Inputs, out: str | None, mend: Callable[["Batch"], "Batch"]) -> None:
     """Only the statements that change are touched, so comments and names stay."""
     from stijl.api.language import read_source
     from stijl.files.atomic import whole_file
     from stijl.grammar.language.document import Document
 
-    document = Document(read_source(path), path)
+    document = Document(read_source(inputs.paths[0]), inputs.paths[0])
+    inputs.overrides.require_used()
     with whole_file(out) as file:
         file.write(document.rewritten(mend(document.works)).text.encode())
 

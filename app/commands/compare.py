@@ -6,9 +6,10 @@ from typer import Argument, Option
 
 import stijl
 from stijl.commands._drawing import DrawingOptions
-from stijl.commands._options import Inputs, refuse_unused
+from stijl.commands._options import Inputs, Set, refuse_unused
 from stijl.commands._tables import AsJson, if_few
 from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.language.overrides import Overrides, constants_in
 
 if TYPE_CHECKING:
     from stijl.api.comparing import Ranking
@@ -29,6 +30,7 @@ def compare(
     top: Annotated[int | None, Option(metavar="N", help="Rank the N nearest works of B. Default: 10.")] = None,
     tolerance: Annotated[str | None, Option(metavar="2%", help=TOLERANCE_HELP)] = None,
     as_is: Annotated[bool, Option("--as-is", help="Never mirror or turn A to match.")] = False,
+    set: Set = None,
     as_json: AsJson = False,
     out: Annotated[
         str | None, Option("--output", "-o", metavar="OUT", help="Also write a picture, or .json, .txt or .csv.")
@@ -48,13 +50,15 @@ def compare(
     share = None if tolerance is None else _share(tolerance)
     if Path(out or "").suffix.lower() in ("", *TABLES):
         refuse_unused("unless -o names a picture", drawing)
-    with Inputs([a], [select] if select else None) as first, Inputs([b], select_b) as second:
+    overrides = Overrides(constants_in(set))
+    with overrides.applied(), Inputs([a], [select] if select else None) as first, Inputs([b], select_b) as second:
         one, _ = if_few(first.batches(), 1)
         if one is None:
             raise StijlError(
                 "A holds several works", "pick one with --select ID; 'stijl describe' lists the ids", Place(a)
             )
         other, batches = if_few(second.batches("Searching"), 1)
+        overrides.require_used()
         if other is not None and top is None:
             _report(stijl.compare(one, other, tolerance=share, as_is=as_is), as_json, out, drawing.drawing())
         else:

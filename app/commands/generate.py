@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from stijl.commands._drawing import DrawingOptions
-from stijl.commands._options import Jobs, Output, Saving
+from stijl.commands._options import Jobs, Output, Saving, Set
 from stijl.commands._watching import Watch, keep_writing
 from stijl.grammar.errors import StijlError
+from stijl.grammar.language.overrides import constants_in
 
 if TYPE_CHECKING:
     from stijl.api.running import Report
@@ -26,6 +27,7 @@ class Choosing:
     require: Annotated[
         list[str] | None, Option(metavar="RULE", help="A rule that every work meets. May be repeated.")
     ] = None
+    set: Set = None
     filter: Annotated[
         bool | None,
         Option("--filter/--no-filter", help="Favour works that pass for real. Default: on, if the style can."),
@@ -80,7 +82,7 @@ def generate(
             jobs=jobs,
             scheduler=scheduler,
             **saving.keywords(),
-            **{**vars(chosen), "require": chosen.require or ()},
+            **{**vars(chosen), "require": chosen.require or (), "set": constants_in(chosen.set)},
         )
         logging.getLogger("stijl").info(_summary(report, time.monotonic() - began))
         if report.shortfall:

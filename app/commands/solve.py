@@ -6,7 +6,8 @@ from typer import Argument, Option
 
 import stijl
 from stijl.commands._drawing import DrawingOptions
-from stijl.commands._options import Output, Saving, refuse_unused
+from stijl.commands._options import Output, Saving, Set, refuse_unused
+from stijl.grammar.language.overrides import constants_in
 
 if TYPE_CHECKING:
     from stijl.grammar.batch import Batch
@@ -18,6 +19,7 @@ def solve(
     drawing: DrawingOptions,
     count: Annotated[bool, Option("--count", help="Write only how many there are.")] = False,
     require: Annotated[list[str] | None, Option(metavar="RULE", help="Also meet this rule. May be repeated.")] = None,
+    set: Set = None,
     out: Output = None,
 ) -> None:
     """List every completion of a closed sketch, or count them.
@@ -32,7 +34,7 @@ def solve(
     from stijl.files.atomic import write_whole
     from stijl.files.progress import progress
 
-    listed = 0
+    listed, constants = 0, constants_in(set)
 
     def counted(batches: Iterator["Batch"]) -> Iterator["Batch"]:
         nonlocal listed
@@ -44,7 +46,9 @@ def solve(
 
     if count:
         refuse_unused("with --count", saving, drawing)
-        write_whole(out, f"{stijl.count_completions(sketch, require or ())}\n")
+        write_whole(out, f"{stijl.count_completions(sketch, require or (), constants)}\n")
     else:
-        stijl.save(counted(solve_batches(sketch, require or ())), out, drawing.drawing(), **saving.keywords())
+        stijl.save(
+            counted(solve_batches(sketch, require or (), constants)), out, drawing.drawing(), **saving.keywords()
+        )
         logging.getLogger("stijl").info(f"{listed:,} completion{'s' * (listed != 1)}.")

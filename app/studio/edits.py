@@ -11,6 +11,7 @@ from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.errors import StijlError, nearest_hint
 from stijl.grammar.info import GridPoint
 from stijl.grammar.language.widths import default_width
+from stijl.grammar.legality import is_legal
 from stijl.grammar.structure import structure
 from stijl.grammar.words import COLORS, FILL_BOTH, WHITE, X, Y
 from stijl.studio.parts import Box, boxes_of, overlaps
@@ -22,15 +23,24 @@ SNAP = 0.02  # of the side: a line drawn this near to a grid point goes on it
 
 
 def move(text: str, index: int, axis: Axis, at: float, to: float) -> Answer:
-    """Move a grid point, and all that is on it, as far towards `to` as its neighbours allow."""
+    """Move a grid point, and all that is on it, as far towards `to` as its neighbours allow.
+
+    The points that are worked out from it follow, unless that would break a work that is otherwise legal.
+    """
     work = work_of(text, index)
     if at in (0, work.canvas[axis]):
         raise StijlError("a line along the edge cannot move", "erase it, and draw another")
     low, high = _reach(work, GridPoint(axis, at))
     to = _rounded(min(max(to, low), high), work.canvas[axis]) if low < high else at
+    alone = _with_moves(work, {GridPoint(axis, at): to})
+    moves = document_of(text).following(index, GridPoint(axis, at), to)
+    together = _with_moves(work, moves) if len(moves) > 1 else alone
+    return _rewritten(text, index, alone if is_legal(alone.batch)[0] > is_legal(together.batch)[0] else together)
 
-    def moved(along: int, position: float) -> float:
-        return to if (along, position) == (axis, at) else position
+
+def _with_moves(work: Composition, moves: Mapping[GridPoint, float]) -> Composition:
+    def moved(axis: int, position: float) -> float:
+        return moves.get(GridPoint(axis, position), position)
 
     pieces = [
         p._replace(at=moved(p.axis, p.at), start=moved(1 - p.axis, p.start), end=moved(1 - p.axis, p.end))
@@ -41,7 +51,7 @@ def move(text: str, index: int, axis: Axis, at: float, to: float) -> Answer:
         for p in work.paints
     ]
     names = {name: GridPoint(point.axis, moved(*point)) for name, point in work.info.names.items()}
-    return _rewritten(text, index, _rebuilt(work, pieces, paints, names))
+    return _rebuilt(work, pieces, paints, names)
 
 
 def recolor(text: str, index: int, cell: Box, color: str) -> Answer:

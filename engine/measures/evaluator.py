@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from stijl.engine.measures.parts import Parts, Rectangles, Strokes
 from stijl.engine.measures.visibility import seen
 from stijl.engine.measures.wholes import ROUNDING, SYSTEMS, balance, system
-from stijl.grammar.batch import Batch
+from stijl.grammar.batch import NOT_GENERATED, Batch
 from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import Bools, Floats
 from stijl.grammar.rules import (
@@ -19,6 +19,7 @@ from stijl.grammar.rules import (
     Expression,
     Measure,
     Members,
+    Meta,
     Number,
     Operation,
     PointName,
@@ -37,6 +38,13 @@ Scorer = Callable[[Batch], Floats]
 def _slack(a: Values, b: Values) -> Values:
     """How far apart rounding may have left two equal numbers."""
     return np.asarray(ROUNDING * (np.minimum(np.abs(a), np.abs(b)) + 1e-3))
+
+
+def _number_in(text: str | None) -> float:
+    try:
+        return float(text or "")
+    except ValueError:
+        return np.nan
 
 
 OPERATORS: dict[str, Callable[..., Values]] = {
@@ -147,7 +155,7 @@ class Evaluator:
         values = self._measured[expression]
         return values if parts is None else values[parts.work]
 
-    def _measure(self, expression: Side | PointName | Measure | Aggregate) -> Values:
+    def _measure(self, expression: Side | PointName | Measure | Meta | Aggregate) -> Values:
         canvas = self.batch.geometry.canvas
         match expression:
             case Side(axis):
@@ -156,6 +164,10 @@ class Evaluator:
                 return self.batch.positions_of(name)
             case Aggregate():
                 return self._aggregate(expression)
+            case Meta(key, text):
+                return self._meta(key, text)
+            case Measure("year"):
+                return np.array([info.year for info in self.batch.infos], np.float64)[self.batch.info_rows]
             case Measure("aspect"):
                 return canvas[:, X] / canvas[:, Y]
             case Measure("balance"):
@@ -165,6 +177,14 @@ class Evaluator:
         if self._score is None:
             raise StijlError("'score' needs a style that has a judge", "use a style such as 'mondrian'")
         return self._score(self.batch)
+
+    def _meta(self, key: str, text: str | None) -> Values:
+        texts = [info.meta.get(key) for info in self.batch.infos]
+        if key == "index":  # a generated work keeps it apart from the info that it shares
+            rows = zip(self.batch.info_rows.tolist(), self.batch.numbers.tolist(), strict=True)
+            texts = [texts[row] if number == NOT_GENERATED else str(number) for row, number in rows]
+        values = np.array([*map(_number_in, texts)]) if text is None else np.array([t == text for t in texts], np.bool_)
+        return values if key == "index" else values[self.batch.info_rows]
 
     def _aggregate(self, aggregate: Aggregate) -> Floats:
         parts, chosen = self.members(aggregate.members)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from stijl.engine.relaxation.arranged import arranged_facts, arranged_fault
 from stijl.engine.relaxation.bounds import Bounds, GaveUp
 from stijl.engine.relaxation.claims import Claim, Fact, claims_of, count, fact, measures_of
 from stijl.engine.relaxation.facts import facts_about
@@ -32,9 +33,11 @@ Item = TypeVar("Item")
 def statements_of(sketch: Sketch) -> list[Place]:
     """The source lines that constrain a sketch's works."""
     pins = [pin.place for kind in (sketch.points[len(EDGE_PINS) :], sketch.lines, sketch.colors) for pin in kind]
-    settings = [sketch.places[name] for name in ("canvas", "line-width", "only") if name in sketch.places]
+    settings = [
+        sketch.places[name] for name in ("canvas", "line-width", "only", "grid", "symmetric") if name in sketch.places
+    ]
     first_on_line = {place.line: place for place in reversed([*settings, *pins])}
-    return [*first_on_line.values(), *(rule.place for rule in sketch.rules if rule.factor is None)]
+    return [*first_on_line.values(), *dict.fromkeys(rule.place for rule in sketch.rules if rule.factor is None)]
 
 
 def impossible(lines: Sequence[Place], reasons: Sequence[str] = ()) -> ImpossibleError:
@@ -78,13 +81,16 @@ def _flat(facts: Iterable[Fact]) -> list[Claim]:
 class Relaxation:
     def __init__(self, sketch: Sketch) -> None:
         self.sketch, self.statements = sketch, statements_of(sketch)
-        self.rules = {rule.place: claims_of(rule.condition) for rule in sketch.rules if rule.factor is None}
+        self.rules: dict[Place, list[Claim]] = {}
+        for rule in sketch.rules:
+            if rule.factor is None:  # the turns of a loop share a place
+                self.rules.setdefault(rule.place, []).extend(claims_of(rule.condition))
 
     def require_possible(self) -> None:
         """Raise `ImpossibleError` if a conflict is proven, or `LimitError` if only works past the limits would do."""
         if not self.statements:
             return
-        if self.sketch.has_pins and (fault := lasting_fault(self.sketch)):
+        if self.sketch.has_pins and (fault := lasting_fault(self.sketch) or arranged_fault(self.sketch)):
             raise impossible(fault[0], [fault[1]])
         claims, limits = self._claims(self.statements), [] if self.sketch.only else LIMITS
         grammar = Bounds(_flat(facts_about(measures_of(claims))))
@@ -118,7 +124,8 @@ class Relaxation:
         return None if lines[1:].all() and areas.all() else Narrowing(lines, areas)
 
     def _claims(self, statements: Sequence[Place]) -> list[Claim]:
-        pinned = pinned_facts(self.sketch, {place.line for place in statements if place not in self.rules})
+        kept = {place.line for place in statements if place not in self.rules}
+        pinned = [*pinned_facts(self.sketch, kept), *arranged_facts(self.sketch, kept)]
         return [*(claim for place in statements for claim in self.rules.get(place, ())), *_flat(pinned)]
 
     def _fewest_lines(self, known: Bounds) -> list[Place]:

@@ -1,5 +1,6 @@
 """What a sketch's pins say of its measures, and which of its pins break the grammar whatever is added."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.errors import Place
 from stijl.grammar.legality import NOTHING, Fault, find_faults
 from stijl.grammar.rules import Aggregate, Measure, Members, PointName, Property, Side
-from stijl.grammar.sketch import EDGE_PINS, ColorPin, Length, Range, Sketch
+from stijl.grammar.sketch import BOTTOM_EDGE, EDGE_PINS, RIGHT_EDGE, ColorPin, Length, PointPin, Range, Sketch
 from stijl.grammar.violations import WORDING
 from stijl.grammar.words import COLORS, DIRECTIONS, WHITE, X, Y
 
@@ -48,9 +49,21 @@ def fractions(sketch: Sketch, axis: int, values: Range | None) -> Reach:
 def reaches(sketch: Sketch) -> list[Reach]:
     found: list[Reach] = []
     for point in sketch.points:
-        base, offset = Reach(0, 0) if point.base is None else found[point.base], fractions(sketch, point.axis, point.at)
-        found.append(Reach(base.low + offset.low, base.high + offset.high))
+        low, high = fractions(sketch, point.axis, point.at)
+        for other, factor in point.terms:
+            scales = _proportions(sketch, sketch.points[other].axis, point.axis)
+            ends = [factor * end * scale if end else 0.0 for end in found[other] for scale in scales]
+            low, high = (low + min(ends), high + max(ends)) if ends else (-math.inf, math.inf)
+        found.append(Reach(low, high))
     return found
+
+
+def _proportions(sketch: Sketch, axis: int, other: int) -> list[float]:
+    """The least and the greatest that one side can be of another; or nothing, if either is wholly open."""
+    one, whole = sketch.canvas[axis], sketch.canvas[other]
+    if axis == other:
+        return [1.0]
+    return [one.low.units / whole.high.units, one.high.units / whole.low.units] if one and whole else []
 
 
 def pinned_facts(sketch: Sketch, kept: set[int]) -> Iterator[Fact]:
@@ -63,11 +76,18 @@ def pinned_facts(sketch: Sketch, kept: set[int]) -> Iterator[Fact]:
             yield fact(PointName(point.name), ">=", 0)
             yield fact(PointName(point.name), "<=", Side(point.axis))
             for end, operator in zip(point.at[:2], (">=", "<="), strict=True) if point.at else ():
-                yield from _offset_fact(sketch, point.name, point.axis, point.base, end, operator)
+                yield from _offset_fact(sketch, point, end, operator)
     for axis, direction in enumerate(DIRECTIONS):
         places = [
             reach[ln.point] for ln in sketch.lines if ln.place.line in kept and sketch.points[ln.point].axis == axis
         ]
+        framed = (
+            reach[side]
+            for pin in sketch.colors
+            if pin.framed and pin.place.line in kept
+            for side in (pin.left, pin.right, pin.top, pin.bottom)[2 * axis : 2 * axis + 2]
+        )
+        places += [side for side in framed if HAIRLINE < side.low and side.high < 1 - HAIRLINE]
         yield fact(count(direction), ">=", _most_apart(places))
     for color, name in enumerate(COLORS):
         pins = [pin for pin in sketch.colors if pin.place.line in kept and pin.colors == (color,)]
@@ -92,12 +112,15 @@ def _canvas_facts(sketch: Sketch) -> Iterator[Fact]:
         yield fact(Measure("aspect"), "<=", width.high.units / height.low.units)
 
 
-def _offset_fact(sketch: Sketch, name: str, axis: int, base: int | None, end: Length, operator: str) -> Iterator[Fact]:
-    if base is None:
-        yield fact({PointName(name): 1, Side(axis): -end.fraction}, operator, end.units)
-    elif base >= len(EDGE_PINS) and sketch.points[base].name:
-        terms: Sum = {PointName(name): 1, PointName(sketch.points[base].name): -1, Side(axis): -end.fraction}
-        yield fact(terms, operator, end.units)
+def _offset_fact(sketch: Sketch, point: PointPin, end: Length, operator: str) -> Iterator[Fact]:
+    terms: Sum = {PointName(point.name): 1, Side(point.axis): -end.fraction}
+    for number, factor in point.terms:
+        other = sketch.points[number]
+        if number >= len(EDGE_PINS):
+            terms[PointName(other.name)] = -factor
+        elif number in (RIGHT_EDGE, BOTTOM_EDGE):
+            terms[Side(other.axis)] = terms.get(Side(other.axis), 0) - factor
+    yield fact(terms, operator, end.units)
 
 
 def _closed_facts(sketch: Sketch) -> Iterator[Fact]:
@@ -176,14 +199,34 @@ def lasting_fault(sketch: Sketch) -> tuple[list[Place], str] | None:
         if len(pin.colors) == 1 and None not in (*across, *down):
             (left, right), (top, bottom) = (sorted(side or 0.0 for side in pair) for pair in (across, down))
             paints.setdefault(Paint(pin.colors[0], left, top, right, bottom), pin.place)
+    images = _add_images(sketch, pieces, paints)
     for row in find_faults(Composition.build((NOMINAL_SIDE, NOMINAL_SIDE), pieces, paints).batch):
         if (fault := Fault(row["fault"])) in LASTING:
-            places, part = (
-                ([*pieces.values()], row["piece"]) if row["piece"] != NOTHING else ([*paints.values()], row["paint"])
+            parts, part = (
+                ([*pieces.items()], row["piece"]) if row["piece"] != NOTHING else ([*paints.items()], row["paint"])
             )
-            blamed = [places[number] for number in (row["other"], part) if number != NOTHING]
-            return blamed, f"the grammar's {WORDING[fault][0]} rule: {LASTING[fault]}"
+            faulty = [parts[number] for number in (row["other"], part) if number != NOTHING]
+            mirrored = [sketch.places["symmetric"] for part, _ in faulty if part in images]
+            return list(
+                dict.fromkeys([*(place for _, place in faulty), *mirrored])
+            ), f"the grammar's {WORDING[fault][0]} rule: {LASTING[fault]}"
     return None
+
+
+def _add_images(sketch: Sketch, pieces: dict[Piece, Place], paints: dict[Paint, Place]) -> set[tuple[float, ...]]:
+    """Add the parts that symmetry implies. One on a grid point that has a line may be that line, and is left out."""
+    given = {*pieces, *paints}
+    for axis in itertools.compress((X, Y), sketch.mirrors):
+        for piece, place in list(pieces.items()):
+            at = round(NOMINAL_SIDE - piece.at, 6)
+            if piece.axis == axis and all(other[:2] != (axis, at) for other in pieces):
+                pieces[piece._replace(at=at)] = place
+        for paint, place in list(paints.items()):
+            far, near = (round(NOMINAL_SIDE - side, 6) for side in paint[1 + axis : 5 : 2])
+            paints.setdefault(
+                paint._replace(left=near, right=far) if axis == X else paint._replace(top=near, bottom=far), place
+            )
+    return {part for part in itertools.chain(pieces, paints) if part not in given}
 
 
 def _least(sketch: Sketch, axis: int, values: Range | None) -> float:

@@ -1,13 +1,21 @@
 """A source text, with its names, comments and places, and edits that keep them."""
 
+import contextlib
+import itertools
+from collections.abc import Iterator
+
 from stijl.grammar.batch import Batch, Composition
-from stijl.grammar.errors import StijlError
-from stijl.grammar.language.blocks import read_blocks, split_lines
-from stijl.grammar.language.formatting import format_lines
-from stijl.grammar.language.mistakes import Mistakes
+from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.info import GridPoint
+from stijl.grammar.language.blocks import Body, Turn, read_blocks, split_lines
+from stijl.grammar.language.formatting import HEADERS, format_lines
+from stijl.grammar.language.mistakes import MISTAKES, Mistakes
+from stijl.grammar.language.overrides import overridden_text
 from stijl.grammar.language.reading import parse
+from stijl.grammar.language.resolver import Resolver
 from stijl.grammar.language.rewriting import Rewrite
-from stijl.grammar.language.statements import parse_line
+from stijl.grammar.language.statements import Value, parse_line
+from stijl.grammar.language.unrolling import comment_of, unrolled
 
 
 class Document:
@@ -17,6 +25,7 @@ class Document:
     """
 
     def __init__(self, text: str, file: str = "<text>") -> None:
+        text = overridden_text(text)
         self.text, self.file = text, file
         self.content = parse(text, file)
         self._lines = split_lines(text)
@@ -31,10 +40,26 @@ class Document:
     def formatted(self) -> str:
         return "".join(line + self._line_end for _, line in format_lines(self._lines))
 
+    def following(self, index: int, point: GridPoint, to: float) -> dict[GridPoint, float]:
+        """Where a work's grid points go if this one moves: those that are worked out from its name follow it."""
+        block = next(itertools.islice(read_blocks(self._lines, self.file, Mistakes()), index, None))
+        work, was = self.works[index], Resolver(block, Mistakes())
+        moved = {name: to for name, named in work.info.names.items() if named == point}
+        now, moves = was.moved(work.canvas, work.info.unit, moved, follow=True), {point: to}
+        for value, place, turn, axis in _positions_in(was.body):
+            with contextlib.suppress(*MISTAKES):
+                old, new = (resolver.position(value, place, turn, axis) for resolver in (was, now))
+                if old != new and 0 < old < work.canvas[axis]:
+                    moves.setdefault(GridPoint(axis, old), new)
+        return moves
+
     def rewritten(self, changed: Composition | Batch, index: int = 0) -> "Document":
         """The document with these works in place of its own, from number `index` on.
 
-        Only the statements that differ are touched, and every comment stays. A name follows its grid point: to where
+        Only the statements that differ are touched, and every comment stays. Where one turn of a loop differs, that
+        turn is written out between what is left of the loop.
+
+        A name follows its grid point: to where
         `changed.info.names` puts it, or else to the likeliest new position.
         """
         new = Batch.join(changed)
@@ -50,27 +75,44 @@ class Document:
         return Document(mark + self._line_end.join(lines), self.file)
 
 
+def _positions_in(body: Body) -> Iterator[tuple[Value, Place, Turn | None, int]]:
+    for point, place, turn in body.points:
+        yield point.at, place, turn, point.axis
+        ends = (end for stretch in point.stretches if stretch.extent for end in stretch.extent[:2])
+        yield from ((end.at, place, turn, 1 - point.axis) for end in ends)
+    for rectangle, place, turn in body.rectangles:
+        yield from ((side, place, turn, number // 2) for number, side in enumerate(rectangle.sides))
+
+
 def _edited(lines: list[str], old: Composition, new: Composition) -> list[str]:
     """One block's lines, changed."""
     if not _braces_stand_apart(lines):
         lines = [line for _, line in format_lines(lines)]  # so that each statement has a line to itself
     block = next(read_blocks(lines, "", Mistakes()))
     rewrite = Rewrite(block, old, new)
+    if rewrite.unrolled:
+        lines = unrolled(lines, rewrite.resolver, rewrite.unrolled)
+        return _edited(lines, Document("\n".join(lines)).works[0].with_info(id=old.id), new)
     edited: list[tuple[str, bool]] = []  # each line, and whether it is new
     for number, line in enumerate(lines, 1):
         if number not in rewrite.replaced:
             edited.append((line, False))
-        elif text := f"{rewrite.replaced[number]}  {_comment_of(line)}".strip(" "):
+        elif text := f"{rewrite.replaced[number]}  {comment_of(line)}".strip(" "):
             edited.append((text, True))
         edited += [(statement, True) for statement in rewrite.added[number]]
     aligned = dict(format_lines(line for line, _ in edited))
     return [aligned[number] if is_new else line for number, (line, is_new) in enumerate(edited, 1)]
 
 
-def _comment_of(line: str) -> str:
-    return "".join(line[word.span] for word in parse_line(line, "", 0).words if word.kind == "COMMENT")
-
-
 def _braces_stand_apart(lines: list[str]) -> bool:
-    """Whether the first line is the block's opening and its brace, and the last is a brace alone."""
-    return [len(parse_line(line, "", 0).statements) for line in (lines[0], lines[-1])] == [2, 1]
+    """Whether each opening brace has only its block's or loop's header beside it, and each closing one nothing."""
+    for line in lines:
+        kinds = [word.kind for word in parse_line(line, "", 0).words if word.kind != "COMMENT"]
+        is_header = bool(kinds) and kinds[0] in HEADERS
+        if (
+            kinds.count("OPEN") != is_header
+            or (is_header and kinds[-1] != "OPEN")
+            or ("CLOSE" in kinds and len(kinds) > 1)
+        ):
+            return False
+    return True

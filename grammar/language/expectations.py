@@ -29,11 +29,30 @@ EXAMPLES = {
     "horizontal": "horizontal p at 35 width 11 from left to a",
     **{word: f"{word} from left to a, top to p" for word in (*COLORS, "any", "clear")},
     "line-width": "line-width 10..14",
+    "let": "let margin = 40",
+    "for": "for i in 1..5 {",
+    "grid": "grid 50",
+    "symmetric": "symmetric h",
     "only": "only",
     "require": "require count(red) == 1",
     "prefer": "prefer 3: count(red) == 1",
 }
-KEYWORDS = ("at", "width", "from", "to", "gap", "fill", "step", "segments", "clear", "and", "or", "where")
+KEYWORDS = (
+    "at",
+    "width",
+    "from",
+    "to",
+    "gap",
+    "fill",
+    "step",
+    "segments",
+    "clear",
+    "framed",
+    "in",
+    "and",
+    "or",
+    "where",
+)
 EXPECTED = {
     "NAME": "a name",
     "LENGTH": "a number",
@@ -52,6 +71,7 @@ EXPECTED = {
     "BY": "'x'",
     "COMMA": "','",
     "COLON": "':'",
+    "EQUALS": "'='",
     "LEFT": "'('",
     "RIGHT": "')'",
     "OPEN": "'{'",
@@ -60,6 +80,11 @@ EXPECTED = {
 # The last character read, then a NUL, then the rest of the line: the first pattern to match gives the hint.
 SLIPS = (
     (r"\d\0,\d|,\0\d", "write numbers with a decimal point and no other separator, as in 1250.5"),
+    (
+        r"[-+−]\0\?",
+        "give an offset a range, as in 'q + 20..40'; or write '?' alone, and a rule such as 'require p > q'",
+    ),
+    (r"\0(\^|×)", "arithmetic has + - * / and brackets"),
     (r"\0;", "put each statement on a line of its own"),
     (r"\0#[0-9a-f]{6}\b", "a shade follows its colour, as in 'red #d22b1e from ...'; a comment starts with '# '"),
     (r"^\0(title|name)\b", "the title is in the first line, as in 'composition \"Title\" {'"),
@@ -69,7 +94,6 @@ SLIPS = (
     (r"\0(between\b|in \d)", "chain two comparisons, as in 1 <= count(red) <= 3"),
     (r"\0(lines|cells|areas)\b|\0\|\s*\w", "narrow one set, as in 'cells where color == red or color == blue'"),
     (r"\0(inch|millimet|centimet)", "write the unit as mm, cm or in"),
-    (r"\0[\"'](central|peripheral|other)", "leave the quotes out"),
     (r"\0//", "a comment starts with '#'"),
     (r"\0&", "write 'and'"),
     (r"\0\|\|", "write 'or'"),
@@ -118,7 +142,7 @@ def _nearest(word: str, known: list[str]) -> str:
 
 def _example(read: Sequence[Token]) -> str:
     opening = [number for number, token in enumerate(read[:-1]) if token.type == "OPEN"]
-    first = read[opening[0] + 1] if opening else read[0] if read else None
+    first = read[opening[-1] + 1] if opening else read[0] if read else None
     if first is None or first.type == "NAME" or keyword(first) not in EXAMPLES:
         return EXAMPLES["line-width"] if first and first.type == "LINE_WIDTH" else "count(red where edge) >= 1"
     return EXAMPLES[keyword(first)]

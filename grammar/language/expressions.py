@@ -9,13 +9,16 @@ from lark import Lark, Token, Tree
 from stijl.grammar import rules
 from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.language import quantities
+from stijl.grammar.language.arithmetic import Sum
+from stijl.grammar.language.blocks import Turn, key_of
 from stijl.grammar.language.limits import MAX_DEPTH, MAX_OPERATIONS
-from stijl.grammar.language.literals import EDGE_NAMES, keyword, read_length, unit_of
+from stijl.grammar.language.literals import CENTER, EDGE_NAMES, keyword, read_length, read_text, unit_of
 from stijl.grammar.language.mistakes import AlreadyReportedError, listed, shown, within
 from stijl.grammar.language.names import name_hint
 from stijl.grammar.language.parsers import build_parser, run_parser, span_of
 from stijl.grammar.language.quantities import COLOR, CONDITION, COUNT, LENGTH, NUMBER, SHARE, SYSTEM, Typed
 from stijl.grammar.rules import Aggregate, Expression, Members, Operation, Property, Side
+from stijl.grammar.sketch import Length
 from stijl.grammar.words import COLORS, X, Y
 
 Node = Tree[Token] | Token
@@ -48,11 +51,13 @@ SETS: Mapping[str, Properties] = {
     **dict.fromkeys(("cells", "areas", *COLORS, "primary", "colored"), OF_CELLS),
 }
 MEASURES = {"aspect": NUMBER, "balance": NUMBER, "score": NUMBER, "system": SYSTEM}
+YEAR = "year"  # of the work, unless something else has this name
 WORDS = {**dict.fromkeys(COLORS, COLOR), **dict.fromkeys(("central", "peripheral", "other"), SYSTEM)}
 FUNCTIONS = {
     **{name: f"{name}(red where edge)" for name in ("count", "share", "visible", "touches")},
     **{name: f"{name}(lines, width)" for name in ("min", "max", "mean")},
     "abs": "abs(share(red) - share(blue))",
+    "meta": 'meta(owner) == "Tate"',
 }
 SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*"}
 
@@ -60,6 +65,8 @@ SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*"
 class Scope(NamedTuple):
     names: Mapping[str, int]  # each named grid point's axis
     unit: str
+    constants: Mapping[str, Sum | None] = {}  # None for one whose mistake has been noted
+    turn: Turn | None = None
     unread: Sequence[str] = ()  # lines with syntax errors, which may declare more names
 
 
@@ -119,6 +126,9 @@ class _Checker:
 
     def value(self, node: Node, inside: str | None) -> Typed:
         if isinstance(node, Token):
+            if node.type == "STRING":
+                hint = "leave the quotes out" if keyword(read_text(node)) in WORDS else f"write {FUNCTIONS['meta']}"
+                raise self.error(node, "text in quotes can only be compared with meta(...), by == or !=", hint)
             return self.name(node, inside) if node.type == "NAME" else self.number(node)
         first, *rest = node.children
         if node.data == "narrowed":
@@ -134,6 +144,8 @@ class _Checker:
             else:
                 value = quantities.numeric(value) if first == "+" else quantities.negate(value)
             return value._replace(span=slice(first.start_pos, value.span.stop))
+        if node.data == "comparison" and (matched := self.text_comparison(node.children)):
+            return matched
         values = [self.value(child, inside) for child in node.children[::2]]
         return _joined(node.data, values, [SIGNS.get(str(sign), str(sign).lower()) for sign in node.children[1::2]])
 
@@ -146,18 +158,61 @@ class _Checker:
         if inside and word in SETS[inside]:
             kind, side = SETS[inside][word]
             return Typed(kind, Property(word), *here, side)
-        if token in self.scope.names:
+        if (key := key_of(str(token), self.scope.turn)) in self.scope.names or key in self.scope.constants:
             if word in MEASURES or word in WORDS:
-                raise self.error(token, f"'{token}' is both a grid point and a word of rules", "rename the grid point")
-            return Typed(LENGTH, rules.PointName(str(token)), *here, Side(self.scope.names[token]))
+                what = "grid point" if key in self.scope.names else "constant"
+                raise self.error(token, f"'{token}' is both a {what} and a word of rules", f"rename the {what}")
+            return self.position(key, token) if key in self.scope.names else self.constant(key, token)
         if word in EDGE_NAMES:
-            axis, far = EDGE_NAMES[word]
-            return Typed(LENGTH, Side(axis) if far else rules.Number(0.0), *here, Side(axis))
+            return self.position(word, token)
+        if word == CENTER:
+            return Typed(NUMBER, rules.Number(0.0), *here).constant(Length(fraction=0.5), True)
+        if word == YEAR:
+            return Typed(COUNT, rules.Measure(YEAR), *here)
         if word in MEASURES:
             return Typed(MEASURES[word], rules.Measure(word), *here)
         if word in WORDS:
             return Typed(WORDS[word], rules.Word(word), *here)
         raise self.unknown(token, inside)
+
+    def position(self, key: str, token: Token) -> Typed:
+        if key in self.scope.names:
+            return Typed(LENGTH, rules.PointName(key), self.place, span_of(token), Side(self.scope.names[key]))
+        axis, far = EDGE_NAMES[key]
+        return Typed(LENGTH, Side(axis) if far else rules.Number(0.0), self.place, span_of(token), Side(axis))
+
+    def constant(self, key: str, token: Token) -> Typed:
+        if (value := self.scope.constants[key]) is None:
+            raise AlreadyReportedError
+        blank = Typed(NUMBER, rules.Number(0.0), self.place, span_of(token))
+        total = blank.constant(value.length, bool(value.fraction))
+        for name, factor in value.terms.items():
+            term = quantities.multiply(blank.constant(Length(float(factor)), False), "*", self.position(name, token))
+            total = quantities.add(term, "+", total)
+        return total
+
+    def meta_key(self, node: Node) -> str | None:
+        """The key, if this is `meta(KEY)`."""
+        match node:
+            case Tree(data="call", children=[Token() as name, Token(type="NAME" | "STRING") as key]):
+                return read_text(str(key)) if keyword(name) == "meta" else None
+        return None
+
+    def text_comparison(self, parts: list[Node]) -> Typed | None:
+        """`meta(KEY)` beside text, which may be a bare word unless that names a number."""
+        sign = SIGNS.get(str(parts[1]), str(parts[1]))
+        for call, text in (parts[::2], parts[::-2]) if len(parts) == 3 and sign in ("==", "!=") else ():
+            if not (isinstance(call, Tree) and isinstance(text, Token) and text.type != "LENGTH"):
+                continue
+            if (key := self.meta_key(call)) is None:
+                continue
+            name = key_of(str(text), self.scope.turn)
+            if name not in self.scope.names and name not in self.scope.constants and keyword(name) != YEAR:
+                equal = rules.Meta(key, read_text(str(text)))
+                spans = span_of(text), self.call_span(next(call.scan_values(bool)))
+                span = slice(min(span.start for span in spans), max(span.stop for span in spans))
+                return Typed(CONDITION, equal if sign == "==" else Operation("not", (equal,)), self.place, span)
+        return None
 
     def unknown(self, token: Token, inside: str | None) -> Exception:
         word = keyword(token)
@@ -174,7 +229,15 @@ class _Checker:
             return self.error(token, f"'{word}' is a property of each member of a set", hint)
         if any(token in line.split() for line in self.scope.unread):
             return AlreadyReportedError()
-        known = [*(SETS[inside] if inside else ()), *self.scope.names, *MEASURES, *WORDS, *EDGE_NAMES]
+        known = [
+            *(SETS[inside] if inside else ()),
+            *self.scope.names,
+            *self.scope.constants,
+            *MEASURES,
+            YEAR,
+            *WORDS,
+            *EDGE_NAMES,
+        ]
         return self.error(token, f"nothing is named {shown(str(token))}", name_hint(str(token), known))
 
     def call(self, token: Token, arguments: list[Node], inside: str | None) -> Typed:
@@ -182,6 +245,10 @@ class _Checker:
         if function not in FUNCTIONS:
             raise self.error(token, f"there is no function {shown(str(token))}", name_hint(function, [*FUNCTIONS]))
         example = f"follow this example: {FUNCTIONS[function]}"
+        if function == "meta":
+            if (key := self.meta_key(Tree("call", [token, *arguments]))) is None:
+                raise self.error(token, "'meta' takes one key: a word, or text in quotes", example)
+            return Typed(NUMBER, rules.Meta(key), *here)
         ranges = function in ("min", "max", "mean")
         if len(arguments) != 1 + ranges:
             takes = "a set and a property" if ranges else "one number" if function == "abs" else "one set"

@@ -16,33 +16,40 @@ TABLES = {
     "CLEAR": "colors",
     "REQUIRE": "rules",
     "PREFER": "rules",
+    "LET": "constants",
 }
 SPELLED = {"BY": "x", "DOTS": "..", "UNTIL": "..", "LINE_WIDTH": "line-width"}
-NO_SPACE_AFTER = ("DOTS", "UNTIL", "BAR")
-NO_SPACE_BEFORE = (*NO_SPACE_AFTER, "COMMA", "COLON")
+NO_SPACE_AFTER = ("DOTS", "UNTIL", "BAR", "LEFT")
+NO_SPACE_BEFORE = ("DOTS", "UNTIL", "BAR", "RIGHT", "COMMA", "COLON")
+HEADERS = ("BLOCK", "FOR")
+BRACES = ("OPEN", "CLOSE")
+OPERANDS = ("NAME", "LENGTH", "RIGHT")  # or how they end
 
 Words = Sequence[tuple[str, str]]  # each one's kind and text
 
 
 @dataclass
 class Row:
-    """A line of output, from the source line of this number. The rows of one table in one block share columns."""
+    """A line of output, from the source line of this number. The rows of one table in one body share columns."""
 
     number: int
     kind: str  # of its first word; empty for a blank line or a comment alone
     cells: list[str]
     comment: str = ""
+    body: int = 0  # a number for the block or loop that it stands in
 
 
 def format_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The formatted lines of a text that has no errors, each with the number of the line that it comes from."""
-    waiting: list[Row] = []
+    waiting, bodies, numbers = list[Row](), list[int](), itertools.count()
     for row in itertools.chain.from_iterable(itertools.starmap(_rows, enumerate(lines, 1))):
+        row.body = bodies.pop() if row.kind == "CLOSE" else bodies[-1] if bodies else 0
+        bodies += [next(numbers)] if row.kind in HEADERS else []
         if row.kind == "OPEN":
-            header = next(other for other in reversed(waiting) if other.kind == "BLOCK")
+            header = next(other for other in reversed(waiting) if other.kind in HEADERS)
             header.cells.append("{")
             header.comment = " ".join(filter(None, (header.comment, row.comment)))
-        elif row.kind == "CLOSE":
+        elif row.kind == "CLOSE" and not bodies:
             yield from _laid_out([*waiting, row])
             waiting = [Row(0, "CLOSE", []), Row(0, "", [])]
         else:
@@ -58,30 +65,30 @@ def statement_at(place: Place) -> str:
 
 def _laid_out(rows: list[Row]) -> Iterator[tuple[int, str]]:
     """One block and what comes before it. Blank lines shrink to one, and to none at the start or end of a block."""
-    room: dict[tuple[str, int], int] = {}
+    room: dict[tuple[int, str, int], int] = {}
     for row in rows:
         for column, cell in enumerate(row.cells[:-1] if row.kind in TABLES else ()):
-            room[TABLES[row.kind], column] = max(room.get((TABLES[row.kind], column), 0), len(cell))
-    indent, before, blank = "", None, False
+            key = row.body, TABLES[row.kind], column
+            room[key] = max(room.get(key, 0), len(cell))
+    depth, before, blank = 0, None, False
     for row in rows:
         if not row.cells and not row.comment:
             blank, before = True, row.kind or before
             continue
-        if blank and before not in (None, "BLOCK") and row.kind != "CLOSE":
+        if blank and before not in (None, *HEADERS) and row.kind != "CLOSE":
             yield 0, ""
-        indent = "" if row.kind == "CLOSE" else indent
-        cells = [cell.ljust(room.get((TABLES.get(row.kind, ""), column), 0)) for column, cell in enumerate(row.cells)]
+        depth, table = depth - (row.kind == "CLOSE"), TABLES.get(row.kind, "")
+        cells = [cell.ljust(room.get((row.body, table, column), 0)) for column, cell in enumerate(row.cells)]
         statement = " ".join(filter(None, cells)).rstrip(" ")
-        yield row.number, indent + "  ".join(filter(None, (statement, row.comment)))
-        indent, before, blank = INDENT if row.kind == "BLOCK" else indent, row.kind, False
+        yield row.number, INDENT * depth + "  ".join(filter(None, (statement, row.comment)))
+        depth, before, blank = depth + (row.kind in HEADERS), row.kind, False
 
 
 def _rows(number: int, text: str) -> list[Row]:
     words = [(word.kind, text[word.span]) for word in parse_line(text, "", number).words]
     comment = words.pop()[1].rstrip() if words and words[-1][0] == "COMMENT" else ""
-    statements = [
-        list(group) for _, group in itertools.groupby(words, lambda word: word[0] in ("OPEN", "CLOSE") and word[0])
-    ]
+    groups = itertools.groupby(enumerate(words), lambda item: item[0] if item[1][0] in BRACES else None)
+    statements = [[word for _, word in group] for _, group in groups]
     rows = [Row(number, statement[0][0], _cells(statement)) for statement in statements] or [Row(number, "", [])]
     rows[-1].comment = comment
     return rows
@@ -97,6 +104,8 @@ def _cells(words: Words) -> list[str]:
         cuts = [1, at, width, rest]
     elif TABLES.get(kinds[0]) == "colors":
         cuts = [_first(kinds, ("SHADE", "FROM"), 0), kinds.index("FROM")]
+    elif kinds[0] == "LET":
+        cuts = [2]
     elif kinds[0] in TABLES:
         cuts = [1]
     return [_joined(words[start:stop]) for start, stop in itertools.pairwise([0, *cuts, len(words)])]
@@ -107,10 +116,11 @@ def _first(kinds: list[str], wanted: tuple[str, ...], start: int) -> int:
 
 
 def _joined(words: Words) -> str:
-    text, before = "", "BAR"
+    text, before, is_negated = "", "BAR", False
     for kind, word in words:
-        space = "" if before in NO_SPACE_AFTER or kind in NO_SPACE_BEFORE else " "
-        is_keyword = kind == "NAME" and (before in ("FILL", "PALETTE") or text.startswith("palette"))
+        is_tight = before in NO_SPACE_AFTER or kind in NO_SPACE_BEFORE or (is_negated and kind != "LENGTH")
+        space, is_negated = "" if is_tight else " ", kind == "SIGN" and before not in OPERANDS
+        is_keyword = kind == "NAME" and (before in ("FILL", "SYMMETRIC") or words[0][0] == "PALETTE")
         text, before = text + space + (keyword(word) if is_keyword else _spelled(kind, word)), kind
     return text
 
@@ -139,8 +149,10 @@ def _rule(rule: str) -> str:
     text, is_tight = "", True
     for token, before, after in zip(tokens, kinds[:-2], kinds[2:], strict=True):
         is_call = token.type == "_LEFT" and before == "NAME"
-        is_name = token.type == "NAME" and after not in ("_LEFT", "_WHERE")
+        is_name = token.type == "STRING" or (token.type == "NAME" and after not in ("_LEFT", "_WHERE"))
         word = str(token) if is_name else _spelled(token.type if token.type == "LENGTH" else "", token)
         text += ("" if is_tight or is_call or token.type in ("_RIGHT", "_COMMA") else " ") + SIGNS.get(word, word)
-        is_tight = token.type == "_LEFT" or (token.type == "SIGN" and before not in ("NAME", "LENGTH", "_RIGHT"))
+        is_tight = token.type == "_LEFT" or (
+            token.type == "SIGN" and before not in ("NAME", "LENGTH", "STRING", "_RIGHT")
+        )
     return text

@@ -9,7 +9,8 @@ from stijl.grammar.language.mistakes import shown, within
 from stijl.grammar.sketch import Length
 from stijl.grammar.words import EDGES, MILLIMETRES
 
-SPELLINGS = {"grey": "gray", "colour": "color", "coloured": "colored"}
+SPELLINGS = {"grey": "gray", "colour": "color", "coloured": "colored", "centre": "center"}
+CENTER = "center"  # half of the side, unless something else has this name
 EDGE_NAMES = {name: (axis, far) for axis, names in enumerate(EDGES) for far, name in enumerate(names)}
 
 _NAME = re.compile(r"[^\W\d]\w*")

@@ -1,11 +1,15 @@
 """Mistakes in a source text: pointing at one, and reporting several at once."""
 
-from collections.abc import Iterable, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from types import TracebackType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.language.limits import MAX_ERRORS
+
+if TYPE_CHECKING:
+    from stijl.grammar.language.blocks import Turn
 
 
 class SourceError(StijlError):
@@ -27,6 +31,9 @@ class AlreadyReportedError(Exception):
     """A statement rests on another, whose mistake has been noted."""
 
 
+MISTAKES = (StijlError, AlreadyReportedError)
+
+
 class Mistakes:
     """`with mistakes:` notes a mistake and carries on after the block. Input past a limit stops the reading."""
 
@@ -37,10 +44,24 @@ class Mistakes:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> bool:
-        if isinstance(error, StijlError) and not isinstance(error, LimitError | SourceError):
-            self.note(error)
-            return True
-        return kind is AlreadyReportedError
+        if isinstance(error, MISTAKES):
+            self.caught(error, None)
+        return isinstance(error, MISTAKES)
+
+    @contextlib.contextmanager
+    def during(self, turn: "Turn | None") -> Iterator[None]:
+        """Likewise, but a mistake in a loop says in which turn it is."""
+        try:
+            yield
+        except MISTAKES as error:
+            self.caught(error, turn)
+
+    def caught(self, error: Exception, turn: "Turn | None") -> None:
+        """What `with` does, for the statements that are too many to pay for one each."""
+        if isinstance(error, LimitError | SourceError):
+            raise error
+        if isinstance(error, StijlError):
+            self.note(StijlError(f"{error.message} (where {turn.label})", error.hint, error.place) if turn else error)
 
     def note(self, error: StijlError) -> None:
         error.__context__ = None  # lark's own error holds the parser, which cannot go between Dask's processes

@@ -13,13 +13,15 @@ from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.formats.assembly import OF_A_STREAM, PLACED_PAINT, PLACED_PIECE, Placed, assemble
 from stijl.grammar.geometry import Geometry, Ints, Table, offsets_of
 from stijl.grammar.info import Info
+from stijl.grammar.language.arithmetic import Sum
 from stijl.grammar.language.blocks import Block, not_text, read_blocks, split_lines
 from stijl.grammar.language.compositions import Parts, read_composition
 from stijl.grammar.language.ids import Ids, id_from_title
 from stijl.grammar.language.limits import MAX_LINE_LENGTH
 from stijl.grammar.language.mistakes import Mistakes, shown
+from stijl.grammar.language.overrides import overridden, overridden_text
 from stijl.grammar.rules import Expression, Rule
-from stijl.grammar.sketch import Sketch
+from stijl.grammar.sketch import Length, Sketch
 
 CHUNK = 1 << 13  # characters
 BATCH_LINES = 20_000  # a stream gives a batch for about so many lines of text
@@ -27,6 +29,7 @@ BATCH_LINES = 20_000  # a stream gives a batch for about so many lines of text
 
 def parse(text: str, file: str = "<text>") -> Batch | Sketch:
     """The compositions in a text, or its sketch. `file` is its name in errors and places."""
+    text = overridden_text(text)
     found = list(_read(split_lines(text), file, text))
     sketches = [item for item in found if isinstance(item, Sketch)]
     return sketches[0] if sketches else Batch.join(item for item in found if isinstance(item, Batch))
@@ -34,7 +37,7 @@ def parse(text: str, file: str = "<text>") -> Batch | Sketch:
 
 def read(file: IO[bytes], name: str) -> Iterator[Batch]:
     """The compositions in a file of any size, in batches."""
-    for item in _read(_lines_of(file, name), name, ""):
+    for item in _read(overridden(_lines_of(file, name)), name, ""):
         if isinstance(item, Sketch):
             hint = "'stijl generate' and 'stijl solve' make compositions from it, and 'stijl check --rules' applies it"
             raise StijlError("this is a sketch, where compositions are needed", hint, item.places["sketch"])
@@ -48,12 +51,19 @@ def decode(content: bytes, name: str) -> str:
         raise not_text(Place(name, content.count(b"\n", 0, error.start) + 1)) from None
 
 
-def parse_rule(text: str, names: Mapping[str, int] | None = None, unit: str = "", file: str = "--require") -> Rule:
+def parse_rule(
+    text: str,
+    names: Mapping[str, int] | None = None,
+    unit: str = "",
+    file: str = "--require",
+    constants: Mapping[str, Length] | None = None,
+) -> Rule:
     """A condition that works must meet. `names` gives the axis of each named grid point, and `unit` is the canvas's."""
     from stijl.grammar.language.expressions import Scope, read_condition
 
     place = _one_line(text, file)
-    return Rule(read_condition(place, slice(0, None), Scope(names or {}, unit)), place.text, place)
+    scope = Scope(names or {}, unit, {name: Sum.of(length) for name, length in (constants or {}).items()})
+    return Rule(read_condition(place, slice(0, None), scope), place.text, place)
 
 
 def parse_measure(
@@ -97,6 +107,7 @@ def _read(lines: Iterable[str], file: str, text: str) -> Iterator[Batch | Sketch
                 sketch = read_sketch(block, text, mistakes)
             else:
                 waiting.append(_claimed(read_composition(block, mistakes), ids))
+                flushed_at -= len(waiting[-1].pieces) + len(waiting[-1].paints) if block.loops else 0
         if waiting and block.last_line - flushed_at >= BATCH_LINES:
             mistakes.raise_any()
             yield _batch_of(waiting, ids, OF_A_STREAM)

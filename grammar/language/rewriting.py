@@ -3,31 +3,32 @@
 import contextlib
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable
 
 from stijl.grammar.batch import Composition, Paint, Piece
-from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.errors import Place
 from stijl.grammar.info import GridPoint
-from stijl.grammar.language.blocks import Block
+from stijl.grammar.language.blocks import Block, Body, Loop, Turn, key_of
 from stijl.grammar.language.compositions import Ruler
+from stijl.grammar.language.expansion import Expansion
 from stijl.grammar.language.headings import facts, opening
-from stijl.grammar.language.literals import is_name, number_text, read_text, word_text
-from stijl.grammar.language.mistakes import AlreadyReportedError, Mistakes
-from stijl.grammar.language.names import Names
+from stijl.grammar.language.literals import CENTER, is_name, number_text, read_text, word_text
+from stijl.grammar.language.mistakes import MISTAKES, Mistakes
 from stijl.grammar.language.phrases import Phrases, Spellings
-from stijl.grammar.language.statements import Point, Value
-from stijl.grammar.language.widths import default_width
+from stijl.grammar.language.resolver import Resolver
+from stijl.grammar.language.statements import NUMBER, Let, Point, Value, parse_line
 from stijl.grammar.words import X, Y
-
-_STALE = (StijlError, AlreadyReportedError)  # an old value names a grid point that is gone
 
 
 class Rewrite:
-    """By line number: `replaced` has each statement's new text, or none; `added` has statements to put after it."""
+    """By line number: `replaced` has each statement's new text, or none; `added` has statements to put after it.
+
+    Neither holds while `unrolled` has anything: by outermost loop, the turns that must first be written out.
+    """
 
     def __init__(self, block: Block, old: Composition, new: Composition) -> None:
         self.replaced: dict[int, str] = {}
         self.added: defaultdict[int, list[str]] = defaultdict(list)
+        self.unrolled: defaultdict[Loop, set[int]] = defaultdict(set)
         self._block, self._old, self._new = block, old, new
         self._points = {GridPoint(axis, at) for axis in (X, Y) for at in new.points[axis]}
         given = {name: point for name, point in new.info.names.items() if point in self._points and is_name(name)}
@@ -38,28 +39,73 @@ class Rewrite:
                 self._names[name] = given[name]
                 self._moves[old.info.names[name]] = given[name].position
         self._names = {name: point for name, point in self._names.items() if point in self._points}
-        self._offered = {point: name for name, point in given.items() if name not in old.info.names}
-        self._was, self._now = _ruler(block, old, old.info.names.items()), _ruler(block, new, self._names.items())
+        self._taken = {*old.info.names, *_words_in(block)}
+        self._offered = {point: name for name, point in given.items() if name not in self._taken}
+        self.resolver = Resolver(block, Mistakes())
+        positions = {name: point.position for name, point in self._names.items()}
+        self._moved_resolver = self.resolver.moved(new.canvas, new.info.unit, positions, follow=False)
+        self._body, self._was, self._now = self.resolver.body, Ruler(self.resolver), Ruler(self._moved_resolver)
         self._settings()
+        self._constants()
         self._lines()
         self._colors()
+
+    def _replace(self, place: Place, turn: Turn | None, text: str) -> None:
+        while turn and turn.outer:
+            turn = turn.outer
+        if turn:
+            self.unrolled[turn.loop].add(turn.number)
+        else:
+            self.replaced[place.line] = text
+
+    def _last_line(self, place: Place, turn: Turn | None) -> int:
+        """The line after which a statement can follow this one, outside any loop."""
+        return self._last_line(place._replace(line=turn.loop.last_line), turn.outer) if turn else place.line
+
+    def _constants(self) -> None:
+        """What rests on a grid point that is gone becomes a number, and a loop that would run otherwise is unrolled."""
+        for key, value in self.resolver.constants.items():
+            if key not in self._moved_resolver.constants:
+                let, place, turn = self.resolver.names.declared[key]
+                self._replace(
+                    place, turn, f"let {place.text[let.name or slice(0)]} = {self.resolver.fixed(value).spelled()}"
+                )
+        if given := self.resolver.settings.given.get("line-width"):
+            self._was.set_line_width(*given)
+            try:
+                self._now.set_line_width(*given)
+            except MISTAKES:
+                self._now.line_width = self._was.line_width
+                self.replaced[given[1].line] = f"line-width {number_text(self._was.line_width)}"
+        for loop, outer, series in self._body.series if isinstance(self._body, Expansion) else ():
+            with contextlib.suppress(*MISTAKES):
+                if self._moved_resolver.series(loop, outer) == series:
+                    continue
+            if outer:
+                self._replace(loop.place, outer, "")
+            else:
+                self.unrolled[loop].update(range(max(series.turns, 1)))
 
     def _moved(self, axis: int, at: float) -> GridPoint:
         return GridPoint(axis, self._moves.get(GridPoint(axis, at), at))
 
-    def _phrases(self, place: Place, positions: list[tuple[Value, int]], lengths: list[tuple[Value, int]]) -> Phrases:
+    def _phrases(
+        self, place: Place, turn: Turn | None, positions: list[tuple[Value, int]], lengths: list[tuple[Value, int]]
+    ) -> Phrases:
         """Phrases that keep a statement's own way of giving each value that still holds."""
         spellings: tuple[Spellings, Spellings] = {}, {}
-        for values, spelled in zip((positions, lengths), spellings, strict=True):
-            for value, axis in values:
-                with contextlib.suppress(*_STALE):
-                    spelled[axis, self._now.position(value, place, axis)] = place.text[value.span]
+        for value, axis in positions:
+            with contextlib.suppress(*MISTAKES):
+                spellings[0][axis, self._now.position(value, place, turn, axis)] = place.text[value.span]
+        for value, axis in lengths:
+            with contextlib.suppress(*MISTAKES):
+                spellings[1][axis, self._now.number(value, place, turn, axis)] = place.text[value.span]
         return Phrases(self._new.canvas, self._names, *spellings)
 
     def _settings(self) -> None:
         old, new = (_facts_of(work) for work in (self._old, self._new))
         lines = defaultdict(list)
-        for setting, place in self._block.settings:
+        for setting, place, _ in self._block.settings:
             key = f"meta {read_text(place.text[setting.words[0]])}" if setting.keyword == "meta" else setting.keyword
             lines[key].append(place.line)
         if self._new.info.title != self._old.info.title:
@@ -75,8 +121,8 @@ class Rewrite:
                     self.added[lines["canvas"][0] - 1].append(new[key])
 
     def _lines(self) -> None:
-        homes = [self._home(point, place) for point, place in self._block.points]
-        had = [self._old_pieces(point, place) for point, place in self._block.points]
+        homes = list(itertools.starmap(self._home, self._body.points))
+        had = list(itertools.starmap(self._old_pieces, self._body.points))
         gets: list[list[Piece]] = [[] for _ in homes]
         homeless = defaultdict[GridPoint, list[Piece]](list)
         for piece in self._new.pieces:
@@ -85,66 +131,93 @@ class Rewrite:
             else:
                 homeless[GridPoint(piece.axis, piece.at)].append(piece)
         unused = self._points - _used_points(self._new) - set(self._names.values())
-        taken = {*self._old.info.names, *self._offered.values()}
+        taken = {*self._taken, *self._offered.values()}
         for point in sorted({*homeless, *unused}):
             made_up = (f"{'xy'[point.axis]}{n}" for n in itertools.count(1))
             name = self._offered.get(point) or next(name for name in made_up if name not in taken)
             taken.add(name)
             self._names[name] = point
-            before = [place.line for other, place in self._block.points if other.axis <= point.axis]
+            before = [
+                self._last_line(place, turn) for other, place, turn in self._body.points if other.axis <= point.axis
+            ]
             phrases = Phrases(self._new.canvas, self._names)
             statement = phrases.line(point.axis, name, number_text(point.position), homeless[point])
             self.added[max(before or [self._block.settings[-1][1].line])].append(statement)
-        for (statement_point, place), home, pieces in zip(self._block.points, homes, gets, strict=True):
-            self._line(statement_point, place, home, pieces)
+        for entry, home, pieces in zip(self._body.points, homes, gets, strict=True):
+            self._line(*entry, home, pieces)
 
-    def _home(self, point: Point, place: Place) -> GridPoint | None:
+    def _home(self, point: Point, place: Place, turn: Turn | None) -> GridPoint | None:
         """The grid point that a statement now stands for."""
         if point.name:
-            return self._names.get(place.text[point.name])
-        return self._moved(point.axis, self._was.position(point.at, place, point.axis))
+            return self._names.get(key_of(place.text[point.name], turn))
+        return self._moved(point.axis, self._was.position(point.at, place, turn, point.axis))
 
-    def _old_pieces(self, point: Point, place: Place) -> list[Piece]:
-        at, along = self._moved(point.axis, self._was.position(point.at, place, point.axis)).position, 1 - point.axis
-        pieces = [self._was.piece(point.axis, at, stretch, place) for stretch in point.stretches]
+    def _old_pieces(self, point: Point, place: Place, turn: Turn | None) -> list[Piece]:
+        at, along = (
+            self._moved(point.axis, self._was.position(point.at, place, turn, point.axis)).position,
+            1 - point.axis,
+        )
+        pieces = [Piece(*self._was.piece(point.axis, at, stretch, place, turn)) for stretch in point.stretches]
         return [p._replace(start=self._moved(along, p.start)[1], end=self._moved(along, p.end)[1]) for p in pieces]
 
-    def _line(self, point: Point, place: Place, home: GridPoint | None, pieces: list[Piece]) -> None:
+    def _line(self, point: Point, place: Place, turn: Turn | None, home: GridPoint | None, pieces: list[Piece]) -> None:
         if home is None or not (pieces or point.name):
-            self.replaced[place.line] = ""
+            self._replace(place, turn, "")
             return
         axis, at = home
-        with contextlib.suppress(*_STALE):
-            now = sorted(self._now.piece(axis, at, stretch, place) for stretch in point.stretches)
-            if self._now.position(point.at, place, axis) == at and now == sorted(pieces):
+        with contextlib.suppress(*MISTAKES):
+            now = sorted(self._now.piece(axis, at, stretch, place, turn) for stretch in point.stretches)
+            if self._now.position(point.at, place, turn, axis) == at and now == sorted(pieces):
                 return
         ends = [end for stretch in point.stretches if stretch.extent for end in stretch.extent[:2]]
         widths = [(stretch.width, axis) for stretch in point.stretches if stretch.width]
         gaps = [(end.gap, 1 - axis) for end in ends if end.gap]
-        phrases = self._phrases(place, [(point.at, axis), *((end.at, 1 - axis) for end in ends)], widths + gaps)
+        phrases = self._phrases(place, turn, [(point.at, axis), *((end.at, 1 - axis) for end in ends)], widths + gaps)
         if not widths:
-            phrases.lengths[axis, float(default_width(*self._new.canvas))] = ""
+            phrases.lengths[axis, self._now.line_width] = ""
         name = place.text[point.name] if point.name else ""
-        position = phrases.positions.get(home, number_text(at)) if name else phrases.position(axis, at)
-        self.replaced[place.line] = phrases.line(axis, name, position, pieces)
+        position = phrases.positions.get(home) or self._offset(point, place, turn, at)
+        position = position or (number_text(at) if name else phrases.position(axis, at))
+        self._replace(place, turn, phrases.line(axis, name, position, pieces))
+
+    def _offset(self, point: Point, place: Place, turn: Turn | None, at: float) -> str:
+        """A position that is worked out from names stays so, with an offset that takes it to where it now is."""
+        formula = point.at.low
+        if formula is None or not point.at.names or (point.at.name and not point.name):
+            return ""
+        text = place.text[formula.span]
+        if formula.last_term == len(formula.steps) - 2 > 0 and formula.steps[-2].operation == NUMBER:
+            text = place.text[formula.span.start : formula.steps[-1].span.start].rstrip()
+
+        def position_of(text: str) -> float:
+            line = Place("", text=f"let _ = {text}")
+            ((let, _),) = parse_line(line.text, "", 0).statements
+            assert isinstance(let, Let)
+            return self._now.position(let.at, line, turn, point.axis)
+
+        with contextlib.suppress(*MISTAKES):
+            offset = round(at - position_of(text), 9)
+            text += f" {'+' if offset > 0 else '-'} {number_text(abs(offset))}" if offset else ""
+            return text if position_of(text) == at else ""
+        return ""
 
     def _colors(self) -> None:
         left = self._new.paints
         free = dict(enumerate(self._old.paints))
-        for number, (rectangle, place) in enumerate(self._block.rectangles):
-            with contextlib.suppress(ValueError, *_STALE):
-                left.remove(self._now.paint(rectangle, place))
+        for number, entry in enumerate(self._body.rectangles):
+            with contextlib.suppress(ValueError, *MISTAKES):
+                left.remove(Paint(*self._now.paint(*entry)))
                 del free[number]
         for number, old in free.items():
-            rectangle, place = self._block.rectangles[number]
+            rectangle, place, turn = self._body.rectangles[number]
             sides = (self._moved(axis, at).position for axis, at in zip((X, Y, X, Y), old[1:5], strict=True))
             moved = Paint(old.color, *sides)  # type: ignore[arg-type]
-            self.replaced[place.line] = ""
+            self._replace(place, turn, "")
             if left and _overlap(paint := max(left, key=lambda paint: _overlap(paint, moved)), moved) > 0:
                 left.remove(paint)
-                phrases = self._phrases(place, list(zip(rectangle.sides, (X, X, Y, Y), strict=True)), [])
-                self.replaced[place.line] = phrases.color(paint)
-        last = self._block.rectangles[-1][1].line if self._block.rectangles else self._block.last_line - 1
+                phrases = self._phrases(place, turn, list(zip(rectangle.sides, (X, X, Y, Y), strict=True)), [])
+                self._replace(place, turn, phrases.color(paint))
+        last = self._last_line(*self._body.rectangles[-1][1:]) if self._body.rectangles else self._block.last_line - 1
         self.added[last] += map(Phrases(self._new.canvas, self._names).color, left)
 
 
@@ -165,11 +238,13 @@ def _moves(old: Composition, new: Composition) -> dict[GridPoint, float]:
     return moves
 
 
-def _ruler(block: Block, work: Composition, names: Iterable[tuple[str, GridPoint]]) -> Ruler:
-    ruler = Ruler(work.canvas, work.info.unit, Names(block, Mistakes()))
-    for name, (axis, at) in names:
-        ruler.positions[axis][name] = at
-    return ruler
+def _words_in(body: Body) -> set[str]:
+    """The names that a new grid point cannot take, besides those of the old ones."""
+    names = {place.text[let.name] for let, place, _ in body.lets} | {CENTER, "centre"}
+    for loop in body.loops:
+        points = (place.text[point.name] for point, place, _ in loop.points if point.name)
+        names |= {loop.place.text[loop.header.name], *points, *_words_in(loop)}
+    return names
 
 
 def _facts_of(work: Composition) -> dict[str, str]:

@@ -5,12 +5,12 @@ from typing import Any
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.formats.info_json import MAX_YEAR
 from stijl.grammar.formats.shades import PALETTE_NAMES, shade_of
-from stijl.grammar.language.blocks import Block
+from stijl.grammar.language.blocks import RULES, Block
 from stijl.grammar.language.literals import keyword, read_number, read_text, unit_of
 from stijl.grammar.language.mistakes import Mistakes, shown, within
-from stijl.grammar.language.statements import Setting
+from stijl.grammar.language.statements import NUMBER, Setting
 
-SKETCH_ONLY = frozenset(("style", "line-width", "only", "require", "prefer"))
+SKETCH_ONLY = frozenset(("style", "grid", "symmetric", "only", "require", "prefer"))
 TEXT_FIELDS = ("id", "state", "parent", "change")
 
 
@@ -20,7 +20,7 @@ class Settings:
     def __init__(self, block: Block, mistakes: Mistakes) -> None:
         self.fields: dict[str, Any] = {"title": block.title, "meta": {}, "palette": {}, "unit": ""}
         self.given: dict[str, tuple[Setting, Place]] = {}
-        for setting, place in block.settings:
+        for setting, place, _ in block.settings:
             with mistakes:
                 if setting.keyword in SKETCH_ONLY and block.kind != "sketch":
                     raise needs_sketch(f"'{setting.keyword}'", place)
@@ -33,7 +33,7 @@ class Settings:
             self._enter("meta", read_text(place.text[key]), read_text(place.text[value]), place)
         elif word == "palette":
             self._read_palette(setting, place)
-        elif word not in ("require", "prefer"):
+        elif word not in RULES:
             if word in self.given:
                 message = f"'{word}' was already given on line {self.given[word][1].line}"
                 raise StijlError(message, "remove one of the two", place)
@@ -70,12 +70,9 @@ class Settings:
         self.fields.update(year=begun, finished=finished)
 
     def _read_unit(self, setting: Setting, place: Place) -> None:
-        lengths = [span for value in setting.values for span in (value.low, value.high, value.step) if span]
+        lengths = [span for value in setting.values if not value.is_plain for span in value.spans(NUMBER)]
         for span in (*lengths, *setting.words):
-            if (unit := unit_of(place.text[span])) == "%":
-                hint = "give it as a number, as in 'canvas 420 x 594'"
-                raise StijlError("a side of the canvas cannot be a percentage", hint, within(place, span))
-            self.fields["unit"] = unit or self.fields["unit"]
+            self.fields["unit"] = unit_of(place.text[span]).strip("%") or self.fields["unit"]
 
 
 def needs_sketch(what: str, place: Place) -> StijlError:

@@ -17,17 +17,39 @@ from stijl.grammar.language.mistakes import within
 from stijl.grammar.language.parsers import build_parser, run_parser, span_of
 from stijl.grammar.words import DIRECTIONS
 
+NUMBER, NAME, NEGATE, BRACKETS = "number", "name", "negate", "brackets"  # steps, besides + - * /
 
-class Value(NamedTuple):
-    """A length, a range or `?`, perhaps counted from a named grid point; or that name alone."""
+
+class Step(NamedTuple):
+    operation: str
+    span: slice
+
+
+class Formula(NamedTuple):
+    """Arithmetic, with each operation after its operands, so that working it out needs no recursion."""
 
     span: slice
-    low: slice | None = None
-    high: slice | None = None
-    step: slice | None = None
-    name: slice | None = None
-    sign: int = 1
+    steps: tuple[Step, ...]
+    last_term: int = 0  # in a sum, the step with which its last term starts
+    is_literal: bool = False  # one length
+    is_plain: bool = False  # as for a `Value`
+    is_offset: bool = False  # a name, alone or plus or minus one length
+
+
+class Value(NamedTuple):
+    """A formula, a range or, with no `low`, `?`."""
+
+    span: slice
+    low: Formula | None = None
+    high: Formula | None = None
+    step: Formula | None = None
+    names: tuple[slice, ...] = ()
+    name: slice | None = None  # of a name alone
     is_plain: bool = False  # a number alone, too short to pass a limit
+
+    def spans(self, operation: str) -> list[slice]:
+        formulas = filter(None, (self.low, self.high, self.step))
+        return [step.span for formula in formulas for step in formula.steps if step.operation == operation]
 
 
 class End(NamedTuple):
@@ -71,11 +93,22 @@ class Rectangle(NamedTuple):
     colors: tuple[str, ...]
     shade: slice | None
     clear: bool
+    framed: bool
     sides: tuple[Value, Value, Value, Value]  # left, right, top, bottom
     backwards: bool
 
 
-Statement = Setting | Point | Rectangle
+class Let(NamedTuple):
+    name: slice
+    at: Value
+
+
+class For(NamedTuple):
+    name: slice
+    values: Value
+
+
+Statement = Setting | Point | Rectangle | Let | For
 
 
 class Word(NamedTuple):
@@ -151,13 +184,19 @@ class _Statements(lark.Transformer[Token, Any]):
     def header(self, *words: Token) -> Any:
         return _setting(*words)
 
-    open = close = version = fact = meta = years = palette = only = require = prefer = header
+    open = close = version = fact = meta = years = palette = only = symmetric = require = prefer = header
 
     def canvas(self, first: Token, width: Value, height: Value, unit: Token | None) -> Any:
         return _setting(first, unit, values=(width, height))
 
-    def line_width(self, first: Token, width: Value) -> Any:
-        return _setting(first, values=(width,))
+    def sizes(self, first: Token, *sizes: Value | None) -> Any:
+        return _setting(first, values=tuple(filter(None, sizes)))
+
+    def let(self, first: Token, name: Token, value: Value) -> Any:
+        return Let(span_of(name), value), span_of(first).start + 1
+
+    def loop(self, first: Token, name: Token, values: Value) -> Any:
+        return For(span_of(name), values), span_of(first).start + 1
 
     def point(self, axis: Token, name: Token, at: Value) -> Any:
         return Point("xy".index(keyword(axis)), span_of(name), at, ()), span_of(axis).start + 1
@@ -204,18 +243,35 @@ class _Statements(lark.Transformer[Token, Any]):
         left, right, top, bottom, backwards = rest
         colors = tuple(dict.fromkeys(keyword(word) for word in words if word.type == "COLOR"))
         shade = next((span_of(word) for word in words if word.type == "SHADE"), None)
-        rectangle = Rectangle(colors, shade, words[-1].type == "CLEAR", (left, right, top, bottom), bool(backwards))
+        clear, framed = (any(word.type == kind for word in words) for kind in ("CLEAR", "FRAMED"))
+        rectangle = Rectangle(colors, shade, clear, framed, (left, right, top, bottom), bool(backwards))
         return rectangle, span_of(words[0]).start + 1
 
-    def offset(self, name: Token, sign: Token | None, size: Value | None) -> Any:
-        span = span_of(name)
-        if size is None:
-            return Value(span, name=span)
-        return Value(slice(span.start, size.span.stop), size.low, size.high, size.step, span, 1 if sign == "+" else -1)
+    def unknown(self, mark: Token) -> Any:
+        return Value(span_of(mark))
 
-    def size(self, low: Token, high: Token | None = None, step: Token | None = None) -> Any:
-        if low.type == "UNKNOWN":
-            return Value(span_of(low))
-        if high is None:
-            return Value(span_of(low), span_of(low), is_plain=bool(_PLAIN.fullmatch(low)))
-        return Value(slice(low.start_pos, (step or high).end_pos), span_of(low), _span(high), _span(step))
+    def size(self, low: Formula, high: Formula | None, step: Formula | None) -> Any:
+        value = Value(slice(low.span.start, (step or high or low).span.stop), low, high, step)
+        names, is_alone = tuple(value.spans(NAME)), high is None and len(low.steps) == 1
+        return value._replace(
+            names=names, name=names[0] if names and is_alone else None, is_plain=is_alone and low.is_plain
+        )
+
+    def operand(self, token: Token) -> Any:
+        step = Step(NAME if token.type == "NAME" else NUMBER, span_of(token))
+        return Formula(
+            step.span, (step,), 0, step.operation == NUMBER, bool(_PLAIN.fullmatch(token)), step.operation == NAME
+        )
+
+    def operation(self, left: Formula, sign: Token, right: Formula) -> Any:
+        steps = (*left.steps, *right.steps, Step(sign.replace("−", "-"), span_of(sign)))
+        last_term = len(left.steps) if sign.type == "SIGN" else 0
+        is_offset = last_term == 1 and left.is_offset and right.is_literal
+        return Formula(slice(left.span.start, right.span.stop), steps, last_term, is_offset=is_offset)
+
+    def signed(self, sign: Token, operand: Formula) -> Any:
+        step = Step(BRACKETS if sign == "+" else NEGATE, span_of(sign))
+        return Formula(slice(sign.start_pos, operand.span.stop), (*operand.steps, step))
+
+    def brackets(self, left: Token, inner: Formula, right: Token) -> Any:
+        return Formula(slice(left.start_pos, right.end_pos), (*inner.steps, Step(BRACKETS, span_of(left))))

@@ -52,6 +52,15 @@ CASES = [
     ("clear from 300 to 400, 50 to bottom; horizontal at 100 from ? to ?", [1]),
     ("x a at ?; clear from a to a + 285, 150 to 250", []),
     ("x a at ?; clear from a to a + 310, 150 to 250", [2]),
+    ("clear framed from 200 to 500, 100 to bottom", []),
+    ("clear framed from 200 to 400, 100 to bottom", [1]),
+    ("clear framed from 500 to right, top to 100", [1]),
+    ("grid 100", []),
+    ("grid 200 x 50", [1]),
+    ("grid 200 x 50; x fixed at 500", []),
+    ("grid 100 x 30%", [1]),
+    ("symmetric h", [1]),
+    ("x a at ?; vertical at right - a; vertical at 2 * a - 300 from ? to ?", []),
     ("line-width 10..12", []),
     ("line-width 10", [1]),
     ("line-width 10; vertical at 500 width 12 from ? to ?", []),
@@ -73,6 +82,33 @@ def test_the_statements_that_a_work_breaks(statements, broken, compiled):
     with forced(compiled):
         report = stijl.check(block("composition", WORK), block("sketch", statements))
     assert [failure.rule.place.line - 1 for failure in report.problems] == broken
+
+
+SYMMETRIC = (
+    CANVAS + "vertical at 100; vertical at 500 from top to 100, from 100 to bottom; x unused at 7;"
+    "horizontal at 200 from left gap 5 fill above to right gap 5 fill above;"
+    "red from left to 100, top to 200; red from 500 to right, top to 200"
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("at 100;", "at 101;"),
+        ("at 100;", "at 100 width 9;"),
+        ("at 100;", "at 100 from top gap 3 to bottom;"),
+        ("right gap 5", "right gap 6"),
+        ("right gap 5 fill above", "right gap 5 fill below"),
+        ("; red from 500", "; blue from 500"),
+        ("; red from 500", "; red #ff0000 from 500"),
+    ],
+)
+def test_any_difference_breaks_symmetry(old, new):
+    across = block("sketch", "symmetric h")
+    assert stijl.check(work := block("composition", SYMMETRIC), across)
+    assert stijl.check(stijl.transform(work, turn=90), block("sketch", "symmetric v"))
+    assert not stijl.check(work, block("sketch", "symmetric both"))
+    assert stijl.check(block("composition", SYMMETRIC.replace(old, new)), across).failed_rules
 
 
 def test_a_failure_quotes_its_statement():

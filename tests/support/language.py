@@ -1,7 +1,10 @@
 """Texts and arbitrary works, legal or not, for the tests of the language."""
 
+import re
+
 from hypothesis import strategies as st
 
+import stijl
 from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.info import GridPoint, Info
 from stijl.grammar.words import COLORS
@@ -34,6 +37,37 @@ sketch "Red corner" {
 
   require count(lines where width > 2% and not edge) <= 7 or -a < abs(p - q) / 2
   prefer  3: count(yellow where touches(primary)) == 1
+}
+"""
+
+LADDER = """\
+composition "Ladder" {
+  canvas 600 x 600
+  let step = bottom / 6  # between rungs
+  vertical a at 100
+  vertical b at right - a
+  vertical m at (a + b) / 2
+  for i in 1..5 {  # rungs
+    horizontal at i * step from a to b
+  }
+}
+"""
+
+QUILT = """\
+sketch "Quilt" {
+  canvas 12 * module x 600 mm
+  let module = 50
+  let n      = 2
+  grid module x 10%
+  symmetric h
+  white clear framed from center - module to center + module, -(-2 * module) to bottom
+  for i in 1..n {
+    vertical v at i * 100 - 10..i * 100 + 10
+    for y in 10%..30% step 20% {
+      red|blue from left to v, y to y + 5%
+    }
+    require v > i and meta(owner) != "Tate #1" and year < 1940
+  }
 }
 """
 
@@ -72,3 +106,34 @@ def composition(*statements):
 
 def sketch(*statements):
     return "\n".join(["sketch {", "canvas 100 x 200", *statements, "}"])
+
+
+def mutated(chance):
+    texts = [EXAMPLE, SKETCH, LADDER, QUILT]
+    words = re.findall(r"\w+|\W", chance.choice(texts))
+    spare = re.findall(r"\w+|\W", "".join(texts) + "\\'“”…−İıſ²٣\x0c\x1c\x85\u200b\ud800 1e999 0 id meta any backwards")
+    for _ in range(chance.randint(1, 3)):
+        at = chance.randrange(len(words))
+        words[at : at + chance.randint(0, 2)] = chance.choices(spare, k=chance.randint(0, 2))
+    return "".join(words)
+
+
+def meaning(found):
+    """All of a sketch but its text and where things stand in it."""
+    if isinstance(found, stijl.Batch):
+        return found
+    pins = [pin._replace(place=None) for pin in (*found.points, *found.lines, *found.colors)]
+    settings = found.info, found.style, found.canvas, found.line_width, found.only, found.grid, found.mirrors
+    return pins, settings, [(rule.condition, rule.factor) for rule in found.rules]
+
+
+def survives_formatting(text):
+    """False for a text that is refused."""
+    try:
+        before = stijl.parse(text)
+    except stijl.StijlError:
+        return False
+    formatted = stijl.format_source(text)
+    assert stijl.format_source(formatted) == formatted, text
+    assert meaning(stijl.parse(formatted)) == meaning(before), text
+    return True

@@ -9,6 +9,7 @@ from stijl.grammar.words import COLORS, X, Y
 from stijl.studio import edits
 from stijl.studio.views import view
 
+from support.language import LADDER
 from support.studio import POSTER
 
 
@@ -87,3 +88,8 @@ def test_an_erased_line_takes_its_grid_point_but_a_bare_one_stays():
     text = POSTER.replace("  red", "  x guide at 250\n  red")
     work = stijl.parse(edits.erase(text, 0, Y, 400, 100, 400)["text"])[0]
     assert sorted(work.info.names) == ["a", "guide", "p"]
+
+
+def test_points_follow_the_one_that_is_moved_and_keep_their_formulas():
+    assert edits.move(LADDER, 0, 0, 100, 120)["text"] == LADDER.replace("a at 100", "a at 120")
+    assert edits.move(LADDER, 0, 0, 500, 520)["text"] == LADDER.replace("right - a", "right - a + 20")

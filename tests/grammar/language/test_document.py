@@ -3,14 +3,15 @@ import difflib
 import pytest
 from hypothesis import given
 
+from stijl.grammar.batch import Composition
 from stijl.grammar.language.document import Document
 from stijl.grammar.language.reading import parse
 from stijl.grammar.language.writing import write
 
-from support.language import EXAMPLE, SKETCH, works
+from support.language import EXAMPLE, LADDER, QUILT, SKETCH, works
 
 
-@pytest.mark.parametrize("text", [EXAMPLE, SKETCH, EXAMPLE.replace("\n", "\r\n")])
+@pytest.mark.parametrize("text", [EXAMPLE, SKETCH, LADDER, QUILT, EXAMPLE.replace("\n", "\r\n")])
 def test_formatted_text_stays_as_it_is(text):
     assert Document(text).formatted() == text
 
@@ -63,10 +64,63 @@ def test_other_works_are_left_alone():
     )
 
 
+NESTED = """\
+composition {
+  canvas 600 x 600
+  line-width a / 10
+  x a at 50
+  let half = a / 2
+  for i in 1..right / 200 { # rungs
+    let y = i * 150
+    horizontal p at y
+    for j in 1..2 { vertical at 100 * i + j * half from top to p }  # note
+  }
+}
+"""
+
+
+def test_formatting_loops():
+    messy = "composition { for i in 1 .. 2{FOR j in 1..i { x a at (i+j)*-a0 }} #c\nLet a0=- 5\ncanvas 9x9 }"
+    tidy = "composition {\n  for i in 1..2 {\n    for j in 1..i {\n      x a at (i + j) * -a0\n    }\n  }  #c\n"
+    assert Document(messy).formatted() == tidy + "  let a0 = - 5\n  canvas 9 x 9\n}\n"
+
+
+def edited(text, change):
+    work = parse(text)[0]
+    changed = Composition.build(work.canvas, [change(piece) for piece in work.pieces], work.paints, work.info)
+    document = Document(text).rewritten(changed)
+    assert document.works[0] == changed
+    return document.text
+
+
+def test_an_edit_keeps_formulas_and_loops():
+    wider = edited(LADDER, lambda piece: piece._replace(width=20) if piece.at == 500 and piece.axis == 0 else piece)
+    assert wider == LADDER.replace("right - a", "right - a   width 20")
+    moved = edited(LADDER, lambda piece: piece._replace(at=315) if piece[:2] == (0, 300) else piece)
+    assert moved == LADDER.replace("/ 2", "/ 2 + 15")
+    assert edited(moved, lambda piece: piece._replace(at=290) if piece.at == 315 else piece) == LADDER.replace(
+        "/ 2", "/ 2 - 10"
+    )
+
+
+def test_an_edit_writes_out_only_the_turn_that_differs():
+    text = edited(LADDER, lambda piece: piece._replace(end=600) if piece[:2] == (1, 300) else piece)
+    rung = "    horizontal at i * step from a to b"
+    assert text.splitlines()[6:] == [
+        "  # rungs",
+        *("  for i in 1..2 {", rung, "  }"),
+        "  horizontal   at 3 * step    from a to right",
+        *("  for i in 4..5 {", rung, "  }"),
+        "}",
+    ]
+
+
 @given(works, works, works)
 def test_any_work_can_be_rewritten_as_any_other(first, second, third):
-    for text in (EXAMPLE, write(first.batch), "composition { canvas 1 x 1 } # note"):
+    for text in (EXAMPLE, LADDER, NESTED, write(first.batch), "composition { canvas 1 x 1 } # note"):
         document = Document(text).rewritten(second)
         assert document.works[0] == second
         assert document.rewritten(third).works[0] == third
-        assert all(words in document.text for words in ("# the short one", "# two cells", "# note") if words in text)
+        assert all(
+            words in document.text for words in ("# the short one", "# two cells", "# note", "# rungs") if words in text
+        )

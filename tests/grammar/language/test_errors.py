@@ -5,11 +5,10 @@ import re
 
 import pytest
 
-import stijl
 from stijl.grammar.errors import LimitError, StijlError
 from stijl.grammar.language.reading import parse, parse_rule, read
 
-from support.language import EXAMPLE, SKETCH, composition, sketch
+from support.language import EXAMPLE, SKETCH, composition, mutated, sketch, survives_formatting
 
 
 def rule(text):
@@ -101,7 +100,44 @@ MALFORMED = [
     (rule("aspect / ⌖0 > 1"), "divides by zero"),
     (rule("(aspect > 1⌖"), "close each '('"),
     (rule("aspect > 1 ⌖&& aspect < 2"), "write 'and'"),
-    (rule("__import__(⌖'os')"), "expected a name"),
+    (rule("⌖__import__('os')"), "there is no function"),
+    (rule("meta(owner) > ⌖'Tate'"), "only be compared with meta"),
+    (rule("⌖meta(1) == 1"), "takes one key"),
+    (sketch("let aspect = 2", "require ⌖aspect > 1"), "both a constant and a word of rules"),
+    (composition("let a = ⌖a + 1"), "'a' is defined by itself: a -> a"),
+    (composition("let m = ⌖a / 2", "x a at 3 * m"), "m -> a -> m"),
+    (composition("let n = 0", "vertical at right ⌖/ n"), "divides by zero"),
+    (composition("vertical at 1 ⌖/ (right / 3 * 3 - right)"), "divides by zero"),
+    (composition("for i in 0..3 {", "vertical at 9 ⌖/ (2 - i)", "}"), "divides by zero (where i = 2)"),
+    (composition("for i in 1..3 {", "vertical at ⌖j", "}"), "no grid point or constant is named 'j' (where i = 1)"),
+    (composition("for i in 1..3 {", "vertical v at i", "}", "vertical at ⌖v"), "such as 'v_1'"),
+    (composition("for i in 1..3 {", "⌖year 1930", "}"), "move it out of the loop"),
+    (composition("for i in 1..3 {", "⌖require aspect > 1", "}"), "only in a sketch"),
+    (composition("for i in 1..3 {", "for ⌖i in 1..2 {", "}", "}"), "already the name of a loop"),
+    (composition("x a at 1", "for i in 1..3 {", "x ⌖a at i", "}"), "already declared, on line 3"),
+    (composition("let a = 1", "x ⌖a at 1"), "already declared, on line 3"),
+    (composition("for i in ⌖5..1 {", "}"), "runs backwards"),
+    (composition("for i in ⌖5 {", "}"), "runs over a range"),
+    (composition("for i in ⌖10%..90% {", "}"), "mixes numbers and percentages"),
+    (composition("for i in 1..5 step ⌖0 {", "}"), "above 0"),
+    (composition("for i ⌖1..5 {", "vertical at i", "}"), "expected 'in'"),
+    (composition("⌖for i in 1..5", "vertical at i"), "this loop has no '{'"),
+    ("⌖" + composition("for i in 1..5 {", "vertical at i"), "each of its loops"),
+    (composition("let n ⌖3"), "expected '='"),
+    (sketch("let n = ⌖1..3"), "a constant has one value"),
+    (composition("vertical at (3 + 4⌖"), "close each '('"),
+    (composition("vertical at ⌖bottom - 5"), "a y grid point, but an x grid point"),
+    (composition("⌖grid 10"), "only in a sketch"),
+    (composition("line-width ⌖0"), "above 0"),
+    ("composition {\ncanvas ⌖right x 5\n}", "cannot follow 'right'"),
+    (sketch("grid ⌖10..20"), "one module"),
+    (sketch("grid 10 x ⌖0"), "above 0"),
+    (sketch("symmetric ⌖horizontal"), "left and right are alike"),
+    (sketch("x a at ?", "vertical at a ⌖* a"), "two lengths that are not fixed"),
+    (sketch("x a at ?", "vertical at 5 width ⌖a / 9"), "a size cannot follow 'a'"),
+    (sketch("x a at ?", "x b at ?", "vertical at ⌖a..b"), "do not move together"),
+    (sketch("x a at ?", "vertical at a + ⌖?"), "give an offset a range"),
+    (sketch("x a at ?", "for i in ⌖1..a {", "}"), "cannot follow what is open"),
 ]
 
 
@@ -135,6 +171,12 @@ PAST_A_LIMIT = {
     "line": composition("meta long " + "a" * 1_000_001),
     "stretches": composition("vertical at 3 " + "from 1 to 2, " * 10_000),
     "stretches in all": sketch(*["vertical at 3 " + "from 1 to 2, " * 100 + "from 3 to 4"] * 20),
+    "turns": composition("for i in 1..1e12 {", "}"),
+    "nested turns": composition(*(f"for {name} in 1..999 {{" for name in "ijk"), "x a at 1", "}}}"),
+    "empty turns": composition(*(f"for {name} in 1..999 {{" for name in "ijk"), "}}}"),
+    "turns in a sketch": sketch("for i in 1..40 { for j in 1..25 { vertical at i } }"),
+    "depth of loops": composition(*(f"for i{n} in 1..1 {{" for n in range(99))),
+    "squares": composition("let a0 = 9", *(f"let a{n + 1} = a{n} * a{n}" for n in range(99))),
     "digits": composition("year " + "9" * 5000),
     "grid points": composition(*(f"vertical at {i}" for i in range(600))),
 }
@@ -160,29 +202,7 @@ def test_a_bad_rule_names_its_option(text):
         parse_rule(text)
 
 
-def mutated(chance):
-    words = re.findall(r"\w+|\W", chance.choice([EXAMPLE, SKETCH]))
-    spare = re.findall(
-        r"\w+|\W", EXAMPLE + SKETCH + "\\'“”…−İıſ²٣\x0c\x1c\x85\u200b\ud800 1e999 0 id meta any backwards"
-    )
-    for _ in range(chance.randint(1, 3)):
-        at = chance.randrange(len(words))
-        words[at : at + chance.randint(0, 2)] = chance.choices(spare, k=chance.randint(0, 2))
-    return "".join(words)
-
-
 def test_mutated_text_is_refused_or_survives_formatting():
-    chance, refused = random.Random(1), 0
-    for _ in range(600):
-        try:
-            before = parse(text := mutated(chance))
-        except StijlError:
-            refused += 1
-            continue
-        formatted = stijl.format_source(text)
-        assert stijl.format_source(formatted) == formatted
-        if isinstance(before, stijl.Batch):
-            assert parse(formatted) == before
-        else:
-            assert [rule.condition for rule in parse(formatted).rules] == [rule.condition for rule in before.rules]
-    assert 100 < refused < 590
+    chance = random.Random(1)
+    refused = sum(not survives_formatting(mutated(chance)) for _ in range(1500))
+    assert 300 < refused < 1400
