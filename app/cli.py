@@ -23,7 +23,7 @@ from stijl.grammar.inputs import protecting
 
 COMMANDS = [
     *("generate", "check", "render", "convert", "describe", "score", "extract", "studio"),
-    *("fmt", "vary", "solve", "transform", "compare", "fit", "train", "reproduce"),
+    *("fmt", "vary", "solve", "transform", "compare", "fit", "train", "reproduce", "lsp"),
 ]
 EDITORS = ("fmt", "studio")  # the commands whose job is to write the files that they read
 
@@ -72,7 +72,6 @@ def stijl_program(
 
 def build_program(names: list[str]) -> typer.Typer:
     program = typer.Typer(
-        add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,

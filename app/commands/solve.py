@@ -24,7 +24,7 @@ def solve(
 ) -> None:
     """List every completion of a closed sketch, or count them.
 
-    The sketch needs 'only', and a step in each range. With no completion, the status is 1.
+    The sketch needs 'only', and a step in each range or a 'grid'. With no completion, the status is 1.
 
     \b
     stijl solve grid.stijl --count

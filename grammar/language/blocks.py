@@ -95,6 +95,9 @@ def read_blocks(lines: Iterable[str], file: str, mistakes: Mistakes) -> Iterator
                 if ended := tree.frame(statement, place):
                     yield ended
                 continue
+            elif type(statement) is Setting and body and not tree.loops:
+                body.settings.append((statement, place, None))
+                size = 1
             else:
                 body, size = tree.add(statement, place)
             tree.room -= size
@@ -131,7 +134,7 @@ class _Tree:
             return loop, 0
         if isinstance(statement, Let):
             body.lets.append((statement, place, None))
-        elif isinstance(statement, Setting) and self.loops and statement.keyword not in RULES:
+        elif isinstance(statement, Setting) and statement.keyword not in RULES:
             self.mistakes.note(
                 StijlError(f"'{statement.keyword}' cannot be repeated", "move it out of the loop", place)
             )

@@ -1,5 +1,6 @@
 """Makes a `composition` block's pieces and paints, in which every position is a number."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.formats.shades import shade_of
 from stijl.grammar.info import GridPoint, Source
 from stijl.grammar.language.blocks import RULES, Block, Turn, key_of
+from stijl.grammar.language.literals import EDGE_NAMES
 from stijl.grammar.language.mistakes import MISTAKES, AlreadyReportedError, Mistakes, within
 from stijl.grammar.language.names import read_fill
 from stijl.grammar.language.resolver import Resolver
@@ -15,6 +17,7 @@ from stijl.grammar.language.statements import End, Point, Rectangle, Setting, St
 from stijl.grammar.language.widths import WIDTHS_IN_A_SIDE
 from stijl.grammar.words import COLORS, FILL_BOTH, NO_SHADE, X, Y
 
+_new_point = functools.partial(tuple.__new__, GridPoint)
 Fields = tuple[Any, ...]  # a plain tuple is quicker to make than a named one
 
 
@@ -62,7 +65,10 @@ class Ruler:
         size, extent, segments = stretch
         if segments:
             raise needs_sketch("'segments ?'", within(place, segments))
-        width = self.number(size, place, turn, axis) if size else self.line_width
+        if size is None:
+            width = self.line_width
+        else:
+            width = float(place.text[size.span]) if size.is_plain else self.number(size, place, turn, axis)
         if extent is None:
             return axis, at, 0.0, self.canvas[1 - axis], width, 0.0, 0.0, FILL_BOTH, FILL_BOTH
         first, last, backwards = extent
@@ -101,12 +107,15 @@ def read_composition(block: Block, mistakes: Mistakes) -> Parts:
             mistakes.note(needs_sketch(f"'{setting.keyword}'", place))
 
     pieces, piece_places, paints = [], [], []
+    positions, is_simple = resolver.positions, not (block.loops or resolver.names.has_repeats)
     for point, place, turn in body.points:
         try:
-            at = _position_of(point, place, turn, resolver)
-            for stretch in point.stretches:
-                pieces.append(ruler.piece(point.axis, at, stretch, place, turn))
-                several = len(point.stretches) > 1 and stretch.extent
+            axis, name, _, stretches = point
+            at = positions[axis].get(place.text[name]) if name and is_simple else None
+            at = _position_of(point, place, turn, resolver) if at is None else at
+            for stretch in stretches:
+                pieces.append(ruler.piece(axis, at, stretch, place, turn))
+                several = len(stretches) > 1 and stretch.extent
                 piece_places.append(within(place, several.start.at.span) if several else place)
         except MISTAKES as error:
             mistakes.caught(error, turn)
@@ -118,11 +127,9 @@ def read_composition(block: Block, mistakes: Mistakes) -> Parts:
 
     source = Source(block.place, Places(piece_places), Places([entry[1] for entry in body.rectangles]))
     id_place = settings.given["id"][1] if "id" in settings.given else block.place
-    xs, ys = resolver.positions
+    xs, ys = positions
     named = {
-        key: GridPoint(X, xs[key]) if key in xs else GridPoint(Y, ys[key])
-        for key in resolver.names.ordered
-        if key in xs or key in ys
+        key: _new_point((axis, at)) for axis in (X, Y) for key, at in positions[axis].items() if key not in EDGE_NAMES
     }
     fields = {**settings.fields, "names": named, "source": source}
     return Parts(ruler.canvas, (list({*xs.values()}), list({*ys.values()})), pieces, paints, fields, id_place)

@@ -8,51 +8,10 @@ from lark import Token
 from stijl.grammar.errors import Place, StijlError, nearest
 from stijl.grammar.language.literals import keyword
 from stijl.grammar.language.mistakes import listed, shown
-from stijl.grammar.words import COLORS
+from stijl.grammar.language.vocabulary import CLAUSES, STATEMENTS
 
-EXAMPLES = {
-    "composition": 'composition "Title" {',
-    "sketch": 'sketch "Title" {',
-    "stijl": "stijl 1",
-    "id": "id b284",
-    "state": "state earlier",
-    "parent": "parent b284",
-    "change": 'change "mirror h"',
-    "style": "style classic",
-    "meta": 'meta owner "Tate"',
-    "year": "year 1935..1942",
-    "palette": "palette red #ff5a1f, lines #222222",
-    "canvas": "canvas 420 x 594 mm",
-    "x": "x a at 35",
-    "y": "y p at 35",
-    "vertical": "vertical a at 35 width 11 from top to q",
-    "horizontal": "horizontal p at 35 width 11 from left to a",
-    **{word: f"{word} from left to a, top to p" for word in (*COLORS, "any", "clear")},
-    "line-width": "line-width 10..14",
-    "let": "let margin = 40",
-    "for": "for i in 1..5 {",
-    "grid": "grid 50",
-    "symmetric": "symmetric h",
-    "only": "only",
-    "require": "require count(red) == 1",
-    "prefer": "prefer 3: count(red) == 1",
-}
-KEYWORDS = (
-    "at",
-    "width",
-    "from",
-    "to",
-    "gap",
-    "fill",
-    "step",
-    "segments",
-    "clear",
-    "framed",
-    "in",
-    "and",
-    "or",
-    "where",
-)
+EXAMPLES = {word: usage.example for word, usage in STATEMENTS.items()}
+KEYWORDS = (*(word for word in CLAUSES if word != "backwards"), "clear", "and", "or", "where")
 EXPECTED = {
     "NAME": "a name",
     "LENGTH": "a number",

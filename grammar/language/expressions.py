@@ -59,6 +59,7 @@ FUNCTIONS = {
     "abs": "abs(share(red) - share(blue))",
     "meta": 'meta(owner) == "Tate"',
 }
+RULE_WORDS = (*SETS, *OF_LINES, *OF_CELLS, *MEASURES, YEAR, *WORDS)
 SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*"}
 
 

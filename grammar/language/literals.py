@@ -21,6 +21,7 @@ _LETTERS = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"'}
 _ESCAPES = {character: f"\\{letter}" for letter, character in _LETTERS.items()}
 
 
+@functools.lru_cache(maxsize=256)
 def keyword(text: str) -> str:
     """A keyword in its one spelling."""
     word = text.replace("İ", "i").upper().lower()  # patterns that ignore case take the Turkish i for an i
@@ -49,6 +50,15 @@ def read_number(place: Place, span: slice) -> float:
 
 def read_length(place: Place, span: slice, canvas_unit: str, bare_unit: str = "") -> Length:
     """A length in the canvas's unit, or a fraction."""
+    try:
+        return _length_in(place.text[span], canvas_unit, bare_unit)
+    except StijlError as error:
+        raise type(error)(error.message, error.hint, within(place, span)) from None
+
+
+@functools.lru_cache(maxsize=4096)
+def _length_in(text: str, canvas_unit: str, bare_unit: str) -> Length:
+    place, span = Place("", text=text), slice(0, None)
     number, unit = read_number(place, span), unit_of(place.text[span]) or bare_unit
     if unit == "%":
         return Length(fraction=tidy(number / 100))

@@ -28,6 +28,7 @@ class Names:
         self.declared: dict[str, Entry[Point | Let]] = {}
         self.counters: dict[str, Sum] = {}  # the value of each loop's own name, in each turn
         self.ordered: dict[str, None] = {}  # what `in_order` has given so far
+        self.has_repeats = False  # whether any name is declared twice
         self._repeats: dict[str, int] = {}
         self._declare(block, None)
 
@@ -40,11 +41,12 @@ class Names:
     def _declare(self, body: Body, turn: Turn | None) -> None:
         own: dict[str, Entry[Point | Let]] = {} if turn else self.declared
         entries: Sequence[Entry[Point | Let]] = body.points
-        for statement, place, _ in (*body.lets, *entries):
+        for statement, place, _ in (*body.lets, *entries) if body.lets else entries:
             if statement.name is None:
                 continue
             name = place.text[statement.name]
             if name in own:
+                self.has_repeats = True
                 if isinstance(own[name][0], Let):
                     self.mistakes.note(self._taken(name, within(place, statement.name), own[name][1]))
             elif (not turn and name.lower() not in EDGE_NAMES) or self._is_free(
@@ -80,7 +82,11 @@ class Names:
         for first in keys:
             if first in self.ordered or first not in self.declared:
                 continue
-            if not self.declared[first][0].at.names or self._is_ready(first):
+            statement, place, turn = self.declared[first]
+            for span in statement.at.names:
+                if (used := key_of(place.text[span], turn)) in self.declared and used not in self.ordered:
+                    break
+            else:
                 self.ordered[first] = None
                 yield first
                 continue
@@ -95,9 +101,6 @@ class Names:
                     ringed.add(key)
                 elif needed in self.declared and needed not in self.ordered:
                     path[needed] = self._needs(needed)
-
-    def _is_ready(self, key: str) -> bool:
-        return all(needed in self.ordered or needed not in self.declared for needed in self._needs(key))
 
     def _needs(self, key: str) -> Iterator[str]:
         statement, place, turn = self.declared[key]

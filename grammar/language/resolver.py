@@ -36,7 +36,7 @@ class Resolver:
         self._start(self.settings.fields["unit"])
         self.canvas = self._read_canvas()
         self.body: Body = Expansion(self.names, self.series) if block.loops else block
-        self._settle(self.names.declared)
+        self._settle(self.names.declared if self.is_sketch else self._settle_plain())
 
     def _start(self, unit: str) -> None:
         self.unit = unit
@@ -171,9 +171,10 @@ class Resolver:
                 raise StijlError("this composition has no canvas", hint, self.block.place)
         else:
             setting, place = self.settings.given["canvas"]
-            with self.mistakes:
-                for axis, value in enumerate(setting.values):
-                    sides[axis] = self._read_side(value, place, axis)
+            try:
+                sides = [self._read_side(setting.values[X], place, X), self._read_side(setting.values[Y], place, Y)]
+            except MISTAKES as error:
+                self.mistakes.caught(error, None)
         if not self.is_sketch and None in self.sides:
             raise AlreadyReportedError
         return sides[X], sides[Y]
@@ -204,16 +205,22 @@ class Resolver:
         """For the canvas and for loops, which are read before the other names are."""
         self._settle([key_of(place.text[span], turn) for span in value.names])
 
+    def _settle_plain(self) -> list[str]:
+        """Place a composition's points that are at a plain number, as nearly all are, and answer with the others."""
+        others, ordered = [], self.names.ordered
+        for key, (statement, place, _) in self.names.declared.items():
+            if statement.at.is_plain and type(statement) is Point:
+                self.positions[statement.axis][key], ordered[key] = float(place.text[statement.at.span]), None
+            else:
+                others.append(key)
+        return others
+
     def _settle(self, keys: Iterable[str]) -> None:
         for key in self.names.in_order(keys):
-            statement, place, turn = self.names.declared[key]
             try:
-                if type(statement) is Point and statement.at.is_plain and not self.is_sketch:
-                    self.positions[statement.axis][key] = float(place.text[statement.at.span])
-                else:
-                    self._define(key)
+                self._define(key)
             except MISTAKES as error:
-                self.mistakes.caught(error, turn)
+                self.mistakes.caught(error, self.names.declared[key][2])
 
     def _define(self, key: str) -> None:
         statement, place, turn = self.names.declared[key]

@@ -20,18 +20,24 @@ class Settings:
     def __init__(self, block: Block, mistakes: Mistakes) -> None:
         self.fields: dict[str, Any] = {"title": block.title, "meta": {}, "palette": {}, "unit": ""}
         self.given: dict[str, tuple[Setting, Place]] = {}
+        meta = self.fields["meta"]
         for setting, place, _ in block.settings:
-            with mistakes:
-                if setting.keyword in SKETCH_ONLY and block.kind != "sketch":
-                    raise needs_sketch(f"'{setting.keyword}'", place)
-                self._read(setting, place)
+            try:
+                if setting.keyword == "meta":
+                    key, text = read_text(place.text[setting.words[0]]), read_text(place.text[setting.words[1]])
+                    if key in meta:
+                        raise _given_twice("meta", key, place)
+                    meta[key] = text
+                else:
+                    self._read(setting, place, block.kind)
+            except StijlError as error:
+                mistakes.caught(error, None)
 
-    def _read(self, setting: Setting, place: Place) -> None:
+    def _read(self, setting: Setting, place: Place, kind: str) -> None:
         word = setting.keyword
-        if word == "meta":
-            key, value = setting.words
-            self._enter("meta", read_text(place.text[key]), read_text(place.text[value]), place)
-        elif word == "palette":
+        if word in SKETCH_ONLY and kind != "sketch":
+            raise needs_sketch(f"'{word}'", place)
+        if word == "palette":
             self._read_palette(setting, place)
         elif word not in RULES:
             if word in self.given:
@@ -45,17 +51,14 @@ class Settings:
             elif word == "canvas":
                 self._read_unit(setting, place)
 
-    def _enter(self, table: str, key: str, value: object, place: Place) -> None:
-        if key in self.fields[table]:
-            raise StijlError(f"{table} {shown(key)} is given twice", "remove one of the two", place)
-        self.fields[table][key] = value
-
     def _read_palette(self, setting: Setting, place: Place) -> None:
         for name, shade in zip(setting.words[::2], setting.words[1::2], strict=True):
             if (word := keyword(place.text[name])) not in PALETTE_NAMES:
                 hint = nearest_hint(word, PALETTE_NAMES)
                 raise StijlError(f"a palette has no {shown(word)}", hint, within(place, name))
-            self._enter("palette", word, shade_of(place.text[shade]), within(place, name))
+            if word in self.fields["palette"]:
+                raise _given_twice("palette", word, within(place, name))
+            self.fields["palette"][word] = shade_of(place.text[shade])
 
     def _read_years(self, setting: Setting, place: Place) -> None:
         spans = [span for span in setting.words if not place.text[span].isalpha()]
@@ -73,6 +76,10 @@ class Settings:
         lengths = [span for value in setting.values if not value.is_plain for span in value.spans(NUMBER)]
         for span in (*lengths, *setting.words):
             self.fields["unit"] = unit_of(place.text[span]).strip("%") or self.fields["unit"]
+
+
+def _given_twice(table: str, key: str, place: Place) -> StijlError:
+    return StijlError(f"{table} {shown(key)} is given twice", "remove one of the two", place)
 
 
 def needs_sketch(what: str, place: Place) -> StijlError:
