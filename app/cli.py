@@ -17,7 +17,9 @@ from typing import Annotated, Any
 import typer
 
 import stijl
+from stijl.files.progress import progress
 from stijl.files.standard import reopen_standard_streams
+from stijl.grammar import waiting
 from stijl.grammar.errors import StijlError
 from stijl.grammar.inputs import protecting
 
@@ -92,6 +94,7 @@ def main() -> None:
     reopen_standard_streams()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("stijl").setLevel(logging.INFO)
+    waiting.progress = progress
     # BLAS threads take longer to start than Stijl's small products take to run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Unwinding, as on Ctrl-C, removes any partial file.

@@ -6,7 +6,7 @@ Each function reads from the folder that STIJL_DATA names. Without that variable
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -90,9 +90,17 @@ def fp26() -> Batch:
     return _box_table(path(FP26))
 
 
-def paintings() -> Batch:
-    """The catalogue, with the year finished wherever the paper's name for the same painting gives a later one."""
+def paintings(ids: Iterable[str] | None = None) -> Batch:
+    """The catalogue, with the year finished wherever the paper's name for the same painting gives a later one.
+
+    `ids` picks some, in that order, such as those that a style lists in its `about["ids"]`.
+    """
     works, dated = catalogue(), Batch.join(work for work in paper() if work.info.finished and not work.info.state)
+    if ids is not None:
+        rows, wanted = {id: row for row, id in enumerate(works.ids)}, list(ids)
+        if missing := [id for id in wanted if id not in rows]:
+            raise StijlError(f"the catalogue in {folder()} lacks {', '.join(missing)}")
+        works = works[[rows[id] for id in wanted]]
     apart, infos = copies.distances(dated, works), [work.info for work in works]
     for work, row in zip(dated, apart, strict=True):
         if row[nearest := int(row.argmin())] < copies.SAME and (work.info.finished or 0) > (infos[nearest].year or 0):

@@ -15,9 +15,9 @@ PERIODS = {
 
 
 def main() -> None:
-    paintings = stijl.datasets.paintings()
+    """Each is fitted on the paintings that it lists, since the published catalogue has more."""
     for name, years in PERIODS.items():
-        style = stijl.fit(paintings, years=years, name=name)
+        style = stijl.fit(stijl.datasets.paintings(stijl.load_style(name).about["ids"]), years=years, name=name)
         with whole_file(SHIPPED / f"{name}.json") as file:
             file.write(style.to_json().encode())
         print(f"{name}: {style.about['works']} paintings", flush=True)

@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,14 +13,17 @@ from stijl.engine.sampler import Sampler
 from stijl.engine.stored import read_stored
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError, nearest_hint
+from stijl.grammar.formats.shades import PALETTE_NAMES
 from stijl.grammar.geometry import Floats
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import MILLIMETRES
 
 if TYPE_CHECKING:
     from stijl.engine.judge.filter import Filter
+    from stijl.engine.ordered.density.likelihood import Likelihood
+    from stijl.engine.ordered.parameters import Parameters
 
-FORMAT, VERSION = "stijl-style", 1
+FORMAT, VERSION = "stijl-style", 2
 DEFAULT_STYLE = "mondrian"
 SHIPPED = Path(__file__).with_name("styles")
 MODELS = ("ordered", "paper")
@@ -41,7 +44,32 @@ class Style:
             return PaperSampler(self.parameters, sketch or Sketch())
         from stijl.engine.ordered.sampler import OrderedSampler
 
-        return OrderedSampler(self.parameters, sketch or Sketch())
+        return OrderedSampler(self.ordered, sketch or Sketch())
+
+    @functools.cached_property
+    def ordered(self) -> "Parameters":
+        from stijl.engine.ordered.parameters import read_parameters
+
+        if self.model != "ordered":
+            raise StijlError(
+                f"the style '{self.name}' is of the {self.model} model, which has no likelihood",
+                f"use one such as '{DEFAULT_STYLE}'",
+            )
+        return read_parameters(self.parameters)
+
+    @functools.cached_property
+    def likelihood(self) -> "Likelihood":
+        from stijl.engine.ordered.density.likelihood import Likelihood
+
+        return Likelihood(self.ordered)
+
+    def like(self, works: Batch) -> "Style":
+        """The same style, with each kind in the share that it likely has among these works."""
+        shares = self.likelihood.kinds_of(works).mean(axis=0).round(6).clip(1e-6)
+        return replace(self, parameters={**self.parameters, "shares": shares.tolist()})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Style, (self.name, self.model, self.parameters, self.judge, self.about)  # and none of the tables
 
     @functools.cached_property
     def filter(self) -> "Filter":
@@ -90,15 +118,26 @@ def _shipped(name: str) -> Style:
     return _read(SHIPPED / f"{name}.json")
 
 
+def _has_sound_palette(parameters: Mapping[str, Any]) -> bool:
+    palette = parameters.get("palette", {})
+    return isinstance(palette, dict) and all(
+        name in PALETTE_NAMES and isinstance(shade, int) and 0 <= shade <= 0xFFFFFF for name, shade in palette.items()
+    )
+
+
 def _read(path: Path) -> Style:
     remake = "make a style with 'stijl fit'"
-    match read_stored(path, "style", VERSION, remake):
+    match stored := read_stored(path, "style", VERSION, remake):
         case {
             "name": str(name),
             "model": str(model),
             "parameters": dict(parameters),
             "judge": dict() | None as judge,
             "about": dict(about),
-        } if model in MODELS and parameters.get("unit", "") in ("", *MILLIMETRES):
+        } if model in MODELS and parameters.get("unit", "") in ("", *MILLIMETRES) and _has_sound_palette(parameters):
+            if model == "ordered" and stored.get("version") == 1:
+                from stijl.engine.ordered.version_1 import migrated
+
+                parameters = migrated(parameters)
             return Style(name, model, parameters, judge, about)
     raise StijlError("this style is damaged or incomplete", remake, Place(str(path)))

@@ -1,15 +1,12 @@
 """Kernels: plain functions over arrays, run interpreted on small input and compiled by numba for large.
 
-A kernel never allocates, so its caller passes in the output and any scratch space. That lets numba leave out
-reference counting, which otherwise costs more than the work of a small function. A kernel may return numbers
-and tuples, slices in tuples included, but no bare array. It raises nothing, and nothing checks its indices.
+A kernel never allocates, so its caller passes in the output and any scratch space. It may return numbers and tuples,
+slices in tuples included, but no bare array. It raises nothing, and nothing checks its indices.
 """
 
 import contextlib
 import functools
 import hashlib
-import inspect
-import logging
 import os
 import pickle
 import sys
@@ -18,7 +15,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -27,13 +24,13 @@ Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-COMPILE_FROM = 40  # works; fewer are interpreted in less time than numba takes to load
-OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+# In usual works. A kernel is interpreted while that takes less time than loading it would, or else than compiling it.
+LOAD_FROM, COMPILE_FROM = 40, 700
+MANY_JOBS = 2.0  # many small jobs add up to a large one, once they come to so many times that
 
 _inlined: dict[Callable[..., Any], bool] = {}
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
-_asked: defaultdict[Callable[..., Any], float] = defaultdict(float)  # many small jobs add up to a large one
-_known_to_numba: set[Callable[..., Any]] = set()
+_asked: defaultdict[Callable[..., Any], float] = defaultdict(float)
 _lock = threading.Lock()
 _forced: bool | None = None
 
@@ -45,27 +42,29 @@ def kernel(function: Function) -> Function:
 
 
 def inline_kernel(function: Function) -> Function:
-    """Mark a small, hot kernel, whose body is compiled into each of its callers."""
+    """Mark a small, hot kernel, whose body is compiled into each of its callers. So is any that takes an array."""
     _inlined[function] = True
     return function
-
-
-def spliced_kernel(function: Function) -> Function:
-    """Mark a large kernel with one caller, into whose text it goes. That spares compiling all that it calls again."""
-    vars(function).update(py_func=function, targetoptions={"inline": "always"})  # as on a function that numba splices
-    return inline_kernel(function)
 
 
 def runner(function: Callable[Arguments, Result], works: float = float("inf")) -> Callable[Arguments, Result]:
     """A kernel, ready to call from Python on a job the size of so many usual works. By default it is compiled."""
     _asked[function] += works
-    worthwhile = works >= COMPILE_FROM or _asked[function] >= 10 * COMPILE_FROM or function in _compiled
-    if worthwhile if _forced is None else _forced:
+    if _is_worth_compiling(function, works) if _forced is None else _forced:
         with _lock:
             if function not in _compiled:
-                _compiled[function] = _compile(cast(FunctionType, function))
+                from stijl.grammar.compiling import compiled
+
+                _compiled[function] = compiled(function, _inlined, _cache_folder(function))
         return _compiled[function]
     return np.errstate(all="ignore")(function)  # compiled arithmetic wraps and divides by zero silently
+
+
+def _is_worth_compiling(function: Callable[..., Any], works: float) -> bool:
+    size = max(works, _asked[function] / MANY_JOBS)
+    if function in _compiled or size >= COMPILE_FROM:
+        return True
+    return size >= LOAD_FROM and any(_cache_folder(function).rglob("*.nbc"))
 
 
 @contextlib.contextmanager
@@ -113,51 +112,20 @@ def in_threads(
         pool.shutdown(cancel_futures=True)
 
 
-def _compile(function: FunctionType) -> Any:
-    import numba
-    from numba.extending import register_jitable
-
-    from stijl.grammar import lanes, vectors
-
-    for callee in _inlined.keys() - _known_to_numba:
-        register_jitable(forceinline=_inlined[callee], **OPTIONS)(callee)
-        _known_to_numba.add(callee)
-    dispatcher = numba.njit(**OPTIONS)(function)
-    folder = _cache_folder(function, inspect.getsource(lanes) + inspect.getsource(vectors))
-    if folder is None or not any(folder.rglob("*.nbc")):
-        _announce_compiling(kept=folder is not None)
-    if folder is not None:
-        # numba reads this setting once, as caching is enabled.
-        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        dispatcher.enable_caching()
-        numba.config.CACHE_DIR = users_folder
-        # Before it loads a kernel, numba imports all that compiling one could need, SciPy included. Skip that step.
-        cache = dispatcher._cache
-        cache.load_overload = getattr(cache, "_load_overload", cache.load_overload)
-    return dispatcher
-
-
-@functools.cache
-def _announce_compiling(kept: bool) -> None:
-    future = "Later runs start at once." if kept else "No cache folder is writable: set STIJL_CACHE to keep them."
-    logging.getLogger("stijl").info("Compiling kernels for this machine, which takes some seconds. %s", future)
-
-
 def cache_root() -> Path:
     import platformdirs
 
     return Path(os.environ.get("STIJL_CACHE") or platformdirs.user_cache_dir("stijl"))
 
 
-def _cache_folder(function: FunctionType, extensions: str) -> Path | None:
+@functools.cache
+def _cache_folder(function: Callable[..., Any]) -> Path:
     """A folder named after all that is compiled into a kernel: numba alone would miss changes in other files."""
-    digest = hashlib.sha256((sys.version + extensions).encode())
+    settings = sys.version, os.environ.get("NUMBA_BOUNDSCHECK"), os.environ.get("NUMBA_CPU_FEATURES")
+    digest = hashlib.sha256(repr(settings).encode() + Path(__file__).with_name("compiling.py").read_bytes())
     for ingredient in _ingredients(function, set()):
         digest.update(ingredient)
-    folder = cache_root() / "kernels" / f"{function.__name__}-{digest.hexdigest()[:16]}"
-    with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder if os.access(folder, os.W_OK) else None
+    return cache_root() / "kernels" / f"{function.__name__}-{digest.hexdigest()[:16]}"
 
 
 def _ingredients(value: object, seen: set[object]) -> Iterator[bytes]:

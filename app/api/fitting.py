@@ -10,6 +10,7 @@ from stijl.grammar.errors import StijlError, nearest_hint
 from stijl.grammar.violations import require_legal
 
 FEWEST_WORKS = 10
+MOST_LISTED = 10_000  # ids of the works that a style was fitted on
 
 
 def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = None, name: str = "custom") -> Style:
@@ -28,6 +29,7 @@ def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = No
         which = which or f"there {'is' if len(chosen) == 1 else 'are'} only {len(chosen)}"
         raise StijlError(f"a style needs at least {FEWEST_WORKS} works, and {which}: {', '.join(chosen.ids) or 'none'}")
     about = {"stijl": stijl.__version__, "works": len(chosen), "years": list(years) if years else None}
+    about["ids"] = given.ids if model == "ordered" and len(given) <= MOST_LISTED else chosen.ids[:MOST_LISTED]
     if model == "paper":
         from stijl.engine.paper import fitting as paper
 
@@ -35,7 +37,7 @@ def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = No
     from threadpoolctl import threadpool_limits
 
     from stijl.engine.judge.fitting import fit_judge
-    from stijl.engine.ordered import fitting as ordered
+    from stijl.engine.ordered.fitting import fit as ordered
 
     with threadpool_limits(1):  # the products are small, and on a busy machine threads wait on each other for minutes
         style = Style(name, model, ordered.fit(given, years), about=about)

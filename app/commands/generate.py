@@ -99,8 +99,9 @@ def generate(
 
 
 def _summary(report: "Report", seconds: float) -> str:
+    from stijl.engine.search.run import percentage
+
     works = f"{report.works:,} work{'' if report.works == 1 else 's'} in {seconds:.1f} s"
     repeats = f", with {report.repeats:,} repeat{'' if report.repeats == 1 else 's'} dropped" if report.repeats else ""
-    rate = f"{100 * report.acceptance:.3g}%" if report.acceptance > 1e-4 else f"{report.acceptance:.1e}"
-    acceptance = f", acceptance {rate} by {report.method}" if report.attempts else ""
+    acceptance = f", acceptance {percentage(report.acceptance)} by {report.method}" if report.works else ""
     return f"{works}{repeats}: style {report.style}, seed {report.seed}{acceptance}."

@@ -84,7 +84,7 @@ def make(run: Run, encode: Callable[[Batch], Any] | None, numbers: range) -> Mad
 def warm_up(run: Run, output: Output) -> None:
     """Plan the run and load its kernels once, for forked workers to inherit."""
     if is_quick(run) and output.holds_gil:
-        make(run, output.encode, range(min(output.block, 20 * COMPILE_FROM)))
+        make(run, output.encode, range(min(output.block, 2 * COMPILE_FROM)))
 
 
 def write_stream(

@@ -8,11 +8,11 @@ from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
-from stijl.engine.judge.filter import Ratio
+from stijl.engine.judge.filter import Ratio, panel_of
 from stijl.engine.judge.forest import Forest, Levels, fences, forest_of, together
 from stijl.grammar.geometry import Bools, Floats, Ints
 
-FOLDS = 5
+FOLDS = PANELS = 5
 SEED = 1917
 MARGIN = 0.5  # of a deviation, between the furthest real work and its fence
 
@@ -38,9 +38,9 @@ def even_weights(is_real: Bools) -> Floats:
 
 def booster() -> GradientBoostingClassifier:
     return GradientBoostingClassifier(
-        n_estimators=160,
-        learning_rate=0.05,
-        max_depth=4,
+        n_estimators=70,
+        learning_rate=0.11,
+        max_depth=3,
         subsample=0.5,
         max_features=0.1,
         min_weight_fraction_leaf=0.02,
@@ -64,15 +64,31 @@ def fenced(works: Levels, is_real: Bools, cost: float) -> Forest:
 
 
 def learn_ratio(real: Levels, groups: Ints, fake: Levels, fence_cost: float = 0.0) -> Learned:
+    """Each panel's forest learns from the paintings of the other panels, so no work is judged by trees that saw it.
+
+    Where nearly all the paintings fall to one panel, there is one forest, and it has seen them all.
+    """
     works, is_real = np.concatenate([real, fake]), np.arange(len(real) + len(fake)) < len(real)
-    held_out, splits = np.empty(len(works)), list(folds(groups))
-    for fold, (_, real_rows) in enumerate(splits):
-        tested = np.zeros(len(works), np.bool_)
-        tested[real_rows] = tested[len(real) + fold :: len(splits)] = True
-        held_out[tested] = fenced(works[~tested], is_real[~tested], fence_cost).total(works[tested])
+    panels = panel_of(works, PANELS)
+    unseen = [
+        np.r_[np.isin(groups, groups[panels[is_real] == panel]), panels[~is_real] == panel] for panel in range(PANELS)
+    ]
+    has_panels = all(np.mean(each[is_real]) <= 0.5 for each in unseen)
+    if not has_panels:
+        splits = [tested for _, tested in folds(groups)]
+        panels = np.arange(len(works)) % len(splits)
+        for number, tested in enumerate(splits):
+            panels[tested] = number
+        unseen = [panels == number for number in range(len(splits))]
+    forests = [fenced(works[~each], is_real[~each], fence_cost) for each in unseen]
+    held_out = np.choose(panels, [forest.total(works) for forest in forests])
     slope, intercept = calibration(held_out, is_real)
-    forest, held_out = fenced(works, is_real, fence_cost), slope * held_out + intercept
-    return Learned(Ratio(forest._replace(value=forest.value * slope), intercept), held_out[is_real], held_out[~is_real])
+    kept = [
+        each._replace(value=each.value * slope)
+        for each in (forests if has_panels else [fenced(works, is_real, fence_cost)])
+    ]
+    held_out = slope * held_out + intercept
+    return Learned(Ratio(kept, intercept), held_out[is_real], held_out[~is_real])
 
 
 def calibration(outputs: Floats, is_real: Bools) -> tuple[float, float]:

@@ -7,7 +7,7 @@ import numpy as np
 from stijl.engine.judge.dating import Dating
 from stijl.engine.judge.filter import reading
 from stijl.engine.judge.forest import PER_UNIT, Levels
-from stijl.engine.measures.feature_names import FEATURES
+from stijl.engine.measures.feature_names import FEATURES, NEEDS
 from stijl.engine.style import Style
 from stijl.grammar.geometry import Bools, Floats, Ints
 
@@ -45,7 +45,8 @@ class Judge:
 
     def reasons(self, works: Levels) -> list[Reasons]:
         """For each work, the features that moved its score most, each way."""
-        credits = self.filter.against_foils.forest.credits(works) + self.filter.against_own.forest.credits(works)
+        credits = self.filter.against_foils.credits(works) + self.filter.against_own.credits(works)
+        credits *= has_meaning(works)
         unusual = self.is_unusual(works)
         pro = _strongest(np.where(unusual, 0.0, credits), LEAST_CREDIT)
         # What is odd only beside the rest is hard to see, so it comes last, and only to explain a low score.
@@ -68,13 +69,24 @@ class Judge:
 def departures(dating: Dating, works: Levels, years: Ints) -> list[list[str]]:
     """For each work, where it departs most from the paintings of about its year."""
     found = []
-    furthest = _strongest(np.abs(dating.deviations(works, years)), LEAST_DEVIATION)
+    furthest = _strongest(
+        np.abs(dating.deviations(works, years)) * has_meaning(works)[:, dating.columns], LEAST_DEVIATION
+    )
     for work, means, places in zip(works, dating.means[dating.profile_for(years)], furthest, strict=True):
         facts = ((f, work[f], mean**2) for f, mean in zip(dating.columns[places], means[places], strict=True))
         found.append(
             [f"{_FEATURES[f].words}: {_shown(f, own)} (then about {_shown(f, then)})" for f, own, then in facts]
         )
     return found
+
+
+def has_meaning(works: Levels) -> Bools:
+    """[work, feature]: false where a work lacks what the feature measures, and has only a stand-in for its value."""
+    column, meant = {name: number for number, name in enumerate(FEATURES)}, np.ones(works.shape, np.bool_)
+    for (counted, least), names in NEEDS.items():
+        count = works[:, [column[name] for name in counted]].sum(axis=1, keepdims=True) / PER_UNIT
+        meant[:, [column[name] for name in names]] &= count >= least
+    return meant
 
 
 def _strongest(strengths: Floats, least: float) -> list[list[int]]:

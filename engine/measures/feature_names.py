@@ -115,4 +115,19 @@ FEATURES = {
         evenness="evenness of the cells' sizes",
     ),
 }
+_PRIMARY_AREAS = ("red", "yellow", "blue")
+# The features that mean something only in a work where these counts add up to so many.
+NEEDS: dict[tuple[tuple[str, ...], int], tuple[str, ...]] = {
+    (_PRIMARY_AREAS, 1): (
+        *("largest_primary", "smallest_primary", "dominance", "color_squareness"),
+        *("color_x", "color_y", "color_offset", "color_outward"),
+    ),
+    (_PRIMARY_AREAS, 2): ("second_primary", "color_scatter"),
+    (("vertical",), 1): ("lines_x", "margin_left", "margin_right", "widest_band_x", "horizontal_weight"),
+    (("horizontal",), 1): ("lines_y", "margin_top", "margin_bottom", "widest_band_y", "horizontal_weight"),
+    (("spanning_vertical",), 1): ("axis_x",),
+    (("spanning_horizontal",), 1): ("axis_y",),
+    (("leaning",), 1): ("short_lines_x", "short_lines_y"),
+    (("lines",), 3): ("nearest_lines",),
+}
 FEATURE_ROW = np.dtype([(name, "f8") for name in FEATURES])

@@ -1,9 +1,9 @@
 """The ordered model: spanning lines first, then the lines that lean on them, then colour.
 
-`walk` is the grammar: a series of `choices`, at the `sites` listed there, which build a work on a `board` and its
-`cells`. Its stages are `outline`, `spanning`, `leaning`, `widths`, `ends`, `colors`, `blocks`, `growth`, `painting`,
-`gaps` and `contacts`. All are inline kernels, since numba compiles a kernel once for each sort of caller.
+The grammar is the `walk` through its `steps`. Each step offers the options of a choice (`choices`), describes them by
+`features`, and builds what was chosen into the `state`. The statistics are the `factors`, whose entries a style holds
+as `parameters`. `choosing` executes a choice, from those entries as laid out in `tables`.
 
-`sampler` runs it on tapes, from the `start` that `pinning` makes of a sketch. `fitting` runs it along each real work's
-`derivation` (`tracing`), sorts the works into `kinds`, and learns each kind's `odds` by `regression`.
+`sampler` runs the walk on tapes, after `sketched` has placed a sketch's pins. `density` runs it along a given work, and
+`fitting` learns the entries from many such runs.
 """

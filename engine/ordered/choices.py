@@ -1,144 +1,171 @@
-"""How every choice is made: options are offered with their odds, and a tape slot picks one.
+"""The choices that the grammar makes: what each is about, its tape slots, and the features that its step provides."""
 
-A few options are offered one by one, and many in lanes. Either way the pick rises with the slot's value. In fitting, a
-guide notes the offers and answers for a real work instead. Sampling has None for its guide, so those branches are
-never compiled.
-"""
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from typing import Any
+from stijl.engine.ordered import features as f
+from stijl.engine.ordered.features import Feature
 
-import numpy as np
-
-from stijl.engine.ordered.board import GRADES_PER_E, NONE, Walk
-from stijl.engine.ordered.odds import odds_in_lanes, odds_of, prior
-from stijl.engine.ordered.sites import PARTS, Site
-from stijl.engine.tape import uniform
-from stijl.grammar.geometry import Floats, Row
-from stijl.grammar.kernel import inline_kernel
-from stijl.grammar.lanes import LANE, LANES, Lanes, constant, load, running_sum, store
-
-AGAIN = 240  # added to an item's number for each repeat of its choice; above every item, and shares the item's slot
-_LEAST_VALUE = 2.0**-100  # of a slot, so that its inverse fits a float32
-
-EVEN_KNOTS = np.linspace(0, 1, PARTS + 1)
-# Parts of a room are finer towards its ends, where double lines and narrow strips are told apart.
-KNOTS = 0.3 * EVEN_KNOTS + 0.7 * (1 - np.cos(np.pi * EVEN_KNOTS)) / 2
-_MIDDLES = (KNOTS[1:] + KNOTS[:-1]) / 2
-_GRADES = np.round(-GRADES_PER_E * np.log(_MIDDLES)).astype(int)
-MIDDLES, GRADES_BEFORE, GRADES_AFTER = constant(_MIDDLES), constant(_GRADES), constant(_GRADES[::-1])
-EVERY_PART, SHARES, EVEN = constant(LANE < PARTS), prior(np.diff(KNOTS)), prior(np.ones(LANES))
+OF_WORK, OF_LINE, OF_END, OF_AREA = range(4)
 
 
-@inline_kernel
-def scrambled(value: float, item: int) -> float:
-    """Items past a site's slots scramble the slot of an earlier one, which keeps tapes short."""
-    return float(uniform(np.uint64(value * 2.0**53), np.uint64(item)))
+class Choice(NamedTuple):
+    """As kernels see it. Its items, such as the work's lines, take its slots in turn."""
+
+    number: int
+    first_slot: int
+    slots: int
+    subject: int
 
 
-@inline_kernel
-def read(walk: Walk, site: Site, item: int) -> float:
-    if 0 <= item < site.slots:
-        return float(walk.board["tape"][site.first + item])
-    return scrambled(walk.board["tape"][site.first + item % site.slots], item)
+class Description(NamedTuple):
+    choice: Choice
+    context: Sequence[Feature]  # alike for all the options
+    of_options: Sequence[Feature]
 
 
-@inline_kernel
-def happens(walk: Walk, site: Site, item: int, chance: float) -> bool:
-    """A choice that only sketches bring up, so that no painting can teach its odds."""
-    return read(walk, site, item) < chance
+CHOICES: dict[str, Description] = {}
+STAGES: dict[str, range] = {}
 
 
-@inline_kernel
-def offer(walk: Walk, option: int, base: float, logs: int) -> None:
-    """`base` is the part of the odds that is not learned. Every option from 0 up is offered or withheld in turn."""
-    _offer(walk.guide, walk.board, option, base, logs)
+def _declare(
+    name: str,
+    stage: str,
+    slots: int,
+    subject: int = OF_WORK,
+    context: Sequence[Feature] = (),
+    of_options: Sequence[Feature] = (),
+) -> Choice:
+    first = sum(map(len, STAGES.values()))
+    STAGES[stage] = range(STAGES[stage].start if stage in STAGES else first, first + slots)
+    CHOICES[name] = Description(Choice(len(CHOICES), first, slots, subject), context, (f.OPTION, *of_options))
+    return CHOICES[name].choice
 
 
-@inline_kernel
-def withhold(walk: Walk, option: int) -> None:
-    walk.board["passed"][option + 1] = walk.board["passed"][option] if option else 0.0
+def name_of(choice: Choice) -> str:
+    return list(CHOICES)[choice.number]
 
 
-@inline_kernel
-def choose(walk: Walk, site: Site, item: int, options: int) -> int:
-    """The option picked, or NONE if none has any odds."""
-    return _choose(walk.guide, walk, site, item, options)
+KIND = _declare("kind", "kind", 1)
+ASPECT = _declare("aspect", "canvas", 1)
+SIDE = _declare("shorter side", "canvas", 1)
 
+LINE_COUNT = _declare("number of lines", "counts", 2, OF_WORK, [f.ASPECT, f.AXIS], [f.BEYOND_VERTICAL])
+SPANNING_COUNT = _declare(
+    "number of spanning lines",
+    "counts",
+    2,
+    OF_WORK,
+    [f.ASPECT, f.LINES, f.AXIS],
+    [f.SPANNING, f.LEANING, f.BEYOND_VERTICAL, f.LEANING_BEYOND_VERTICAL],
+)
 
-@inline_kernel
-def offer_lanes(walk: Walk, first: int, are_open: Lanes, priors: Lanes, logs: Lanes) -> None:
-    """Offer the options from `first` on. `priors` are the logs that are not learned."""
-    _offer_lanes(walk.guide, walk.board, first, are_open, priors, logs)
+# Only sketches bring these up, so no painting can teach their odds.
+PINNED_COLOR = _declare("pinned colour", "completion", 4)
+MENDING = _declare("mending", "completion", 6)
+OPEN_END = _declare("open end", "completion", 8)
+STRIP = _declare("strip", "completion", 4)
 
+_OF_POSITIONS = [f.PART, f.PLACE, f.SPACE_BEFORE, f.SPACE_AFTER, f.CLEARANCE, f.SQUARENESS, f.SQUARE]
+SPANNING_POSITION = _declare(
+    "position of a spanning line",
+    "spanning",
+    16,
+    OF_LINE,
+    [f.ASPECT, f.LINES, f.AXIS, f.TURN, f.TO_COME, f.LEANING, f.LEANING_ACROSS, f.LAST_SPACE, f.FIRST_COLUMN],
+    [*_OF_POSITIONS, f.CORNER_SQUARENESS],
+)
 
-@inline_kernel
-def choose_lane(walk: Walk, site: Site, item: int, options: int = LANES) -> int:
-    """As `choose`, of the options that were offered in lanes."""
-    return _choose_lane(walk.guide, walk, site, item, options)
+_OF_CUT_CELLS = [f.AXIS, f.BREADTH, f.LENGTH, f.EDGES, f.EDGES_AT_ENDS, f.EDGES_BESIDE]
+LEANING_CELL = _declare(
+    "cell of a leaning line",
+    "leaning",
+    12,
+    OF_LINE,
+    [f.ASPECT, f.LINES, f.DONE, f.TO_COME, f.LAST_AXIS],
+    [
+        *_OF_CUT_CELLS,
+        f.SHAPE,
+        f.MIDDLE_X,
+        f.MIDDLE_Y,
+        f.ORDER_AT_ENDS,
+        f.ORDER_BESIDE,
+        f.OF_LARGEST,
+        f.OF_LAST,
+        f.SEQUEL,
+    ],
+)
+_OF_LEANING = [f.ASPECT, f.LINES, f.DONE, f.TO_COME, f.AXIS, f.EDGES, f.BREADTH, f.SHAPE]
+ALONG_EDGE = _declare("line along the edge", "leaning", 4, OF_LINE, [*_OF_LEANING, f.LENGTH])
+LEANING_POSITION = _declare(
+    "position of a leaning line",
+    "leaning",
+    12,
+    OF_LINE,
+    [*_OF_LEANING, f.LENGTH, f.ROOM, f.EDGE_SIDES, f.LEANING],
+    [*_OF_POSITIONS, f.NEAREST],
+)
+REACH = _declare(
+    "reach of a leaning line",
+    "leaning",
+    24,
+    OF_LINE,
+    _OF_LEANING,
+    [f.LENGTH, f.AHEAD, f.LAST_CELL, f.NEXT_CELL, f.SPANS, f.CLEARANCE, f.JOG],
+)
+CUTTING = _declare("cutting a line back", "leaning", 1, OF_WORK, [f.LINES, f.DONE])
+CUT_END = _declare("end that is cut back", "leaning", 1, OF_WORK, [f.DONE], [f.LENGTH])
 
+USUAL_WIDTH = _declare("usual width of lines", "widths", 1, OF_WORK, [f.ASPECT, f.LINES])
+_OF_WIDTHS = [f.LINES, f.AXIS, f.AFTER, f.DONE, f.CHANGES, f.LENGTH, f.ROOM]
+NEW_WIDTH = _declare("change of width", "widths", 24, OF_LINE, _OF_WIDTHS, [f.STEP, f.CLEARANCE])
+WIDTH = _declare("width of a line", "widths", 24, OF_LINE, _OF_WIDTHS, [f.STEP, f.CLEARANCE])
 
-@inline_kernel
-def choose_between(walk: Walk, site: Site, item: int, knots: Floats, low: float, high: float) -> float:
-    """A value from `low` to `high`, whose options are the parts between knots. It is NaN if none has any odds."""
-    return _choose_between(walk.guide, walk, site, item, knots, (low, high))
+AREA_COUNT = _declare(
+    "number of areas", "color counts", 5, OF_WORK, [f.LINES, f.CELLS, f.COLOR, f.DONE], [f.COLORED_PART, f.EXCESS]
+)
 
+_OF_AREAS = [f.CELLS, f.ROLE, f.DONE, f.TO_COME]
+FORM = _declare("whole cell or block", "colors", 12, OF_AREA, [*_OF_AREAS, f.CHANGES, f.SPARE, f.SIZE])
+COLORED_CELL = _declare(
+    "cell of an area",
+    "colors",
+    12,
+    OF_AREA,
+    _OF_AREAS,
+    [
+        *(f.BREADTH, f.LENGTH, f.SIZE, f.SHAPE, f.MIDDLE_X, f.MIDDLE_Y, f.EDGES, f.NEW_EDGES),
+        *(f.NEIGHBORS, f.OF_LAST, f.APART_X, f.APART_Y, f.APART, f.OUTWARD, f.RANK, f.SPARE),
+    ],
+)
+GROWING = _declare("growth of any area", "colors", 1, OF_WORK, [f.SPARE])
+GROWTH = _declare(
+    "growth of an area",
+    "colors",
+    12,
+    OF_AREA,
+    [*_OF_AREAS, f.CHANGES, f.STEP, f.SPARE],
+    [f.SIZE, f.SHAPE, f.DEPTH, f.AHEAD],
+)
+PRIMARY = _declare(
+    "colour of an area",
+    "colors",
+    12,
+    OF_AREA,
+    [f.SIZE, f.MIDDLE_X, f.MIDDLE_Y, f.LAST_COLOR],
+    [f.TOUCHING],
+)
 
-@inline_kernel
-def _offer(guide: Any, board: Row, option: int, base: float, logs: int) -> None:
-    if guide is not None:
-        guide.note(option, base, logs)
-    else:
-        board["passed"][option + 1] = (board["passed"][option] if option else 0.0) + base * odds_of(logs)
+BLOCK_CELL = _declare(
+    "cell of a block", "blocks", 8, OF_AREA, _OF_AREAS, [*_OF_CUT_CELLS, f.SEAMS, f.NEIGHBORS, f.SPARE]
+)
+FLUSH = _declare("side of a block", "blocks", 8, OF_AREA, [*_OF_AREAS, f.SEAMS, f.BREADTH])
+THICKNESS = _declare("thickness of a block", "blocks", 8, OF_AREA, [*_OF_AREAS, f.FLUSH], [f.BREADTH])
+BLOCK_POSITION = _declare("position of a block", "blocks", 8, OF_AREA, _OF_AREAS)
 
+GAPS = _declare("gaps at the edge", "gaps", 1, OF_WORK, [f.LINES])
+GAP = _declare("gap at a line's end", "gaps", 16, OF_END, [f.AXIS, f.CHANGES, f.UNCHANGED, f.BETWEEN, f.ROOM])
+GAP_SIZE = _declare("size of a gap", "gaps", 8, OF_END, [f.AXIS, f.CHANGES, f.ROOM], [f.STEP])
+FILL = _declare("colour in a gap", "gaps", 4, OF_END, [], [f.COLOR])
 
-@inline_kernel
-def _choose(guide: Any, walk: Walk, site: Site, item: int, options: int) -> int:
-    if guide is not None:
-        return int(guide.option(site, item))
-    target, option = read(walk, site, item) * walk.board["passed"][options], 0
-    for later in range(1, options):
-        option += int(walk.board["passed"][later] < target)
-    return option if target > 0.0 else NONE
-
-
-@inline_kernel
-def _offer_lanes(guide: Any, board: Row, first: int, are_open: Lanes, priors: Lanes, logs: Lanes) -> None:
-    if guide is not None:
-        guide.note_lanes(first, are_open, priors, logs)
-    else:
-        odds = odds_in_lanes(priors + logs, are_open)
-        sums = running_sum(odds) + board["total"] if first else running_sum(odds)
-        board["total"] = sums[LANES - 1]
-        store(odds, board["odds"], first)
-        store(sums, board["sums"], first)
-
-
-@inline_kernel
-def _count_passed(board: Row, first: int, value: float) -> int:
-    """How many options lie wholly before a slot's value. Dividing by it need not wait for the total."""
-    return int(np.count_nonzero(load(board["sums"], first) * np.float32(1 / max(value, _LEAST_VALUE)) < board["total"]))
-
-
-@inline_kernel
-def _choose_lane(guide: Any, walk: Walk, site: Site, item: int, options: int) -> int:
-    if guide is not None:
-        return int(guide.option(site, item))
-    if not walk.board["total"]:
-        return NONE
-    value, option = read(walk, site, item), 0
-    for first in range(0, options, LANES):
-        option += _count_passed(walk.board, first, value)
-    return option
-
-
-@inline_kernel
-def _choose_between(guide: Any, walk: Walk, site: Site, item: int, knots: Floats, room: tuple[float, float]) -> float:
-    if guide is not None:
-        return float(guide.value(site, item, knots, room))
-    board, value, (low, high) = walk.board, read(walk, site, item), room
-    if not board["total"]:
-        return np.nan
-    part = _count_passed(board, 0, value)
-    short = (board["sums"][part] - np.float32(value) * board["total"]) / board["odds"][part]  # of the part's end
-    start, end = low + (high - low) * knots[part], low + (high - low) * knots[part + 1]
-    return float(end - min(max(float(short), 0.0), 1.0) * (end - start))
+SLOTS = sum(map(len, STAGES.values()))

@@ -129,6 +129,7 @@ class Run:
             given,
             id=f"{given.id or 'faux'}-{self.seed}",
             unit=given.unit or ("" if has_size else self.style.parameters.get("unit", "")),
+            palette={**self.style.parameters.get("palette", {}), **given.palette},
             meta={**given.meta, **record},
             names={},
             source=None,
