@@ -12,11 +12,13 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.boxes import piece_faces
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, work_at
 from stijl.grammar.grid import Grid, grid_for, lay_out
-from stijl.grammar.kernel import inline_kernel, kernel, runner
+from stijl.grammar.kernel import COMPILE_FROM, inline_kernel, kernel, runner
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import X, Y
 
-MOST_TRIES = 200_000  # positions tried in one search, after which the demand that stood in the way counts as broken
+MOST_TRIES = 100_000  # positions tried in one search, after which the demand that stood in the way counts as broken
+FURTHER_TRIES = 2_000  # the same, in a work that has broken one already
+INTERPRETED_TRIES = 3_000  # in a whole job, after which compiling is quicker
 MOST_PLACES = 2_048  # tried for one point
 RELUCTANCE = 10  # this kernel is slow to compile, so it is interpreted for jobs so many times the usual size
 NONE = -1
@@ -38,6 +40,7 @@ class Search(NamedTuple):
     counts: Ints  # [level]: how many of those there are
     tried: Ints  # [level]
     blamed: Bools  # [level, level]: the earlier levels that had a part in its failures
+    patience: Floats  # one number: the tries that are left for the whole job
 
 
 class Matcher:
@@ -45,11 +48,13 @@ class Matcher:
         """`ruled` names the grid points that rules speak of, in which two matches of one work differ."""
         self._plan, self.demands = plan_of(sketch, ruled, kinds)
 
-    def matches(self, works: Batch, known: Floats, most: int = 1) -> Matches:
+    def matches(self, works: Batch, known: Floats, most: int = 1, effort: float = 0) -> Matches:
         """`known` has each point's position in each work, or NaN where it is to be searched for."""
         levels, points = len(self._plan.searched), len(self._plan.points)
         broken = np.zeros((len(works), len(self.demands)), np.bool_)
         out = Matches(broken, np.empty((len(works), most, points)), np.zeros(len(works), np.int64))
+        searching = int(np.isnan(known[:, self._plan.searched[1:]]).any(axis=0).sum())
+        effort += works.effort * (1 + len(self.demands) / 10 + searching) * most**0.5 / RELUCTANCE
         search = Search(
             grid_for(works.geometry),
             np.empty(points),
@@ -58,11 +63,10 @@ class Matcher:
             np.zeros(levels, np.int64),
             np.zeros(levels, np.int64),
             np.zeros((levels, levels), np.bool_),
+            np.full(1, INTERPRETED_TRIES if effort < COMPILE_FROM else np.inf, np.float64),
         )
-        searching = int(np.isnan(known[:, self._plan.searched[1:]]).any(axis=0).sum())
-        effort = works.effort * (1 + len(self.demands) / 10 + searching) * most**0.5 / RELUCTANCE
         runner(match_works, effort)(works.geometry, self._plan, known.copy(), search, out)
-        return out
+        return out if search.patience[0] > 0 else self.matches(works, known, most, COMPILE_FROM)
 
 
 @kernel
@@ -77,7 +81,7 @@ def match_works(geometry: Geometry, plan: Plan, known: Floats, search: Search, o
         while failed != NONE:
             broken[plan.tests[failed]["demand"]] = True
             failed = first_failure(scene, search, 0, failed, broken)
-        while out.counts[i] == 0:
+        while out.counts[i] == 0 and search.patience[0] > 0:
             out.counts[i], furthest = find_matches(scene, search, known[i], broken, out.positions[i])
             if out.counts[i] == 0:
                 broken[plan.tests[furthest]["demand"]] = True
@@ -88,7 +92,10 @@ def find_matches(scene: Scene, search: Search, known: Floats, waived: Bools, fou
     """The answer is how many were found, and the latest test that ever failed."""
     plan, last = scene.plan, len(scene.plan.searched) - 1
     level, count, furthest, has_passed = 0, 0, 0, True
-    for _ in range(MOST_TRIES):
+    tries = MOST_TRIES
+    for is_waived in waived:
+        tries = FURTHER_TRIES if is_waived else tries
+    for _ in range(tries + last + 1):
         if has_passed and level == last:
             for point in range(len(scene.positions)):
                 found[count, point] = scene.positions[point]
@@ -100,8 +107,9 @@ def find_matches(scene: Scene, search: Search, known: Floats, waived: Bools, fou
             list_places(scene, search, level, known[plan.searched[level]])
         while level > 0 and search.tried[level] == search.counts[level]:
             level = jump_back(search.blamed, level)
-        if level == 0 or count == len(found):
+        if level == 0 or count == len(found) or search.patience[0] <= 0:
             break
+        search.patience[0] -= 1
         search.values[FIRST_OPEN - 1 + level] = search.places[level, search.tried[level]]
         search.tried[level] += 1
         place_level(scene, search, level)

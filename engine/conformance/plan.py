@@ -11,7 +11,7 @@ from stijl.grammar.geometry import Bools, Floats, Ints, Table
 from stijl.grammar.sketch import EDGE_PINS, NO_PLACE, RIGHT_EDGE, ColorPin, Length, LinePin, Range, Sketch
 from stijl.grammar.words import X, Y
 
-CANVAS, POINT, LINE, COLOR, CLEAR, FRAME, WIDTH, GRID, MIRROR, ONLY = KINDS = range(10)  # of test
+CANVAS, POINT, LINE, APART, COLOR, CLEAR, FRAME, WIDTH, GRID, MIRROR, ONLY = KINDS = range(11)  # of test
 OPEN_END = -1
 # A form is a row of factors, of: 1, the canvas's width, its height, and each open point in the order of the search.
 FIRST_SIDE, FIRST_OPEN = 1, 3
@@ -200,7 +200,8 @@ def _demands(sketch: Sketch) -> Iterator[tuple[Demand, list[Stage]]]:
     for number, (line, points) in enumerate(zip(sketch.lines, ends, strict=True)):
         axis = sketch.points[line.point].axis
         rivals = [point for others in ends if sketch.points[others[0]].axis == axis for point in others]
-        yield Demand(LINE, number, line.place), [([line.point, point], rivals) for point in points]
+        yield Demand(LINE, number, line.place), [([line.point, point], points) for point in points]
+        yield Demand(APART, number, line.place), [([line.point, point], rivals) for point in points]
     for number, pin in enumerate(sketch.colors):
         sides = list(pin[1:5])
         for kind, asked, points in ((COLOR, pin.colors, sides), (FRAME, pin.framed, sides)):

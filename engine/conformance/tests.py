@@ -38,7 +38,9 @@ def passes(scene: Scene, kind: int, pin: int, values: Floats) -> bool:
     if kind == plan.POINT:
         return is_in_range(scene, pin, scene.positions[pin], value_of(scene.plan.forms[pin], values))
     if kind == plan.LINE:
-        return has_line(scene, scene.plan.lines[pin]) and is_apart(scene, pin)
+        return has_line(scene, scene.plan.lines[pin])
+    if kind == plan.APART:
+        return is_apart(scene, pin)
     if kind == plan.COLOR:
         return has_color(scene, scene.plan.colors[pin])
     if kind == plan.CLEAR:
@@ -137,6 +139,8 @@ def is_apart(scene: Scene, number: int) -> bool:
     """One stretch of line cannot stand for two pins."""
     line = scene.plan.lines[number]
     axis, position = line["axis"], scene.positions[line["point"]]
+    if not has_line(scene, line):
+        return True  # that is another test's to say
     low, high = span_of(scene, line)
     sharing = 0
     for rival, other in enumerate(scene.plan.lines):

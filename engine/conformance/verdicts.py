@@ -66,7 +66,7 @@ def in_words(demand: Demand, sketch: Sketch, canvas: Floats, positions: Floats) 
             return "the canvas is {:g} x {:g}".format(*canvas)
         case plan.POINT:
             return "no such grid point lies on the canvas" + (" and the grid" if sketch.grid else "")
-        case plan.LINE:
+        case plan.LINE | plan.APART:
             line = sketch.lines[demand.pin]
             axis, is_fixed = sketch.points[line.point].axis, not sketch.points[line.point].is_open
             where = f" at {'xy'[axis]} = {positions[line.point]:g}" if is_fixed else ""

@@ -172,7 +172,7 @@ class _Tree:
         elif text.startswith("for") and text.count("{") > text.count("}"):
             self._enter(passed_over := Body(), place)
             passed_over.opened = True
-        elif self.loops and text.count("}") > text.count("{"):
+        elif self.loops and self.loops[-1].opened and text.count("}") > text.count("{"):
             self._leave(self.loops[-1], place)
         self.blocks[0].unread.append(place.text)
 

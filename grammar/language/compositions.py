@@ -143,9 +143,7 @@ def _position_of(point: Point, place: Place, turn: Turn | None, resolver: Resolv
     first, first_place, _ = resolver.names.declared.get(key) or (None, None, None)
     if type(first) is not Point or (at := resolver.positions[first.axis].get(key)) is None:
         raise AlreadyReportedError
-    if first_place is not place and (first.axis, at) != (
-        point.axis,
-        resolver.position(point.at, place, turn, point.axis),
-    ):
+    again = at if first_place is place else resolver.position(point.at, place, turn, point.axis)
+    if (first.axis, at) != (point.axis, again):
         raise resolver.names.repeated(key, place, point.name)
     return at

@@ -1,15 +1,19 @@
 """The pass that repeats the statements of each `for`. A repeated statement keeps its place in the source."""
 
+import math
 import re
 from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple
 
-from stijl.grammar.errors import LimitError
-from stijl.grammar.language.arithmetic import Sum
+from stijl.grammar.errors import LimitError, StijlError
+from stijl.grammar.language.arithmetic import ONE, Sum
 from stijl.grammar.language.blocks import Body, Loop, Turn, too_long
 from stijl.grammar.language.limits import MAX_REPEATED_WORDS, MAX_STATEMENTS
+from stijl.grammar.language.mistakes import within
 from stijl.grammar.language.names import Names
+from stijl.grammar.language.ranges import literal_ends
+from stijl.grammar.language.values import Values
 
 
 class Series(NamedTuple):
@@ -19,6 +23,29 @@ class Series(NamedTuple):
 
     def value(self, number: int) -> Sum:
         return self.first.plus(self.step, Decimal(number))
+
+
+def series_of(values: Values, loop: Loop, turn: Turn | None) -> Series:
+    """The values of a loop's name."""
+    run, place = loop.header.values, loop.place
+    here = within(place, run.span)
+    if run.low is None or run.high is None:
+        raise StijlError("a loop runs over a range", "follow this example: for i in 1..5 {", here)
+    ends = literal_ends(run.low, run.high, place, values.unit)
+    first, last = map(Sum.of, ends) if ends else (values.evaluate(end, place, turn) for end in (run.low, run.high))
+    step = values.evaluate(run.step, place, turn) if run.step else Sum(ONE)
+    first, step, extent = map(values.fixed, (first, step, last.plus(first, -ONE)))
+    if first.terms or step.terms or extent.terms:
+        raise StijlError("a loop cannot follow what is open", "use numbers, percentages and fixed grid points", here)
+    if float(stride := step.units + step.fraction) < 1e-12:
+        raise StijlError("a step must be above 0", "or leave it out, for 1", within(place, (run.step or run).span))
+    if (extent.units and not step.units) or (extent.fraction and not step.fraction) or (step.units and step.fraction):
+        hint = "give its ends and its step all as numbers or all as percentages, as in '10%..90% step 20%'"
+        raise StijlError("this loop mixes numbers and percentages", hint, here)
+    turns = math.floor(round(float((extent.units + extent.fraction) / stride), 9)) + 1
+    if turns < 0:
+        raise StijlError("this range runs backwards", "put the lower end first", here)
+    return Series(first, step, turns)
 
 
 class Expansion(Body):

@@ -8,7 +8,6 @@ from stijl.grammar.language.arithmetic import Sum
 from stijl.grammar.language.blocks import Block, Body, Entry, Loop, Turn, key_of
 from stijl.grammar.language.literals import CENTER, EDGE_NAMES, keyword
 from stijl.grammar.language.mistakes import AlreadyReportedError, Mistakes, shown, within
-from stijl.grammar.language.ranges import require_no_dash
 from stijl.grammar.language.statements import NAME, End, Let, Point, Value
 from stijl.grammar.words import FILL_AFTER, FILL_BEFORE, FILL_BOTH
 
@@ -18,6 +17,7 @@ FILLS = (
     {"both": FILL_BOTH, "left": FILL_BEFORE, "right": FILL_AFTER},
     {"both": FILL_BOTH, "above": FILL_BEFORE, "below": FILL_AFTER, "top": FILL_BEFORE, "bottom": FILL_AFTER},
 )
+_DASHED = re.compile(r"([\d.]+)\s?(%|mm|cm|in|)[-−]([\d.]+)\s?(%|mm|cm|in|)")
 
 
 class Names:
@@ -135,7 +135,7 @@ class Names:
 
     def require_axis(self, value: Value, place: Place, turn: Turn | None, axis: int) -> None:
         """A point of the wrong axis, or an offset from one, is a slip. Other arithmetic may mix the axes."""
-        require_no_dash(value, place)
+        _require_no_dash(value, place)
         points = [span for span in value.names if self.axis_of(key_of(place.text[span], turn)) is not None]
         if len(points) != 1 or not value.low or value.low.steps[0] != (NAME, points[0]):
             return
@@ -163,6 +163,14 @@ class Names:
         message = f"{shown(name)} already names another grid point, on line {self.declared[key][1].line}"
         hint = f"choose another name; for one more line on that grid point, leave the name out and write 'at {name}'"
         return StijlError(message, hint, within(place, span))
+
+
+def _require_no_dash(value: Value, place: Place) -> None:
+    """`25%-40%` would be off the canvas as a difference, and is surely meant as a range."""
+    dashed = value.low and value.low.last_term and _DASHED.fullmatch(place.text[value.span])
+    if dashed and dashed[2] in ("", dashed[4]) and float(dashed[1]) < float(dashed[3]):
+        hint = "write a range with two dots, as in 25%..40%"
+        raise StijlError("this difference is below 0", hint, within(place, value.spans("-")[0]))
 
 
 def name_hint(name: str, known: list[str]) -> str:

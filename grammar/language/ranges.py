@@ -1,19 +1,87 @@
-"""How a range is read: what its units are, which way it runs, and when it is an offset from a grid point."""
+"""The values that a sketch may leave open: sizes and positions, each fixed, a range or `?`."""
 
 import math
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from decimal import Decimal
 
 from stijl.grammar.errors import Place, StijlError
-from stijl.grammar.language.literals import read_length, tidy, unit_of
+from stijl.grammar.language.arithmetic import ONE, Sum
+from stijl.grammar.language.blocks import Turn
+from stijl.grammar.language.literals import EDGE_NAMES, read_length, tidy, unit_of
 from stijl.grammar.language.mistakes import within
 from stijl.grammar.language.statements import NAME, NUMBER, Formula, Value
-from stijl.grammar.sketch import Length, Range
+from stijl.grammar.language.values import Values
+from stijl.grammar.sketch import Length, PointPin, Range
 
-_DASHED = re.compile(r"([\d.]+)\s?(%|mm|cm|in|)[-−]([\d.]+)\s?(%|mm|cm|in|)")
+Spread = tuple[Mapping[str, Decimal], Range]  # a range, past the sum of these terms
+TINY = math.ulp(0.0)
 
 
-def split_offset(value: Value, is_position: Callable[[slice], bool]) -> tuple[Formula, bool, Formula] | None:
+def size_of(
+    values: Values, value: Value, place: Place, turn: Turn | None, axis: int | None, least: float = TINY
+) -> Range | None:
+    if value.low is None:
+        return None
+    terms, size = _spread(values, value.low, value, place, turn, axis, keep_terms=False)
+    if terms:
+        hint = "use numbers, percentages, constants and grid points that are fixed"
+        raise StijlError(f"a size cannot follow '{next(iter(terms))}', which is open", hint, within(place, value.span))
+    side = values.side(axis)
+    if (size.low.along(side) if side else -1 if min(size.low) < 0 else max(size.low)) < least:
+        raise StijlError("this size must be above 0", "give a positive length", within(place, value.span))
+    return size
+
+
+def pin_of(values: Values, value: Value, place: Place, turn: Turn | None, axis: int) -> PointPin:
+    if value.low is None:
+        return PointPin(axis, None, place=place)
+    values.names.require_axis(value, place, turn, axis)
+    if offset := _split_offset(value, lambda span: values.names.is_position(place.text[span], turn)):
+        head, is_added, tail = offset
+        terms, at = _spread(values, tail, value, place, turn, axis, keep_terms=False)
+        base = values.simplified(
+            values.evaluate(head, place, turn).plus(Sum(terms=terms), ONE if is_added else -ONE), axis
+        )
+        at = at if is_added else _negated(at)
+        terms, at = base.terms, Range(base.plus(Sum.of(at.low)).length, base.plus(Sum.of(at.high)).length, at.step)
+    else:
+        terms, at = _spread(values, value.low, value, place, turn, axis, keep_terms=True)
+    numbers = (values.numbers.get(key) or 2 * EDGE_NAMES[key][0] + EDGE_NAMES[key][1] for key in terms)
+    return PointPin(axis, at, terms=tuple(sorted(zip(numbers, map(float, terms.values()), strict=True))), place=place)
+
+
+def _spread(
+    values: Values, low: Formula, value: Value, place: Place, turn: Turn | None, axis: int | None, keep_terms: bool
+) -> Spread:
+    """The range from `low` to the value's high end, if it has one."""
+    if value.high and (ends := literal_ends(low, value.high, place, values.unit)):
+        start, end = map(Sum.of, ends)
+    else:
+        start, end = (values.evaluate(formula, place, turn) for formula in (low, value.high or low))
+    if keep_terms and axis is not None and start.terms == end.terms:
+        start, end = values.simplified(start, axis), values.simplified(end, axis)
+    else:
+        start, end = values.unfollowed(start, axis), values.unfollowed(end, axis)
+    if start.terms != end.terms:
+        hint = "write 'a + 20..a + 40'; for any place between two points, write '?' and 'require a < m < b'"
+        raise StijlError("the two ends of this range do not move together", hint, within(place, value.span))
+    if value.high is None:
+        return start.terms, Range(start.length, start.length)
+    _require_forwards(start.length, end.length, values.side(axis), place, low, value.high)
+    return start.terms, Range(start.length, end.length, _step(values, value.step, place, turn, axis))
+
+
+def _step(values: Values, formula: Formula | None, place: Place, turn: Turn | None, axis: int | None) -> Length | None:
+    if formula is None:
+        return None
+    step = values.unfollowed(values.evaluate(formula, place, turn), axis)
+    if step.terms or min(step.length) < 0 or max(step.length) <= 0:
+        message = "a step cannot follow what is open" if step.terms else "a step must be above 0"
+        raise StijlError(message, "or leave it out, for any value", within(place, formula.span))
+    return step.length
+
+
+def _split_offset(value: Value, is_position: Callable[[slice], bool]) -> tuple[Formula, bool, Formula] | None:
     """`q + 20..40` is `q`, plus a range from `20`. That is so where only what comes before names a grid point."""
     low, high = value.low, value.high
     if not (low and high and low.last_term):
@@ -43,22 +111,16 @@ def literal_ends(low: Formula, high: Formula, place: Place, unit: str) -> tuple[
     return start, end
 
 
-def require_forwards(start: Length, end: Length, side: float | None, place: Place, low: Formula, high: Formula) -> None:
+def _require_forwards(
+    start: Length, end: Length, side: float | None, place: Place, low: Formula, high: Formula
+) -> None:
     extent = Length(end.units - start.units, end.fraction - start.fraction)
     if max(extent) <= 0 > min(extent) or (side and extent.along(side) < 0):
         hint = f"put the lower end first: {place.text[high.span]}..{place.text[low.span]}"
         raise StijlError("this range runs backwards", hint, within(place, low.span))
 
 
-def require_no_dash(value: Value, place: Place) -> None:
-    """`25%-40%` would be off the canvas as a difference, and is surely meant as a range."""
-    dashed = value.low and value.low.last_term and _DASHED.fullmatch(place.text[value.span])
-    if dashed and dashed[2] in ("", dashed[4]) and float(dashed[1]) < float(dashed[3]):
-        hint = "write a range with two dots, as in 25%..40%"
-        raise StijlError("this difference is below 0", hint, within(place, value.spans("-")[0]))
-
-
-def negated(offset: Range) -> Range:
+def _negated(offset: Range) -> Range:
     """The offsets of `q - 20..45 step 10`, which are -20, -30 and -40, from the lowest up."""
     low, high, step = offset
     for part in range(2):

@@ -10,6 +10,7 @@ from stijl.grammar.language.expressions import Scope, read_condition
 from stijl.grammar.language.literals import keyword, read_number, read_text, unit_of
 from stijl.grammar.language.mistakes import AlreadyReportedError, Mistakes, shown, within
 from stijl.grammar.language.names import read_fill
+from stijl.grammar.language.ranges import pin_of, size_of
 from stijl.grammar.language.resolver import Resolver
 from stijl.grammar.language.statements import End, Point, Rectangle, Setting, Stretch, Value
 from stijl.grammar.rules import Rule
@@ -29,7 +30,7 @@ def read_sketch(block: Block, text: str, mistakes: Mistakes) -> Sketch:
     for word, (setting, place) in given.items():
         with mistakes:
             if word == "line-width":
-                line_width = resolver.size(setting.values[0], place, None, None)
+                line_width = size_of(resolver, setting.values[0], place, None, None)
             elif word == "grid":
                 grid = _module(resolver, setting.values[0], place, X), _module(resolver, setting.values[-1], place, Y)
             elif word == "symmetric":
@@ -73,7 +74,7 @@ def read_sketch(block: Block, text: str, mistakes: Mistakes) -> Sketch:
 
 
 def _module(resolver: Resolver, value: Value, place: Place, axis: int) -> Length:
-    size = resolver.size(value, place, None, axis)
+    size = size_of(resolver, value, place, None, axis)
     if size is None or not size.is_fixed:
         raise StijlError("a grid has one module", "follow this example: grid 50", within(place, value.span))
     return size.low
@@ -135,7 +136,7 @@ class _Pins:
 
     def number(self, value: Value, place: Place, turn: Turn | None, axis: int) -> int:
         """The grid point at a position: one that is known to be there, or else a new one."""
-        pin = self.resolver.pin(value, place, turn, axis)
+        pin = pin_of(self.resolver, value, place, turn, axis)
         match pin.terms:
             case [(named, 1)] if pin.at == Range.fixed() and self.points[named].axis == axis:
                 return named
@@ -149,7 +150,7 @@ class _Pins:
         if (number := self.resolver.numbers.get(key)) is None:
             raise AlreadyReportedError
         if self.resolver.names.declared[key][1] is not place:
-            spot = self._spot(self.resolver.pin(point.at, place, turn, point.axis))
+            spot = self._spot(pin_of(self.resolver, point.at, place, turn, point.axis))
             if spot is None or spot != self._spots[number]:
                 raise self.resolver.names.repeated(key, place, point.name)
         return number
@@ -159,7 +160,7 @@ class _Pins:
         start, end = EndPin(2 * (1 - axis)), EndPin(2 * (1 - axis) + 1)
         if stretch.extent:
             start, end = (self.end(end, place, turn, axis) for end in stretch.extent[:2])
-        width = self.resolver.size(stretch.width, place, turn, axis) if stretch.width else None
+        width = size_of(self.resolver, stretch.width, place, turn, axis) if stretch.width else None
         return LinePin(number, start, end, width, stretch.segments is not None, place)
 
     def end(self, end: End, place: Place, turn: Turn | None, axis: int) -> EndPin:
@@ -169,7 +170,7 @@ class _Pins:
         if point is None:
             hint = "name the canvas edge that the line stops short of, as in 'from top gap 17'"
             raise StijlError("an open end cannot have a gap", hint, within(place, end.gap.span))
-        gap = self.resolver.size(end.gap, place, turn, 1 - axis, least=0.0) or OPEN_GAP
+        gap = size_of(self.resolver, end.gap, place, turn, 1 - axis, least=0.0) or OPEN_GAP
         return EndPin(point, None if gap == Range.fixed() else gap, read_fill(end, place, axis))
 
     def color(self, rectangle: Rectangle, place: Place, turn: Turn | None) -> ColorPin:

@@ -1,10 +1,15 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import stijl
+from stijl.engine.conformance import matching
 from stijl.grammar.batch import Composition
 from stijl.grammar.kernel import forced
+
+from support.closed import closed, grid, pictures
 
 
 def block(kind, statements):
@@ -164,3 +169,39 @@ def test_the_command_ends_with_pass_rates(cli, tmp_path):
         " 50.0%  1 of 2  s.stijl:2: vertical at 200",
         "100.0%  2 of 2  s.stijl:3: aspect > 1",
     ]
+
+
+OPEN_LINES = [
+    "vertical at 100..200 step 100 from ? to ?",
+    "vertical at 100 from 100 to ?",
+    "vertical at 200 segments ?",
+    "vertical at 200",
+    "horizontal at 100..200 step 100",
+    "horizontal at 100 from ? to 200",
+    "horizontal at 200 segments ?",
+    "horizontal at 200 from left to 100, from 200 to right",
+]
+EXTRAS = ["", "", "symmetric v", "clear from 100 to right, top to 200", "clear framed from left to 200, 100 to bottom"]
+
+
+@settings(max_examples=40)
+@given(st.sets(st.sampled_from(OPEN_LINES), min_size=2, max_size=4), st.sampled_from(EXTRAS))
+def test_a_closed_sketch_passes_its_completions_and_no_other_work(lines, extra):
+    sketch = closed("x a at 100", "x b at 200", "y p at 100", "y q at 200", *sorted(lines), extra)
+    universe = stijl.solve(grid(2, 2))
+    try:
+        completions = set(pictures(stijl.solve(sketch)))
+    except stijl.ImpossibleError:
+        completions = set()
+    assert stijl.check(universe, sketch).passed.tolist() == [picture in completions for picture in pictures(universe)]
+
+
+def test_a_work_that_breaks_many_open_pins_is_soon_judged(monkeypatch):
+    monkeypatch.setattr(matching, "INTERPRETED_TRIES", 1)  # so that the search starts again, compiled
+    lines = [f"{way} at {at} width 4" for way in ("vertical", "horizontal") for at in range(30, 390, 30)]
+    work = block("composition", CANVAS + ";".join(lines) + "; red from 30 to 60, 30 to 60")
+    sketch = stijl.vary(work, "structure")
+    fewer = block("composition", CANVAS + ";".join(line for line in lines if "at 150" not in line))
+    assert stijl.check(work, sketch)
+    broken = {failure.rule.text.split()[0] for failure in stijl.check(fewer, sketch).failed_rules}
+    assert {"vertical", "horizontal", "red"} <= broken

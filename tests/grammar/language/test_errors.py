@@ -154,6 +154,11 @@ def test_an_error_points_and_explains(marked, words):
         assert caught.value.place[1:3] == (len(lines), len(lines[-1]) + 1)
 
 
+def test_a_stray_brace_in_a_loop_that_has_none():
+    with pytest.raises(StijlError, match="this loop has no"):
+        parse(composition("for i in 1..3", "red from left} to 1"))
+
+
 def test_several_errors_come_at_once_and_none_follows_from_another():
     text = composition("vertical a at", "red from a to nowhere, 0 to 1", "horizontal at 3 from nowhere to 9", "blu")
     with pytest.raises(StijlError) as caught:
