@@ -14,7 +14,7 @@ from stijl.engine.search.kinship import traits_of
 from stijl.engine.search.moves import Tuner
 from stijl.grammar.geometry import Floats
 
-CHAINS = 128
+CHAINS, FAMILIES = 128, 64  # of the trial
 ATTEMPTS_EACH = 160  # fresh attempts for each chain that starts
 SHARE = 0.12  # of a level's works that lie within the next
 MOVES, MOST_MOVES = 40, 256  # on each level
@@ -26,7 +26,6 @@ NEARING = 10.0  # what a change of distance is worth, against a change of all th
 class Ladder(NamedTuple):
     attempts_each: int  # fresh attempts for each chain
     levels: list[Level]  # the last is the rules themselves
-    likeness: float  # of relatives, once they have mixed there
 
 
 def ladder_for(mover: Mover) -> Ladder:
@@ -38,19 +37,19 @@ def ladder_for(mover: Mover) -> Ladder:
 
 def _trial(mover: Mover) -> Ladder | None:
     plain = replace(mover, target=replace(mover.target, preferred=(), log_ratio=None))  # spares measuring them all
-    fresh = plain.fresh(CHAINS * ATTEMPTS_EACH, math.inf)
+    fresh = plain.fresh(FAMILIES * ATTEMPTS_EACH, math.inf)
     if not len(fresh.keys):
         return None
-    within = _next_level(fresh.distance, CHAINS)
+    within = _next_level(fresh.distance, FAMILIES)
     near = fresh.at(fresh.distance <= within)
     near.log_weight[:] += mover.target.log_favour(mover.works(near))
-    attempts_each = math.ceil(ATTEMPTS_EACH * min(CHAINS / len(near.keys), 4))
+    attempts_each = math.ceil(ATTEMPTS_EACH * min(FAMILIES / len(near.keys), 4))
     chains, tuner, levels = mover.resampled(near, np.exp(near.log_weight), CHAINS), Tuner(len(mover.kinds)), []
     for _ in range(MOST_LEVELS):
         level, nearer = _explore(mover, chains, within, tuner)
         levels.append(level)
         if not within:
-            return Ladder(attempts_each, levels, mover.mix(chains.at(np.arange(0, CHAINS, 2)), level))
+            return Ladder(attempts_each, levels)
         if not len(nearer.keys):
             break
         within = _next_level(nearer.distance, round(SHARE * level.moves * CHAINS))

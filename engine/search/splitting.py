@@ -30,6 +30,7 @@ LADDER_SEED = 1944
 MOST_CHAINS = 1024  # of one climb
 FEWEST_FAMILIES = 5  # as an effective sample size
 MOST_KINSHIP = 0.12  # a work's relatives in its block, times their likeness
+TWINS = 32  # pairs of copies, whose mixing foretells the likeness of relatives
 LEAST_LIKENESS = 0.02  # that is relied on
 
 
@@ -72,26 +73,35 @@ def _block_of(number: int) -> range:
 
 
 def _drawn(mover: Mover, ladder: Ladder, works: int) -> Chains:
-    arrivals: list[tuple[Chains, Floats]] = []
-    started, likeness = 0, max(ladder.likeness, LEAST_LIKENESS)
+    """Add climbs until so many works can be drawn from them with little kinship."""
+    likeness = None if works > TWINS else 1.0  # for a few works, finding it out would cost more than it saves
+    for arrivals, weights in _ever_more_arrivals(mover, ladder, min(64 + 8 * works, 256)):
+        shares = family_shares(arrivals.keys, weights)
+        if shares @ shares > 1 / FEWEST_FAMILIES:
+            continue
+        if likeness is None:
+            twins = mover.resampled(arrivals, weights, TWINS).at(np.arange(TWINS).repeat(2))
+            likeness = max(mover.mix(twins, ladder.levels[-1]), LEAST_LIKENESS)
+        if (relatives := relatives_each(shares, works)) * likeness > MOST_KINSHIP:
+            continue
+        chosen = mover.resampled(arrivals, weights, works)
+        if len(np.unique(chosen.keys)) < works:
+            likeness = max(mover.mix(chosen, ladder.levels[-1]), likeness)
+        if relatives * likeness <= 2 * MOST_KINSHIP:  # the likeness of a few pairs is only a rough guide
+            break
+    return chosen
+
+
+def _ever_more_arrivals(mover: Mover, ladder: Ladder, count: int) -> Iterator[tuple[Chains, Floats]]:
+    """All that have arrived so far, after each climb. Climbs are small at first, so that little is wasted."""
+    arrivals, weights, started = list[Chains](), np.empty(0), 0
     while True:
-        count = min(max(started // 3, min(64 + 8 * works, 256)), MOST_CHAINS)  # small steps at first, to waste few
+        if climbed := climb(mover, ladder, count):
+            mover.effort.succeed()
+            arrivals, weights = [Chains.join([*arrivals, climbed[0]])], np.r_[weights, climbed[1]]
+            yield arrivals[0], weights
         started += count
-        if not (arrival := climb(mover, ladder, count)):
-            continue
-        mover.effort.succeed()
-        arrivals.append(arrival)
-        weights = np.concatenate([weights for _, weights in arrivals])
-        shares = family_shares(np.concatenate([chains.keys for chains, _ in arrivals]), weights)
-        relatives = relatives_each(shares, works)
-        if shares @ shares > 1 / FEWEST_FAMILIES or relatives * likeness > MOST_KINSHIP:
-            continue
-        chosen = mover.resampled(Chains.join([chains for chains, _ in arrivals]), weights, works)
-        if len(np.unique(chosen.keys)) == works:
-            return chosen
-        likeness = max(mover.mix(chosen, ladder.levels[-1]), likeness)
-        if relatives * likeness <= 2 * MOST_KINSHIP:  # the likeness of a few pairs is a rough guide
-            return chosen
+        count = min(max(count, started // 3), MOST_CHAINS)
 
 
 def climb(mover: Mover, ladder: Ladder, count: int) -> tuple[Chains, Floats] | None:
