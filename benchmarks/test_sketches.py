@@ -1,6 +1,6 @@
 """Sketches: how far the works of `auto` are from rejection's, how much sooner they come, and how quick proofs are.
 
-The rare rules share one long run of rejection, which takes half an hour. pytest's cache keeps it.
+The rare rules share one long run of rejection, which takes a quarter of an hour. pytest's cache keeps it.
 """
 
 import hashlib
@@ -28,14 +28,16 @@ from support.search import forcing_splitting, measured, p_values
 
 COMMON = ["banner", "book-cover", "brand", "central", "late-blocks", "no-colour", "red-corner", "balanced"]
 RARE = {
-    "no crossings": "count(lines where spanning) == 0 and count(lines) <= 8 and count(seams) == 0",
+    "no-crossings": "count(lines where spanning) == 0 and count(lines) <= 8 and count(seams) == 0",
     "wide": "aspect > 2.5",
-    "deep order": "max(lines, order) >= 6 and count(lines) <= 8 and count(primary where corner) == 3",
+    "small pinwheels": "count(lines where spanning) == 0 and count(lines) <= 5 and count(primary) >= 3",
+    "very wide": "aspect > 4.9",
+    "deep order": "max(lines, order) >= 7 and count(lines) <= 8 and count(primary where corner) == 3",
     "equal shares": (
-        "7% <= share(red) <= 9% and abs(share(red) - share(blue)) < 1% and abs(share(red) - share(yellow)) < 1%"
+        "7% <= share(red) <= 9% and abs(share(red) - share(blue)) < 0.8% and abs(share(red) - share(yellow)) < 0.8%"
     ),
     "one narrow band": "25% <= share(red) <= 25.01%",
-    "two narrow bands": "30% <= share(red) <= 30.1% and 4% <= share(yellow) <= 4.05%",
+    "two narrow bands": "30% <= share(red) <= 30.1% and 4% <= share(yellow) <= 4.06%",
 }
 RARE_COUNTS = "count(vertical) == 11 and count(horizontal) == 2 and count(red) == 5 and count(blue) == 0"
 IMPOSSIBLE = [
@@ -45,7 +47,7 @@ IMPOSSIBLE = [
     "require count(colored) == 0\nrequire balance < 0.1",
     "require count(lines) == 2\nrequire count(seams) == 0\nrequire count(cells) >= 10",
 ]
-ROUND, ROUNDS_IN_A_PART, PARTS = 4096, 256, 140  # of the long run
+ROUND, ROUNDS_IN_A_PART, PARTS = 4096, 256, 40  # of the long run
 COUNTED = ("lines", "cells", "colored")
 
 
@@ -112,9 +114,9 @@ def meeting(request):
 
 def seconds_an_attempt(target):
     began = time.process_time()
-    for turn in range(100):
+    for turn in range(40):
         Rejection(1.0).accepted(target, fresh_tapes(1, np.arange(2048), turn))
-    return (time.process_time() - began) / (100 * 2048)
+    return (time.process_time() - began) / (40 * 2048)
 
 
 @pytest.mark.parametrize("name", COMMON)
@@ -128,14 +130,14 @@ def test_common_rules(name, note):
 @pytest.mark.parametrize("name", RARE)
 def test_rare_rules(name, meeting, note):
     runs = [prepare(require=RARE[name], seed=seed) for seed in (1, 2, 3)]
-    target, keys = runs[0].plan.target, meeting[name]
+    target, keys = runs[0].plan.target, meeting[name][:4000]
     reference = Rejection(1.0).accepted(target, Tapes(keys, np.empty((len(keys), 0)))).works
-    rarity, reference = PARTS * ROUNDS_IN_A_PART * ROUND / len(reference), reference[:3000]
+    rarity = PARTS * ROUNDS_IN_A_PART * ROUND / len(meeting[name]) * len(keys) / len(reference)
 
-    made(runs[0], 1)  # loads the kernels
+    samples = [made(run, 256)[0] for run in runs[1:]]  # which also loads the kernels
     one, twelve = (made(prepare(require=RARE[name], seed=4), count)[2] for count in (1, 12))
     first, attempts, seconds = made(prepare(require=RARE[name], seed=1), 1000)
-    samples = [first, *(made(run, 512)[0] for run in runs[1:])]
+    samples.insert(0, first)
     assert all(stijl.check(works, require=RARE[name]) for works in samples)
 
     gain = 1000 * rarity * seconds_an_attempt(target) / seconds

@@ -16,7 +16,7 @@ from stijl.grammar.geometry import Floats
 
 PILOT_SEED = 1872
 ROUNDS = (128, 128, 256, 512, 1024, 2048, *[4096] * 7)  # attempts; a common rule needs only the first few
-ENOUGH = 24  # works that rejection would accept, the filter aside
+ENOUGH = 24  # works that narrowed rejection would accept, the filter aside, to trust their greatest weight
 FEW = 10  # works, which say little of the filter or of the weights
 NEAREST = 100  # works that stand in for those that meet the requirements
 RAREST_FOR_REJECTION = 1 / 4000  # above this, splitting saves little
@@ -63,7 +63,9 @@ def _fly(target: Target, narrowing: Narrowing | None) -> Pilot:
         last = target.attempt(fresh_tapes(PILOT_SEED, np.arange(size), number), narrowing)
         rounds.append(target.meeting_requirements(last))
         attempts, weights = sum(ROUNDS[: number + 1]), np.concatenate([each.weights for each in rounds])
-        if weights.sum() / _top_weight(weights) >= ENOUGH or len(weights) + 3 <= RAREST_FOR_REJECTION * attempts:
+        top = _top_weight(weights)
+        is_sure = weights.sum() / top >= ENOUGH if top < 1 else len(weights) >= FEW
+        if is_sure or len(weights) + 3 <= RAREST_FOR_REJECTION * attempts:
             break
     passed = Attempts(Batch.join(each.works for each in rounds), np.arange(len(weights)), weights)
     if len(weights):

@@ -42,8 +42,8 @@ class Rejection:
         pending, parts, tried = np.arange(numbers.start, numbers.stop), [], 0
         with contextlib.suppress(Stopped):
             while len(pending):
-                # A few stragglers each make several attempts at once.
-                each = max(1, min(SMALLEST_ROUND // len(pending), max(int(1.5 / self.rate), tried)))
+                # A few stragglers each make several attempts at once: seldom more than they need, and then ever more.
+                each = max(1, min(SMALLEST_ROUND // len(pending), max(int(0.5 / self.rate), tried // 2)))
                 effort.spend(each * len(pending))
                 tapes = fresh_tapes(seed, pending.repeat(each), np.tile(np.arange(tried, tried + each), len(pending)))
                 accepted = self.accepted(target, tapes)

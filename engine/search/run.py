@@ -102,7 +102,7 @@ class Run:
         if not (
             self.sketch.only or target.required or target.preferred or self.sketch.has_pins or self.sketch.line_width
         ):
-            return Plan(target, Rejection(0.25 if self.filtered else 1.0))
+            return Plan(target, Rejection(0.5 if self.filtered else 1.0))
         return plan(target, None if self.sketch.only else Relaxation(self.sketch).narrowing(), self.reference)
 
     def _target(self) -> Target:
