@@ -86,11 +86,13 @@ class Listing:
 
     def _candidates(self) -> Iterator[Batch]:
         for layout, placements in self._groups():
+            may_be_sure = self.arrangements.places and not any(point.is_open for point in self.sketch.points)
+            is_sure = bool(may_be_sure) and is_surely_legal(self.sketch, self._pins, layout, placements)
             for patterns in patterns_of(layout, self._pins.side, self._block, self._effort):
-                yield from self._colored(placements, patterns)
+                yield from self._colored(placements, patterns, is_sure)
 
-    def _colored(self, placements: Placements, patterns: Table) -> Iterator[Batch]:
-        """Each placement, with each pattern, in each choice of colours."""
+    def _colored(self, placements: Placements, patterns: Table, is_sure: bool) -> Iterator[Batch]:
+        """Each placement, with each pattern, in each choice of colours. Unless `is_sure`, arrangements are tested."""
         numbers = np.arange(patterns.shape[-1])
         free_cells = np.zeros_like(numbers)
         if self._pins.colors["each_cell"].any():
@@ -108,7 +110,7 @@ class Listing:
                     self._pins, placed, patterns.take(pattern, axis=-1), numbered_tapes(coloring, choices), 0
                 )
                 works = batch_of(self.sketch, placed, written.geometry)
-                yield works[written.whole & self.arrangements.kept_by(works, placed)]
+                yield works[written.whole & (is_sure or self.arrangements.kept_by(works, placed))]
 
     def _free_cells(self, placements: Placements, patterns: Table) -> Ints:
         white = Tapes(

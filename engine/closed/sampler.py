@@ -18,6 +18,7 @@ from stijl.engine.closed.listing import Listing
 from stijl.engine.closed.marks import blank_marks, block_for, holders_for, mark_blindly, pins_of
 from stijl.engine.closed.placing import Placements, is_finite, place, ranked, with_canvas
 from stijl.engine.closed.repeats import count_trades, may_repeat, twins_of
+from stijl.engine.closed.symmetry import folds_of
 from stijl.engine.closed.walker import Walker
 from stijl.engine.closed.writing import COLOR_COUNT, batch_of, color_slots, write
 from stijl.engine.relaxation.bounds import GaveUp
@@ -53,10 +54,9 @@ class ClosedSampler:
 
 def _few_completions(sketch: Sketch) -> Batch | None:
     """Where placements can repeat a work, only a list is sure to hold each once. Rules on names pick the repeat."""
-    is_uneven = sketch.grid and not all(
-        side and side.is_fixed for side in sketch.canvas
-    )  # more modules fit a larger one
-    if is_finite(sketch) and (may_repeat(sketch) or is_uneven or any(sketch.mirrors)):
+    # More modules fit a larger canvas, and a mirror that cannot be folded leaves few attempts.
+    is_uneven = sketch.grid and not all(side and side.is_fixed for side in sketch.canvas)
+    if is_finite(sketch) and (may_repeat(sketch) or is_uneven or folds_of(sketch) != sketch.mirrors):
         rules = tuple(rule for rule in sketch.rules if any(names_in(rule.condition)))
         with contextlib.suppress(GaveUp, StijlError):  # such as a rule that needs the style's score
             return Batch.join(Listing(replace(sketch, rules=rules), LISTING_EFFORT).completions())
