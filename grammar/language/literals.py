@@ -79,7 +79,7 @@ def is_quoted(text: str) -> bool:
     return len(text) > 1 and (text[0] in '"“„”' or text[0] + text[-1] in ("''", "‘’"))
 
 
-@functools.lru_cache(maxsize=64)  # the works of a run repeat their texts
+@functools.lru_cache(maxsize=256)  # the works of a run repeat their texts
 def read_text(text: str) -> str:
     """Quoted or bare text. A backslash that starts no escape stands for itself."""
     if not is_quoted(text):

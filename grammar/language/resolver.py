@@ -25,7 +25,8 @@ class Resolver(Values):
         super().__init__(Names(block, mistakes), self.settings.fields["unit"])
         self.canvas = self._read_canvas()
         self.body: Body = Expansion(self.names, self.series) if block.loops else block
-        self._settle(self.names.declared if self.is_sketch else self._settle_plain())
+        if unsettled := self.names.declared if self.is_sketch else self._settle_plain():
+            self._settle(unsettled)
 
     def moved(self, canvas: tuple[float, float], unit: str, positions: Mapping[str, float], follow: bool) -> "Resolver":
         """The composition with these points elsewhere. The others `follow`, or else are gone."""

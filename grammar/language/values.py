@@ -23,7 +23,8 @@ class Values:
         self.sides: list[float | None] = [None, None]  # of the canvas, where they are fixed
         self.positions = {"left": 0.0}, {"top": 0.0}  # by axis: of the grid points that are fixed
         self.constants: dict[str, Sum] = {}
-        self.pins, self.numbers = list(EDGE_PINS), dict[str, int]()  # in a sketch: its named points, and their numbers
+        self.pins = [*EDGE_PINS]  # in a sketch: its edges and named points
+        self.numbers: dict[str, int] = {}  # of those named points
         self.exact: dict[str, Decimal] = {}  # of the fixed points that `positions` rounds or, in a sketch, lacks
 
     def fix_side(self, axis: int, length: float) -> None:
