@@ -48,6 +48,7 @@ IMPOSSIBLE = [
     "require count(lines) == 2\nrequire count(seams) == 0\nrequire count(cells) >= 10",
 ]
 ROUND, ROUNDS_IN_A_PART, PARTS = 4096, 256, 40  # of the long run
+WORKS = 256  # for each seed of a rare rule
 COUNTED = ("lines", "cells", "colored")
 
 
@@ -134,20 +135,19 @@ def test_rare_rules(name, meeting, note):
     reference = Rejection(1.0).accepted(target, Tapes(keys, np.empty((len(keys), 0)))).works
     rarity = PARTS * ROUNDS_IN_A_PART * ROUND / len(meeting[name]) * len(keys) / len(reference)
 
-    samples = [made(run, 256)[0] for run in runs[1:]]  # which also loads the kernels
+    samples, attempts, seconds = zip(*(made(run, WORKS) for run in runs), strict=True)
     one, twelve = (made(prepare(require=RARE[name], seed=4), count)[2] for count in (1, 12))
-    first, attempts, seconds = made(prepare(require=RARE[name], seed=1), 1000)
-    samples.insert(0, first)
     assert all(stijl.check(works, require=RARE[name]) for works in samples)
 
-    gain = 1000 * rarity * seconds_an_attempt(target) / seconds
+    gain = WORKS * rarity * seconds_an_attempt(target) / np.median(seconds)
     aucs = [auc(works, reference[:1000]) for works in samples]
+    errors = errors_of_means(Batch.join(samples), reference)
     near = np.mean([nearness(works, reference) for works in samples], axis=0)
     note(
         f"{name}: 1 in {rarity:,.0f}, {len(reference)} reference works; {runs[0].method}, "
-        f"{attempts // 1000} attempts a work, {gain:.1f} times rejection; "
-        f"1, 12 and 1,000 works in {one:.1f}, {twelve:.1f} and {seconds:.0f} s; AUC {np.mean(aucs):.3f} "
-        f"{np.round(aucs, 3)}; errors of {COUNTED} {errors_of_means(Batch.join(samples), reference).round(1)}; "
+        f"{np.median(attempts) / WORKS:.0f} attempts a work, {gain:.1f} times rejection; "
+        f"1, 12 and {WORKS} works in {one:.1f}, {twelve:.1f} and {np.median(seconds):.0f} s; "
+        f"AUC {np.mean(aucs):.3f} {np.round(aucs, 3)}; errors of {COUNTED} {errors.round(1)}; "
         f"nearness {near.round(2)}"
     )
 

@@ -79,9 +79,10 @@ def _explore(mover: Mover, chains: Chains, within: float, tuner: Tuner) -> tuple
 
 
 def _next_level(distances: Floats, wanted: int) -> float:
-    """The distance within which about so many lie. Counts give ties, and a level may end just below a large one."""
+    """The distance within which about so many lie, and no fewer than a third of that, however large the ties."""
     values, counts = np.unique(distances, return_counts=True)
     reached = counts.cumsum()
-    if values[0] == 0 and reached[0] >= wanted / 3:
+    enough = reached >= min(wanted / 3, reached[-1])
+    if values[0] == 0 and enough[0]:
         return 0.0
-    return float(values[np.abs(np.log(reached / wanted)).argmin()])
+    return float(values[enough][np.abs(np.log(reached[enough] / wanted)).argmin()])

@@ -143,3 +143,8 @@ def test_moves_keep_slots_uniform():
         changed = moved(changed, moves, random.integers(len(moves), size=len(slots)), keys)
     assert (changed != slots).mean() > 0.5
     assert stats.kstest(changed.ravel(), "uniform").pvalue > 0.01
+
+
+def test_a_level_is_not_left_to_a_handful_when_a_tie_follows():
+    distances = np.repeat([0.0, 0.8, 1.2], [4, 3000, 7000])
+    assert [ladder._next_level(distances, wanted) for wanted in (10, 64, 9000)] == [0.0, 0.8, 1.2]
