@@ -137,8 +137,12 @@ def _canvas(sketch: Sketch, slots: Iterator[Floats], style_canvas: Floats) -> Fl
         if side
     }
     scale = next((side / style_canvas[:, axis] for axis, side in given.items()), 1.0)
-    scaled = style_canvas.T * scale
-    return np.stack([given[axis] if axis in given else tidy(side, side) for axis, side in enumerate(scaled)], axis=1)
+    sides = [given[axis] if axis in given else tidy(side, side) for axis, side in enumerate(style_canvas.T * scale)]
+    for axis, module in enumerate(sketch.grid or ()):
+        if sketch.mirrors[axis] and axis not in given and not (module.fraction or sketch.only):
+            # Only on a whole number of modules does the grid equal its mirror image.
+            sides[axis] = np.round(np.maximum(np.rint(sides[axis] / module.units), 2) * module.units, EXACT)
+    return np.stack(sides, axis=1)
 
 
 def _draw(values: Range, side: Floats, slots: Iterator[Floats], prior: Floats | None = None) -> Floats:

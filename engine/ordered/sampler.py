@@ -9,7 +9,9 @@ from stijl.engine import pins
 from stijl.engine.ordered.choices import STAGES
 from stijl.engine.ordered.drawing import Frames, Outcome, draw_canvases, draw_works
 from stijl.engine.ordered.parameters import Parameters
+from stijl.engine.ordered.sketched.adapting import adapted
 from stijl.engine.ordered.sketched.counting import are_as_meant
+from stijl.engine.ordered.sketched.mirroring import Mirrors
 from stijl.engine.ordered.sketched.pinning import pinned_start, pins_of
 from stijl.engine.ordered.sketched.start import Start
 from stijl.engine.ordered.state import narrow, new_board
@@ -29,9 +31,9 @@ UNFRAMED = Frames(np.empty((0, 2)), np.empty((0, 2)), np.empty(0))
 
 class OrderedSampler:
     def __init__(self, parameters: Parameters, sketch: Sketch) -> None:
-        pins.refuse_arrangements(sketch, "the ordered model")
         self._sketch, self._pins, self._first_slot = sketch, pins_of(sketch), pins.slots_for(sketch)
-        self._tables, self._own = tables_of(parameters), threading.local()
+        self._tables, self._own = tables_of(adapted(parameters, sketch)), threading.local()
+        self._mirrors = Mirrors(sketch) if any(sketch.mirrors) else None
         self._priors = [np.r_[0, np.cumsum(along)] / along.sum() for along in parameters.positions]
 
     @property
@@ -41,21 +43,26 @@ class OrderedSampler:
         return {"pins": range(first), **own} if first else own
 
     def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
-        works, sketch = len(tapes.keys), self._sketch
+        works, sketch, mirrors = len(tapes.keys), self._sketch, self._mirrors
         tapes = Tapes(np.ascontiguousarray(tapes.keys), np.ascontiguousarray(tapes.written))
-        board, frames, start, named = self._board(narrowing), UNFRAMED, None, {}
-        if works and (sketch.has_pins or any(sketch.canvas) or sketch.line_width or sketch.grid or sketch.info.unit):
-            canvas = np.empty((works, 2))
-            runner(draw_canvases, works)(tapes, board, self._tables, canvas)
-            placed = pins.place(sketch, tapes, canvas, self._priors)
-            modules = [module.along(side) for module, side in zip(sketch.grid or NO_GRID, placed.canvas.T, strict=True)]
-            frames = Frames(np.ascontiguousarray(placed.canvas), np.column_stack(modules), placed.line_width)
-            named = pins.named_points(sketch, placed)
-            start = pinned_start(self._pins, placed, tapes, self._first_slot) if sketch.has_pins else None
-        geometry, weights, lines, areas = self._draw(tapes, board, frames, start, narrowing)
-        if start and len(made := np.flatnonzero(weights)):
-            weights[made] *= are_as_meant(taken(geometry, made), lines[made], areas[made])
-        return Drawn(geometry, weights, named)
+        board = self._board(mirrors.narrowed(narrowing) if mirrors and narrowing else narrowing)
+        settings = sketch.has_pins, *sketch.canvas, sketch.line_width, sketch.grid, sketch.info.unit, mirrors
+        if not (works and any(settings)):
+            return Drawn(*self._draw(tapes, board, UNFRAMED, None, narrowing)[:2], {})
+
+        canvas = np.empty((works, 2))
+        runner(draw_canvases, works)(tapes, board, self._tables, canvas)
+        placed = pins.place(sketch, tapes, canvas, self._priors)
+        modules = [module.along(side) for module, side in zip(sketch.grid or NO_GRID, placed.canvas.T, strict=True)]
+        frames = Frames(np.ascontiguousarray(placed.canvas), np.column_stack(modules), placed.line_width)
+        part = mirrors.part_of(frames) if mirrors else frames
+        start = pinned_start(self._pins, placed, part.canvas, tapes, self._first_slot) if sketch.has_pins else None
+        geometry, weights, lines, areas = self._draw(tapes, board, part, start, narrowing)
+        if mirrors:
+            geometry = mirrors.unfolded(geometry, weights, placed, frames.modules)
+        if (start or mirrors) and len(made := np.flatnonzero(weights)):
+            weights[made] *= are_as_meant(taken(geometry, made), lines[made], areas[made], 2 ** sum(sketch.mirrors))
+        return Drawn(geometry, weights, pins.named_points(sketch, placed))
 
     def _board(self, narrowing: Narrowing | None) -> Table:
         """Each thread keeps a board, since a new one costs as much as a hundred works."""

@@ -20,12 +20,12 @@ def area_counts(found: Structure) -> Ints:
     return _tally(found.area_offsets, found.areas["color"], len(COLORS), slice(None))
 
 
-def are_as_meant(geometry: Geometry, lines: Ints, areas: Ints) -> Bools:
-    """Whether each work is legal, and has these numbers of lines, and of areas other than white."""
+def are_as_meant(geometry: Geometry, lines: Ints, areas: Ints, copies: int) -> Bools:
+    """Whether each work is legal, and has these numbers of lines and coloured areas, or up to `copies` times them."""
     batch = Batch.sharing(geometry, Info(), np.arange(len(lines)))
     found = structure(batch, orders=False)
-    has_counts = (line_counts(found) == lines).all(axis=1) & (area_counts(found) == areas)[:, GRAY:].all(axis=1)
-    return np.asarray(has_counts & is_legal(batch))
+    meant, counts = np.hstack([lines, areas[:, GRAY:]]), np.hstack([line_counts(found), area_counts(found)[:, GRAY:]])
+    return np.asarray(((meant <= counts) & (counts <= copies * meant)).all(axis=1) & is_legal(batch))
 
 
 def _tally(offsets: Ints, values: Table, size: int, counted: Bools | slice) -> Ints:

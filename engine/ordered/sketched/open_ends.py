@@ -22,7 +22,7 @@ def settle_open_ends(board: Row, start: Start) -> None:
             item = 2 * number + end
             while line["loose"][end] and read(board, OPEN_END, item) < CUT_CHANCE and cut_back(board, line, end):
                 item += 2 * AGAIN
-        if start.any_segments[line["pin"]]:
+        if start.liberties[line["pin"]]["breaks"]:
             _break_line(board, line, 2 * number + 1000 * AGAIN)
 
 

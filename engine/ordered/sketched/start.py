@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from stijl.engine.ordered.cells import add_cell, faces_of, is_free, set_side
 from stijl.engine.ordered.choosing import AGAIN
 from stijl.engine.ordered.state import FAR, NONE, Walk, add_line, add_point, begin_area, extent, fail, overlap
@@ -13,9 +15,12 @@ from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Row, Table, wo
 from stijl.grammar.kernel import inline_kernel, kernel
 from stijl.grammar.words import COLORS, WHITE
 
+# What the walk may do with a piece that it starts from. A pinned one gets no gap, and a loose end may be cut back.
+LIBERTY = np.dtype([("is_pinned", "?"), ("loose", "u1", 2), ("breaks", "?"), ("may_cross_clear", "?")])
+
 
 class Start(NamedTuple):
-    """The legal works that a sketch's pins make. A work's first pieces are the sketch's lines. Open widths are NaN."""
+    """The legal works that a sketch's pins make. Open widths are NaN."""
 
     is_sound: Bools  # [work]: whether the pins, as they fell, allow any
     works: Geometry
@@ -25,8 +30,7 @@ class Start(NamedTuple):
     spanning_counts: Ints  # [work, axis]
     area_counts: Ints  # [work, colour]
     clear: Floats  # [work, rectangle, side]
-    open_ends: Bools  # [pinned line, end]
-    any_segments: Bools  # [pinned line]
+    liberties: Table  # a row for each of the works' pieces
 
 
 @inline_kernel
@@ -64,9 +68,10 @@ def lay_pins(walk: Walk, start: Start, i: int) -> None:
         line = board["lines"][number]
         line["gaps"][0], line["gaps"][1] = piece["start_gap"], piece["end_gap"]
         line["fills"][0], line["fills"][1] = piece["start_fill"], piece["end_fill"]
-        line["pin"] = number if number < len(start.open_ends) else NONE
+        row = start.works.piece_offsets[i] + number
+        line["pin"] = row if start.liberties[row]["is_pinned"] else NONE
         for end in range(2):
-            line["loose"][end] = line["pin"] != NONE and start.open_ends[number, end]
+            line["loose"][end] = start.liberties[row]["loose"][end]
     for pinned in work.paints:
         area = begin_area(board, (xs[pinned["left"]], ys[pinned["top"]], xs[pinned["right"]], ys[pinned["bottom"]]))
         area["color"], area["shade"] = pinned["color"], pinned["shade"]
@@ -124,7 +129,7 @@ def keeps_clear(board: Row, start: Start) -> bool:
     for number in range(board["line_count"] if board["clear_count"] else 0):
         line = board["lines"][number]
         axis, pin = line["axis"], line["pin"]
-        if pin == NONE or start.open_ends[pin, 0] or start.open_ends[pin, 1]:
+        if pin == NONE or not start.liberties[pin]["may_cross_clear"]:
             reach = line["width"] / 2 if 0.0 < line["position"] < board["canvas"][axis] else line["width"]
             if distance_from_clear(board, axis, line["position"], line["ends"][0], line["ends"][1]) < reach:
                 return False
