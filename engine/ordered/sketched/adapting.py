@@ -1,4 +1,4 @@
-"""Suiting a style to room that no painting has: a very long canvas, what `clear` leaves, or a symmetric work's part.
+"""Suiting a style to room that no painting has: a long canvas, a coarse grid, what `clear` leaves, a mirrored part.
 
 The style measures places and spaces in shares of the canvas, so there its lines would be too few or too many, and
 crowd into the margins. No painting can teach the corrections, so they were set by eye. Other sketches get none.
@@ -31,7 +31,8 @@ ORDINARY_ASPECT = 2.0  # up to this, a canvas is left to the style
 LONGEST = 5.0  # times that, beyond which a work has no room for more lines
 USUAL_CANVAS = np.array([[600.0, 680.0]])  # mm; it stands for one that the sketch leaves open
 AMPLE_SPACE, AMPLE_CELL = 0.12, 0.35  # of the shorter side: beside a line, and across a cell that a line cuts
-AXIS_ODDS = 12.0  # of a line on a mirror's axis, over one along the canvas edge
+AMPLE_PLACES = 8  # for lines of one direction; a grid with fewer is coarse
+AXIS_ODDS = 50.0  # of a line on a mirror's axis, over one along the canvas edge
 
 COUNTS = np.arange(MAX_LINES + 1.0)
 Sources = Mapping[tuple[Choice, Feature], Floats]  # [axis, option]: the style's own option whose odds it is to have
@@ -43,15 +44,17 @@ class Room(NamedTuple):
     canvas: Floats  # [axis]
     part: Floats  # [axis]: the share of the side that the walk fills
     length: Floats  # [axis]: the side, in the longest that is ordinary; at least 1
+    places: Floats  # [axis]: inner points of the grid, in the part; infinitely many if there is no grid
     clear: float  # share of the canvas
     pinned: Floats  # [whether they span the canvas, axis]: lines, with those of frames
 
 
 def adapted(parameters: Parameters, sketch: Sketch) -> Parameters:
-    if not (all(sketch.canvas) or any(sketch.mirrors) or any(pin.clear for pin in sketch.colors)):
+    if not (all(sketch.canvas) or sketch.grid or any(sketch.mirrors) or any(pin.clear for pin in sketch.colors)):
         return parameters
     room = _room_of(sketch)
-    strangeness = min(max(math.log2(room.length.max()), 5 * room.clear, 0.7 * any(sketch.mirrors)), 1.0)
+    coarseness = 1 - room.places.min() / AMPLE_PLACES
+    strangeness = min(max(math.log2(room.length.max()), coarseness, 5 * room.clear, 0.7 * any(sketch.mirrors)), 1.0)
     if not strangeness:
         return parameters
     thickening = room.length.max() ** 0.45 * room.canvas.min() / (room.canvas * room.part).min()
@@ -76,7 +79,11 @@ def _room_of(sketch: Sketch) -> Room:
         clear += abs(np.diff(corners, axis=0).prod())
         pinned[0] += pin.framed * ((corners > 0) & (corners < 1)).sum(axis=0)
     length = (canvas / canvas.min() / ORDINARY_ASPECT).clip(1, LONGEST)
-    return Room(canvas, np.where(sketch.mirrors, 0.5, 1.0), length, min(clear, 0.9), pinned)
+    part, places = np.where(sketch.mirrors, 0.5, 1.0), np.full(2, np.inf)
+    for axis, module in enumerate(sketch.grid or ()):
+        modules = round(canvas[axis] / module.along(canvas[axis]), pins.ON_GRID)
+        places[axis] = 0 if sketch.mirrors[axis] and modules % 1 else math.ceil(modules * part[axis]) - 1
+    return Room(canvas, part, length, places, min(clear, 0.9), pinned)
 
 
 def _sources(room: Room, thickening: float) -> Sources:
@@ -84,12 +91,14 @@ def _sources(room: Room, thickening: float) -> Sources:
     length, part, (leaning, spanning) = room.length[:, None], room.part[:, None], 0.75 * room.pinned[..., None]
     lengthwise = length[::-1]
     scale = length**0.9 / lengthwise**0.15 * part**0.75 * part[::-1] ** 0.3 * math.sqrt(1 - room.clear)
+    scale *= np.sqrt((room.places[:, None] / part / AMPLE_PLACES).clip(0.01, 1))
+    has_places = COUNTS <= room.places[:, None] + room.pinned.sum(axis=0)[:, None]
     areas = math.sqrt(room.length.prod()) * room.part.prod() ** 0.25
     widths = np.arange(PARTS + 1.0)  # the last stands for the habits
     widths[:PARTS] = (widths[:PARTS] - math.log(thickening) / (USUAL_WIDTHS[1] - USUAL_WIDTHS[0])).clip(0)
     return {
         (c.LINE_COUNT, f.OPTION): (COUNTS - leaning - spanning) / scale,
-        (c.SPANNING_COUNT, f.SPANNING): (COUNTS - spanning) / scale * lengthwise,
+        (c.SPANNING_COUNT, f.SPANNING): np.where(has_places, (COUNTS - spanning) / scale * lengthwise, np.inf),
         (c.SPANNING_COUNT, f.LEANING): (COUNTS - leaning) / scale / np.sqrt(lengthwise),
         (c.AREA_COUNT, f.OPTION): np.tile(COUNTS / areas, (2, 1)),
         (c.USUAL_WIDTH, f.OPTION): np.tile(widths, (2, 1)),
