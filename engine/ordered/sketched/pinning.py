@@ -132,7 +132,7 @@ def _draw_starts(
                 if mend(draft):
                     added = write_added(draft, out.pieces[first_piece + lines :][:most_added])
                     for number in range(lines, lines + added):  # a frame must have no gap
-                        _set_liberty(own[number], pins.framed.any(), (False, False), False, False)
+                        _set_liberty(own[number], bool(pins.framed.any()), (False, False), False, False)
                     out.piece_offsets[i + 1] += added
                     are_sound[i] = added != NONE
         if not are_sound[i]:
