@@ -16,7 +16,7 @@ from stijl.engine.ordered import choices as c
 from stijl.engine.ordered import features as f
 from stijl.engine.ordered.choices import Choice
 from stijl.engine.ordered.choosing import PARTS
-from stijl.engine.ordered.factors import AXIS, ROLE, each, steps
+from stijl.engine.ordered.factors import AXIS, COLOR, ROLE, each, steps
 from stijl.engine.ordered.features import Feature
 from stijl.engine.ordered.parameters import MOST_BINS, MOST_ENTRIES, MOST_FACTORS, Bins, Factor, Parameters, Weights
 from stijl.engine.ordered.steps.canvas import USUAL_WIDTHS
@@ -31,6 +31,7 @@ ORDINARY_ASPECT = 2.0  # up to this, a canvas is left to the style
 LONGEST = 5.0  # times that, beyond which a work has no room for more lines
 USUAL_CANVAS = np.array([[600.0, 680.0]])  # mm; it stands for one that the sketch leaves open
 AMPLE_SPACE, AMPLE_CELL = 0.12, 0.35  # of the shorter side: beside a line, and across a cell that a line cuts
+HAIRLINE = 0.012  # of the shorter side; a usual width below this is made rarer
 AMPLE_PLACES = 8  # for lines of one direction; a grid with fewer is coarse
 AXIS_ODDS = 50.0  # of a line on a mirror's axis, over one along the canvas edge
 
@@ -60,7 +61,7 @@ def adapted(parameters: Parameters, sketch: Sketch) -> Parameters:
     thickening = room.length.max() ** 0.45 * room.canvas.min() / (room.canvas * room.part).min()
     sources = _sources(room, thickening)
     factors = [_reread(weights, sources) for weights in _tempered(parameters, strangeness)]
-    factors += _spacing(room, strangeness)
+    factors += [*_spacing(room, strangeness), *_coloring(strangeness)]
     if len(factors) > MOST_FACTORS or sum(weights.logs.size for weights in factors) > MOST_ENTRIES:
         return parameters
     widths = parameters.habits.get(c.USUAL_WIDTH, np.empty((0, 2))) * [thickening, 1]
@@ -141,11 +142,7 @@ def _between(logs: Floats, counts: Floats) -> Floats:
 
 
 def _spacing(room: Room, strangeness: float) -> Iterator[Weights]:
-    """Lines keep their distance, and cut broad cells across, not narrow ones lengthwise. Black stays small."""
-
-    def factor(choice: Choice, bins: Bins, logs_of: Callable[[Floats], Floats]) -> Weights:
-        middles = np.r_[bins.edges, 2 * bins.edges[-1] - bins.edges[-2]] - (bins.edges[1] - bins.edges[0]) / 2
-        return Weights(Factor(choice, (AXIS, bins)), (logs_of(middles) + np.zeros((2, 1))).reshape(1, -1))
+    """Lines keep their distance and their weight, and cut broad cells across, not narrow ones lengthwise."""
 
     def lacking(ample: float, power: float) -> Callable[[Floats], Floats]:
         least = np.log(ample * room.length**0.8 * room.canvas.min() / (room.canvas * room.part))[:, None]
@@ -153,12 +150,35 @@ def _spacing(room: Room, strangeness: float) -> Iterator[Weights]:
 
     for choice in (c.SPANNING_POSITION, c.LEANING_POSITION):
         for space in (f.SPACE_BEFORE, f.SPACE_AFTER):
-            yield factor(choice, steps(space, -7, 0, 0.5), lacking(AMPLE_SPACE, 1.4))
-    yield factor(c.LEANING_CELL, steps(f.BREADTH, -7, 0, 0.5), lacking(AMPLE_CELL, 2.5))
-    yield factor(c.LEANING_CELL, steps(f.LENGTH, -7, 0, 0.5), lacking(AMPLE_SPACE, 1.5))
-    yield factor(c.LEANING_CELL, steps(f.SHAPE, -1, 3, 0.5), lambda shape: -1.5 * strangeness * shape.clip(0))
-    sizes = steps(f.SIZE, -3, 0, 0.5)
-    large_black = np.outer(np.arange(4) == BLACK_ROLE, -1.5 * strangeness * np.arange(7))
-    yield Weights(Factor(c.COLORED_CELL, (ROLE, sizes)), large_black.reshape(1, -1))
+            yield _factor(choice, AXIS, steps(space, -7, 0, 0.5), lacking(AMPLE_SPACE, 1.4))
+    yield _factor(c.LEANING_CELL, AXIS, steps(f.BREADTH, -7, 0, 0.5), lacking(AMPLE_CELL, 2.5))
+    yield _factor(c.LEANING_CELL, AXIS, steps(f.LENGTH, -7, 0, 0.5), lacking(AMPLE_SPACE, 1.5))
+    yield _factor(c.LEANING_CELL, AXIS, steps(f.SHAPE, -1, 3, 0.5), lambda shape: -1.5 * strangeness * shape.clip(0))
+    hairline = np.searchsorted(USUAL_WIDTHS, math.log(HAIRLINE))
+    widths = each(f.OPTION, PARTS)
+    yield _factor(c.USUAL_WIDTH, Bins(f.LINES, []), widths, lambda width: strangeness * (width - hairline).clip(max=0))
     on_axis = math.log(AXIS_ODDS) * (room.part < 1)[:, None]
-    yield factor(c.ALONG_EDGE, each(f.OPTION, 3), lambda place: on_axis * (place == FAR_EDGE))
+    yield _factor(c.ALONG_EDGE, AXIS, each(f.OPTION, 3), lambda place: on_axis * (place == FAR_EDGE))
+
+
+def _coloring(strangeness: float) -> Iterator[Weights]:
+    """Black stays small, and cells are left over for the last areas, which would often meet a dead end."""
+    is_black = (np.arange(4) == BLACK_ROLE)[:, None]
+    yield _factor(
+        c.COLORED_CELL, ROLE, steps(f.SIZE, -3, 0, 0.5), lambda size: -3 * strangeness * is_black * (size + 3)
+    )
+    parts = steps(f.COLORED_PART, 0.45, 1.15, 0.1)
+    yield _factor(c.AREA_COUNT, COLOR, parts, lambda part: -12 * strangeness * (part - 0.45))
+    to_come = np.arange(9)[:, None]
+
+    def too_few(spare: Floats) -> Floats:
+        return np.asarray(2 * strangeness * np.log((spare + 1) / (2 * to_come + 1)).clip(max=0))
+
+    yield _factor(c.COLORED_CELL, each(f.TO_COME, len(to_come)), each(f.SPARE, 17), too_few)
+
+
+def _factor(choice: Choice, rows: Bins, bins: Bins, logs_of: Callable[[Floats], Floats]) -> Weights:
+    """`logs_of` takes the middles of the bins, which are evenly spaced, and answers for all the rows or for each."""
+    factor = Factor(choice, (rows, bins))
+    middles = np.r_[bins.edges, 2 * bins.edges[-1] - bins.edges[-2]] - (bins.edges[1] - bins.edges[0]) / 2
+    return Weights(factor, np.broadcast_to(logs_of(middles), factor.shape).reshape(1, -1))
