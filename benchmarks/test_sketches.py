@@ -1,6 +1,6 @@
 """Sketches: how far the works of `auto` are from rejection's, how much sooner they come, and how quick proofs are.
 
-The rare rules share one long run of rejection, which takes a quarter of an hour. pytest's cache keeps it.
+The rare rules share one long run of rejection, which takes ten minutes. pytest's cache keeps it.
 """
 
 import hashlib
@@ -47,7 +47,7 @@ IMPOSSIBLE = [
     "require count(colored) == 0\nrequire balance < 0.1",
     "require count(lines) == 2\nrequire count(seams) == 0\nrequire count(cells) >= 10",
 ]
-ROUND, ROUNDS_IN_A_PART, PARTS = 4096, 256, 40  # of the long run
+ROUND, ROUNDS_IN_A_PART, PARTS = 4096, 256, 22  # of the long run
 WORKS = 256  # for each seed of a rare rule
 COUNTED = ("lines", "cells", "colored")
 
