@@ -3,13 +3,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
-.PHONY: demo test lint bench styles clean
+.PHONY: demo test bounds lint bench styles clean
 
 demo: $(VENV)/.base
 	$(BIN)/stijl generate -n 24 --seed 1 -o demo.png
 
 test: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadfile -rs $(PYTEST)
+
+bounds: $(VENV)/.test
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist loadfile tests/engine/ordered/test_sampler.py tests/engine/ordered/test_likelihood.py tests/grammar/test_legality.py tests/grammar/test_structure.py $(PYTEST)
 
 # mypy cannot follow an editable install, so it checks a copy that has the installed shape.
 lint: $(VENV)/.test $(VENV)/.lint

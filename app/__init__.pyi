@@ -20,6 +20,10 @@ from .api.language import format_source as format_source
 from .api.language import load_sketch as load_sketch
 from .api.language import parse as parse
 from .api.language import vary as vary
+from .api.likelihood import draw_surprises as draw_surprises
+from .api.likelihood import log_prob as log_prob
+from .api.likelihood import surprises as surprises
+from .api.realism import realism as realism
 from .api.reproducing import reproduce as reproduce
 from .api.running import generate_to as generate_to
 from .api.scoring import score as score

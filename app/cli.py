@@ -25,7 +25,7 @@ from stijl.grammar.inputs import protecting
 
 COMMANDS = [
     *("generate", "check", "render", "convert", "describe", "score", "extract", "studio"),
-    *("fmt", "vary", "solve", "transform", "compare", "fit", "train", "reproduce", "lsp"),
+    *("fmt", "vary", "solve", "transform", "compare", "fit", "realism", "train", "reproduce", "lsp"),
 ]
 EDITORS = ("fmt", "studio")  # the commands whose job is to write the files that they read
 

@@ -1,6 +1,7 @@
 """Generating faux works, from a style and, if there is one, a sketch."""
 
 import functools
+import os
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -8,25 +9,30 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 import numpy as np
 
 import stijl
+from stijl.api.files import Works
 from stijl.api.rules import UNIFORM, SketchLike, StyleLike, sketch_with, style_of
 from stijl.engine.measures.table import mentions_score
 from stijl.engine.relaxation.conflicts import Relaxation
 from stijl.engine.search.conditions import MarginCondition
 from stijl.engine.search.run import BUDGET, NUMBERS, Run
 from stijl.engine.style import DEFAULT_STYLE
+from stijl.files.atomic import PathLike
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError, StijlError, nearest_hint
 from stijl.grammar.geometry import Floats
 from stijl.grammar.language.overrides import Constants
+from stijl.runs.best import likeliest
 
 if TYPE_CHECKING:
     from stijl.engine.learning.model import Model
 
 METHODS = ("auto", "reject")
+MOST_RECORDED = 10  # ids of the works that a run is like
 
 
 class Settings(TypedDict, total=False):
     style: StyleLike | None
+    like: Works | PathLike | None
     seed: int | None
     require: str | Sequence[str]
     filter: bool | None
@@ -42,22 +48,28 @@ def generate(
     n: int = 1,
     *,
     start: int = 0,
+    best: int | None = None,
     jobs: int | None = None,
     **settings: Unpack[Settings],
 ) -> Batch:
     """`n` legal works that keep the sketch's pins and meet its rules. `prepare` explains the settings.
 
+    With `best`, only so many different ones are kept: the likeliest in the style, in that order.
     A search that runs out of budget raises `BudgetError`, whose `works` are those already found.
     """
     ran_out: list[BudgetError] = []
+    run, batches = _started(sketch, n, start, jobs, settings, is_ranked=best is not None)
 
     def until_budget_runs_out() -> Iterator[Batch]:
         try:
-            yield from generate_batches(sketch, n, start=start, jobs=jobs, **settings)
+            yield from batches
         except BudgetError as error:
             ran_out.append(error)
 
-    works = Batch.join(until_budget_runs_out(), expected=n)
+    if best is None:
+        works = Batch.join(until_budget_runs_out(), expected=n)
+    else:
+        works = likeliest(until_budget_runs_out(), run.style, best_of(best, n))
     for error in ran_out:
         error.works = works
         raise error
@@ -73,12 +85,27 @@ def generate_batches(
     **settings: Unpack[Settings],
 ) -> Iterator[Batch]:
     """The same works as `generate`, a batch at a time, in bounded memory. With no `n`, there is no end."""
+    return _started(sketch, n, start, jobs, settings)[1]
+
+
+def _started(
+    sketch: SketchLike | None, n: int | None, start: int, jobs: int | None, settings: Settings, is_ranked: bool = False
+) -> tuple[Run, Iterator[Batch]]:
     start = whole_number("start", start, 0, NUMBERS - 1)
     stop = NUMBERS if n is None else start + whole_number("n", n, 0, NUMBERS - start)
     jobs = None if jobs is None else whole_number("jobs", jobs, 1, 1024)
     run = prepare(sketch, **settings)
-    require_style_in_use(run, settings.get("style"))
-    return run.batches(start, stop, jobs)
+    if not is_ranked:
+        require_style_in_use(run, settings.get("style"))
+    return run, run.batches(start, stop, jobs)
+
+
+def best_of(best: int, n: int) -> int:
+    if whole_number("best", best, 1, NUMBERS) > n:
+        raise StijlError(
+            f"there cannot be {best:,} best of {n:,}", f"draw more works to choose from, as with -n {50 * best}"
+        )
+    return best
 
 
 def require_style_in_use(run: Run, style: StyleLike | None, further: Iterable[str] = ()) -> None:
@@ -94,6 +121,7 @@ def prepare(
     sketch: SketchLike | None = None,
     *,
     style: StyleLike | None = None,
+    like: Works | PathLike | None = None,
     seed: int | None = None,
     require: str | Sequence[str] = (),
     filter: bool | None = None,
@@ -106,6 +134,7 @@ def prepare(
     """The run that these settings define.
 
     `sketch` is a `Sketch`, its text or its file. `style` is a name, a file or a `Style`, and overrides the sketch's.
+    `like` is a work or its file: the style then keeps to the kinds of work that it most likely is of.
     `require` adds rules. The filter is on if the style has one, except for a closed sketch. `min_score` keeps only
     works that score so much, and `filter_with`, as "MODEL.json:CLASS", only those that a model puts in that class.
     `budget` is how many attempts in a row may fail. With no `seed`, one is chosen, and recorded in the works.
@@ -120,7 +149,14 @@ def prepare(
         added.append(f"score >= {min_score:.6f}")
     sketch = sketch_with(sketch, added, set)
     Relaxation(sketch).require_possible()
-    style = style_of(sketch, style)
+    style, models = style_of(sketch, style), None
+    if like is not None:
+        if sketch.only:
+            raise StijlError("--like has no effect on a closed sketch", "take 'only' out of the sketch")
+        models = stijl.load(like) if isinstance(like, str | os.PathLike) else Batch.join(like)
+        if not len(models):
+            raise StijlError("there is no work to be like")
+        style = style.like(models)
     if sketch.only:
         from stijl.engine.closed.conflicts import require_possible
 
@@ -135,6 +171,8 @@ def prepare(
     if sketch.only:
         record["style"] = UNIFORM
     record |= {key: value for key, value in {"sketch": sketch.text, "require": added}.items() if value}
+    if models:
+        record["like"] = " ".join(models.ids[:MOST_RECORDED])
     conditions = []
     if filter_with:
         model, column = _model_and_class(filter_with)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from stijl.api.generating import Settings, prepare, require_style_in_use, whole_number
+from stijl.api.generating import Settings, best_of, prepare, require_style_in_use, whole_number
 from stijl.api.rules import SketchLike
 from stijl.engine.search.run import NUMBERS, Run
 from stijl.files import writers
@@ -22,7 +22,7 @@ from stijl.files.workers import Cores, Workers
 from stijl.grammar.errors import BudgetError, StijlError
 from stijl.grammar.inputs import protecting
 from stijl.runs.manifest import read_manifest
-from stijl.runs.streams import Outcome, Sieve, write_stream
+from stijl.runs.streams import Outcome, Sieve, write_best, write_stream
 
 if TYPE_CHECKING:
     from stijl.render.drawing import Drawing
@@ -40,10 +40,11 @@ class Report(NamedTuple):
     style: str
     method: str
     shortfall: BudgetError | None
+    passed_over: int = 0  # as not among the best
 
     @property
     def acceptance(self) -> float:
-        return (self.works + self.repeats) / max(self.attempts, 1)
+        return (self.works + self.repeats + self.passed_over) / max(self.attempts, 1)
 
 
 def generate_to(
@@ -52,6 +53,7 @@ def generate_to(
     n: int = 1,
     *,
     start: int = 0,
+    best: int | None = None,
     unique: bool = False,
     format: str | None = None,
     shard_size: int | None = None,
@@ -73,23 +75,36 @@ def generate_to(
     folder = _folder_in(out)
     if folder is None and shard_size is not None:
         raise StijlError("shards go to a folder", "end the output's name with a slash, as in -o works/")
+    if best is not None and (folder or scheduler):
+        raise StijlError("the best works are ranked in one place, for one output", "name a file, and use no scheduler")
     if folder and settings.get("seed") is None and (manifest := read_manifest(folder)):
         settings["seed"] = manifest["command"].get("seed")
     with protecting(), contextlib.ExitStack() as stack:
         run = prepare(sketch, **settings)
         extras = extras_of(measures, scores, run.style if run.style.judge else None)
-        require_style_in_use(run, settings.get("style"), extras.expressions)
+        if best is None:
+            require_style_in_use(run, settings.get("style"), extras.expressions)
         saving, workers = writers.Settings(drawing, extras, run.record), stack.enter_context(_workers(jobs, scheduler))
         if folder:
             outcome = _write_folder(run, numbers, folder, saving, format, shard_size, unique, workers)
         else:
             output = output_for(out, saving, format, numbered=True)
             with progress("Generating", len(numbers)) as advance:
-                outcome = write_stream(run, numbers, output, workers, advance, _first_of_each() if unique else None)
+                if best is None:
+                    outcome = write_stream(run, numbers, output, workers, advance, _first_of_each() if unique else None)
+                else:
+                    outcome = write_best(run, numbers, best_of(best, n), output, jobs, advance)
     if shortfall := outcome.shortfall:  # it counts the works of one job only
         shortfall = BudgetError(outcome.made, len(numbers), shortfall.cause, shortfall.hint)
     return Report(
-        outcome.written, outcome.repeats, outcome.attempts, run.seed, run.record["style"], run.method, shortfall
+        outcome.written,
+        outcome.repeats,
+        outcome.attempts,
+        run.seed,
+        run.record["style"],
+        run.method,
+        shortfall,
+        outcome.passed_over,
     )
 
 

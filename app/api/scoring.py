@@ -1,5 +1,6 @@
 """Scoring works: how like a style they are, why, and when they were likely begun."""
 
+import math
 import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -8,12 +9,13 @@ import numpy as np
 
 from stijl.api.describing import Columns, blocks_of, identities, joined, whole_numbers
 from stijl.api.files import Works
+from stijl.api.likelihood import most_surprising
 from stijl.api.portraits import heading
 from stijl.api.rules import StyleLike
 from stijl.engine.judge.dating import Dating
 from stijl.engine.judge.forest import Levels, levels
 from stijl.engine.judge.verdicts import LIKE, Judge, departures
-from stijl.engine.style import DEFAULT_STYLE, load_style
+from stijl.engine.style import DEFAULT_STYLE, Style, load_style
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import StijlError
 from stijl.grammar.legality import is_legal
@@ -45,6 +47,8 @@ class Scores(dict[str, Any]):
             ],
             "for": work.get("for", []),
             "against": work.get("against", []),
+            "log_prob": [] if math.isnan(work["log_prob"]) else [f"{work['log_prob']:.1f}"],
+            "rare": work.get("surprises", []),
         }
         if work["begun"] is not None:
             date = f"likely begun in {work['begun']} ({work['earliest']} to {work['latest']})"
@@ -67,8 +71,9 @@ def score(
 ) -> Columns:
     """How like the style each work is (`score`, 0 to 1), when it was likely `begun`, and if its year is `typical`.
 
-    `year` stands in for the works' own. `explain` adds the reasons in words, which take most of the time.
-    With `model`, a classifier from `train` is applied instead. This judges composition, and cannot authenticate.
+    `log_prob` is as `stijl.log_prob` gives it. `year` stands in for the works' own. `explain` adds the reasons and
+    the `surprises` in words, which take most of the time. With `model`, a classifier from `train` is applied instead.
+    This judges composition, and cannot authenticate.
     """
     columns = joined(score_blocks(works, year, style, model, explain))
     return columns if model else Scores(columns, load_style(style).name)
@@ -87,8 +92,9 @@ def score_blocks(
             raise StijlError("a model gives classes, and does not judge a year", "leave out the year or the model")
         classifier = load_model(model)
         return (_classified(batch, classifier) for batch in blocks_of(works))
-    judge = Judge(load_style(style))
-    return (_judged(batch, judge, year, explain) for batch in blocks_of(works))
+    judging = load_style(style)
+    judge = Judge(judging)
+    return (_judged(batch, judge, year, explain) | _likelihoods(batch, judging, explain) for batch in blocks_of(works))
 
 
 def _classified(batch: Batch, model: "Model") -> Columns:
@@ -112,6 +118,17 @@ def _judged(batch: Batch, judge: Judge, year: int | None, explain: bool) -> Colu
         reasons = judge.reasons(works)
         columns["for"], columns["against"] = _lists([r.pro for r in reasons]), _lists([r.contra for r in reasons])
         columns["departures"] = _departures(judge.dating, works, columns)
+    return columns
+
+
+def _likelihoods(batch: Batch, style: Style, explain: bool) -> Columns:
+    """`log_prob` is NaN where a work has no density in the style."""
+    has_likelihood = style.model == "ordered"
+    logs = style.likelihood.log_prob(batch) if has_likelihood else np.full(len(batch), np.nan)
+    columns = {"log_prob": np.where(np.isfinite(logs), logs, np.nan)}
+    if explain:
+        terms = style.likelihood.terms(batch) if has_likelihood else [[]] * len(batch)
+        columns["surprises"] = _lists(list(map(most_surprising, terms, batch.geometry.canvas.tolist())))
     return columns
 
 

@@ -23,6 +23,9 @@ class Choosing:
     style: Annotated[
         str | None, Option(metavar="NAME|FILE", help="A shipped style, or one from 'stijl fit'. Default: mondrian.")
     ] = None
+    like: Annotated[
+        str | None, Option(metavar="WORK", help="Keep to the period and manner that this work most likely has.")
+    ] = None
     seed: Annotated[int | None, Option(metavar="S", help="Default: one is chosen, reported and recorded.")] = None
     require: Annotated[
         list[str] | None, Option(metavar="RULE", help="A rule that every work meets. May be repeated.")
@@ -50,6 +53,9 @@ def generate(
     n: Annotated[int, Option("-n", metavar="N", help="How many works.")] = 1,
     out: Output = None,
     start: Annotated[int, Option(metavar="I", help="The number of the first work.")] = 0,
+    best: Annotated[
+        int | None, Option(metavar="K", help="Keep only the K likeliest different works of the N, likeliest first.")
+    ] = None,
     unique: Annotated[bool, Option("--unique", help="Drop repeats; the other works keep their numbers.")] = False,
     shard_size: Annotated[int | None, Option(metavar="N", help="Works in each shard, if OUT is a folder.")] = None,
     jobs: Jobs = None,
@@ -64,6 +70,7 @@ def generate(
     \b
     stijl generate -n 12 -o sheet.png
     stijl generate corner.stijl -n 100 --seed 7 -o 'works/{n}.svg'
+    stijl generate --like painting.jpg -n 500 --best 12 -o sheet.png
     stijl generate corner.stijl -n 12 --watch -o sheet.png
     stijl generate -n 10000000 --format tar --size 224 -o shards/
     """
@@ -76,6 +83,7 @@ def generate(
             sketch,
             n,
             start=start,
+            best=best,
             unique=unique,
             shard_size=shard_size,
             drawing=drawing.drawing(),
@@ -95,7 +103,7 @@ def generate(
     else:
         # One seed throughout, so that the works change only as the sketch does.
         seeded = replace(choosing, seed=secrets.randbelow(10**9)) if choosing.seed is None else choosing
-        keep_writing(lambda: write(seeded), [sketch, choosing.style, drawing.palette], out)
+        keep_writing(lambda: write(seeded), [sketch, choosing.style, choosing.like, drawing.palette], out)
 
 
 def _summary(report: "Report", seconds: float) -> str:

@@ -1,14 +1,16 @@
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import stijl
-from stijl.commands._options import Inputs
-from stijl.commands._tables import AsJson, Judge, TableOutput, if_few, noting_illegal
+from stijl.commands._options import Inputs, refuse_unused
+from stijl.commands._tables import AsJson, Judge, if_few, noting_illegal, table_suffix
 
 FEW = 5  # works; more get a table, unless the reasons are asked for
-REASONS = ("for", "against", "departures")
+REASONS = ("for", "against", "departures", "surprises")
+PICTURES = (".png", ".svg", ".pdf")
 
 
 def score(
@@ -23,7 +25,15 @@ def score(
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Give the reasons, however many works there are.")] = False,
     as_json: AsJson = False,
-    out: TableOutput = None,
+    out: Annotated[
+        str | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            help="A table (.csv, .json, .jsonl, .parquet, .txt), or a picture of one work.",
+        ),
+    ] = None,
 ) -> None:
     """Say how like a style works are, why, and when they were likely begun.
 
@@ -32,11 +42,22 @@ def score(
     \b
       stijl score work.stijl --year 1926
       stijl score works.parquet -o scores.csv
+      stijl score work.stijl -o surprises.png
     """
     from stijl.api.scoring import CAVEAT, Scores, score_blocks
+    from stijl.files.atomic import write_whole
     from stijl.files.tables import write_table
 
+    if model:
+        refuse_unused("with --model", style=None if style == "mondrian" else style, explain=explain)
+    suffix, picture = table_suffix(out, as_json), Path(out or "").suffix.lower()
     with inputs:
+        if picture in PICTURES:
+            refuse_unused("on a picture of surprises", model=model)
+            works = inputs.load()
+            write_whole(out, stijl.draw_surprises(works, picture, style))
+            print(stijl.score(works, year, style))
+            return
         few, batches = if_few(inputs.batches("Scoring"), FEW)
         in_words = out is None and not as_json and not model and bool(explain or few)
         blocks = noting_illegal(score_blocks(batches, year, style, model, explain or as_json or in_words), inputs)
@@ -47,8 +68,8 @@ def score(
                     print(scores.verdict(row), end="\n\n")
             print(CAVEAT)
             return
-        if as_json and out in (None, "-"):
-            write_table(({**block, "note": [CAVEAT] * len(block["id"])} for block in blocks), out, ".json")
+        if suffix:
+            write_table(({**block, "note": [CAVEAT] * len(block["id"])} for block in blocks), out, suffix)
         else:
             write_table(map(_flat, blocks), out)
             print(CAVEAT, file=sys.stderr)

@@ -14,6 +14,7 @@ from stijl.files.workers import Cores, Workers, in_blocks
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError
 from stijl.grammar.kernel import COMPILE_FROM
+from stijl.runs.best import likeliest
 
 QUICK_BLOCK = 4096  # a run whose blocks are this long finds works so easily that no job of it takes long
 AMPLE_BUDGET = 2000  # attempts; a quick run never fails so many in a row
@@ -27,10 +28,11 @@ class Outcome:
     attempts: int = 0
     repeats: int = 0  # works that were dropped
     shortfall: BudgetError | None = None
+    passed_over: int = 0  # works that were not among the best
 
     @property
     def written(self) -> int:
-        return self.made - self.repeats
+        return self.made - self.repeats - self.passed_over
 
     def add(self, other: "Outcome") -> None:
         self.made += other.made
@@ -97,6 +99,16 @@ def write_stream(
             output.write(_at_least_one(parts) if len(numbers) else parts)
         except _NoWorks:
             return outcome
+    return outcome
+
+
+def write_best(run: Run, numbers: range, count: int, output: Output, jobs: int | None, advance: Advance) -> Outcome:
+    outcome = Outcome()
+    with contextlib.closing(made(run, numbers, jobs)) as stream:
+        works = likeliest(contents(stream, outcome, advance), run.style, count)
+    if len(works):
+        output.write(output.encode(block) for block in works.blocks(output.block))
+    outcome.passed_over = outcome.made - len(works)
     return outcome
 
 

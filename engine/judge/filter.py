@@ -69,6 +69,8 @@ class Filter:
 
     def log_ratio(self, batch: Batch) -> Floats:
         """Accepting with min(1, ratio / ceiling) moves faux works towards real ones, and keeps each period's part."""
+        if not any(forest.value.any() for forest in (*self.against_own.forests, self.proportions)):
+            return np.full(len(batch), self.against_own.intercept)  # the folds found no fault in the model
         works = levels(batch)
         return self.against_own.of(works) + self.proportions.total(works)
 

@@ -9,7 +9,7 @@ from stijl.engine.judge.acceptance import ceiling_for, chances, proportions
 from stijl.engine.judge.chronology import can_be_dated, learn_dating
 from stijl.engine.judge.filter import VERSION, score_from
 from stijl.engine.judge.foils import random_works, scrambled
-from stijl.engine.judge.forest import levels, store_forest
+from stijl.engine.judge.forest import FLAT, levels, store_forest
 from stijl.engine.judge.ratios import SEED, Learned, learn_ratio
 from stijl.engine.measures.feature_names import FEATURES
 from stijl.engine.sampler import Sampler
@@ -40,7 +40,7 @@ def fit_judge(real: Batch, sampler: Sampler, groups: Ints) -> dict[str, Any]:
     own = learn_ratio(works, groups, levels(faux_works(sampler, OWN_WORKS, SEED)))
     foils = learn_ratio(works, groups, levels(_foils(sampler)), FENCE_COST)
     fresh = levels(faux_works(sampler, PROPORTION_WORKS, SEED + 1))
-    corrections = proportions(works, years, fresh, own.ratio.of(fresh))
+    corrections = proportions(works, years, fresh, own.ratio.of(fresh)) if own.fake.any() else FLAT
     log_ratios = own.ratio.of(fresh) + corrections.total(fresh)
     log_ceiling = ceiling_for(log_ratios)
 

@@ -125,6 +125,9 @@ def _depths(trees: int, is_fork: Bools) -> Ints:
     return np.searchsorted(ends, np.arange(len(is_fork)), "right")
 
 
+FLAT = _linked(1, np.array([LEAF]), np.zeros(1, np.int64), np.zeros(1))  # 0 for every work
+
+
 def _features_of(forest: Forest) -> Ints:
     return np.where(forest.is_fork, forest.feature.astype(np.int64), LEAF)
 

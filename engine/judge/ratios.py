@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import mannwhitneyu
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 from stijl.engine.judge.filter import Ratio, panel_of
-from stijl.engine.judge.forest import Forest, Levels, fences, forest_of, together
+from stijl.engine.judge.forest import FLAT, Forest, Levels, fences, forest_of, together
 from stijl.grammar.geometry import Bools, Floats, Ints
 
 FOLDS = PANELS = 5
+SIGNIFICANCE = 0.01
 SEED = 1917
 MARGIN = 0.5  # of a deviation, between the furthest real work and its fence
 
@@ -88,11 +90,12 @@ def learn_ratio(real: Levels, groups: Ints, fake: Levels, fence_cost: float = 0.
         for each in (forests if has_panels else [fenced(works, is_real, fence_cost)])
     ]
     held_out = slope * held_out + intercept
-    return Learned(Ratio(kept, intercept), held_out[is_real], held_out[~is_real])
+    return Learned(Ratio(kept if slope else [FLAT], intercept), held_out[is_real], held_out[~is_real])
 
 
 def calibration(outputs: Floats, is_real: Bools) -> tuple[float, float]:
-    """The line from a classifier's outputs to log odds. One that tells nothing on held-out works is flattened."""
+    """The line from a classifier's outputs to log odds. One that does no better than chance might is flattened."""
+    if mannwhitneyu(outputs[is_real], outputs[~is_real], alternative="greater").pvalue > SIGNIFICANCE:
+        return 0.0, 0.0
     line = LogisticRegression().fit(outputs[:, None], is_real, even_weights(is_real))
-    slope, intercept = float(line.coef_[0, 0]), float(line.intercept_[0])
-    return (slope, intercept) if slope > 0 else (0.0, 0.0)
+    return max(float(line.coef_[0, 0]), 0.0), float(line.intercept_[0])

@@ -93,6 +93,7 @@ LEANING_CELL = _declare(
         f.OF_LARGEST,
         f.OF_LAST,
         f.SEQUEL,
+        f.CLEARANCE,
     ],
 )
 _OF_LEANING = [f.ASPECT, f.LINES, f.DONE, f.TO_COME, f.AXIS, f.EDGES, f.BREADTH, f.SHAPE]

@@ -152,7 +152,7 @@ def _unsqueezed(board: Row, place: float) -> float:
 @kernel
 def _pick(board: Row, tables: Row, choice: Choice, item: int, options: int) -> float:
     """Set the board's `picked`, and answer with how far through that option's odds the slot lies."""
-    weigh(board, tables, choice.number, board["kind"], options)
+    weigh(board, tables, choice.number, options)
     odds, total, picked = board["odds"], 0.0, 0
     for option in range(options):
         total += odds[option]

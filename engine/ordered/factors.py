@@ -60,11 +60,11 @@ PLACE = Bins(
 )
 SIDES = steps(f.BREADTH, -3.5, 0, 0.5), steps(f.LENGTH, -3.5, 0, 0.5)
 MIDDLE = steps(f.MIDDLE_X, 0.125, 0.875, 0.25, 0.7), steps(f.MIDDLE_Y, 0.125, 0.875, 0.25, 0.7)
-SQUARE, SLIT = Bins(f.SQUARE, [-3, -2, -1.5, -1, 0.5], 0.8), Bins(f.CLEARANCE, [0.65])
+SQUARE, SLIT = Bins(f.SQUARE, [-3, -2, -1.5, -1, 0.5], 0.8), Bins(f.CLEARANCE, [0.35, 0.65])
 
 
 def _no_slit(clearance: Any) -> Any:
-    return -6.0 * (clearance < 0.65)
+    return np.select([clearance < 0.35, clearance < 0.65], [-12.0, -7.0])
 
 
 def _no_large_black(role: Any, size: Any) -> Any:
@@ -101,6 +101,7 @@ FACTORS = [
     by_kind(c.LEANING_CELL, steps(f.TO_COME, 0, 4), steps(f.LENGTH, -3, 0, 0.5)),
     shared(c.LEANING_CELL, AXIS, *SIDES),
     shared(c.LEANING_CELL, steps(f.OF_LARGEST, -1, 0, 0.5, 0.7), Bins(f.SHAPE, [-1, -0.4, -0.1, 0.1, 0.4, 1], 0.8)),
+    shared(c.LEANING_CELL, SLIT, prior=_no_slit),
     shared(c.ALONG_EDGE, AXIS, each(f.OPTION, 3), prior=lambda _, place: -3.5 * (place > 0)),
     by_kind(c.LEANING_POSITION, AXIS, each(f.EDGE_SIDES, 4), steps(f.PART, 0.5, PARTS - 1.5, 2)),
     by_kind(c.LEANING_POSITION, steps(f.LENGTH, -2, 0, 1), steps(f.SQUARENESS, -1, 1, 0.25)),
@@ -110,7 +111,7 @@ FACTORS = [
     shared(c.LEANING_POSITION, SLIT, prior=_no_slit),
     by_kind(c.REACH, steps(f.OPTION, 0, 4, reach=0.8), prior=lambda crossed: -np.log1p(3 * crossed)),
     shared(c.REACH, each(f.AHEAD, 3), steps(f.NEXT_CELL, -3, 0, 0.5)),
-    shared(c.REACH, SLIT, each(f.JOG, 2), prior=lambda clearance, jog: _no_slit(clearance) - 2 * jog),
+    shared(c.REACH, SLIT, each(f.JOG, 2), prior=lambda clearance, jog: _no_slit(clearance) - 3 * jog),
     shared(c.CUTTING, YES, prior=lambda cuts: -1.0 * cuts),
     # Widths
     by_kind(c.USUAL_WIDTH, SCALE, prior=lambda part: -(((part - 13) / 3.4) ** 2) / 2, bell=True),

@@ -80,7 +80,7 @@ class Parameters:
     positions: Floats  # [axis, part of the side]: the share of lines that lie there
     habits: Mapping[Choice, Floats] = field(default_factory=dict)  # rows of a size and its share of the works
     keeps_order: bool = True  # whether it draws only the derivations that `order` describes
-    jog: float = 0.5  # usual widths, beyond those that would touch, by which a line is taken to miss another
+    jog: float = 0.8  # usual widths, beyond those that would touch, by which a line is taken to miss another
 
     def stored(self) -> dict[str, Any]:
         return {

@@ -1,4 +1,6 @@
-"""A style's parameters laid out for kernels, and the one kernel that turns a choice's features into odds."""
+"""A style's parameters laid out for kernels, and the kernels that turn a choice's features into odds."""
+
+from typing import Any
 
 import numpy as np
 
@@ -15,13 +17,13 @@ from stijl.engine.ordered.parameters import (
     Weights,
 )
 from stijl.engine.ordered.state import fields
-from stijl.grammar.geometry import Row, Table
-from stijl.grammar.kernel import kernel
+from stijl.grammar.geometry import Floats, Row, Table
+from stijl.grammar.kernel import inline_kernel, kernel
 
 # A factor's entry is at `start`, plus the kind times `per_kind`, plus an offset for the level of each feature.
 FACTOR = np.dtype(
     [
-        *fields("u4", (), "start", "per_kind", "context_sides", "option_sides"),
+        *fields("i8", (), "start", "per_kind", "context_sides", "option_sides"),
         *fields("u4", MOST_SIDES, "context_features", "option_features"),
         *fields("u2", (MOST_SIDES, LEVELS), "context_offsets", "option_offsets"),
     ]
@@ -33,9 +35,10 @@ TABLES = np.dtype(
         ("kind_thresholds", "f8", MOST_KINDS),  # the share of attempts that are of each kind or one before it
         ("habit_counts", "i8", len(CHOICES)),
         *fields("f8", (len(CHOICES), MOST_HABITS), "habit_values", "habit_shares"),
-        ("first_factors", "u8", len(CHOICES) + 1),
+        ("first_factors", "u4", len(CHOICES) + 1),
         ("factors", FACTOR, MOST_FACTORS),
         ("odds", "f4", MOST_ENTRIES),
+        ("odds_by_kind", "f4", MOST_ENTRIES),  # the same, with each entry's kinds side by side
     ],
     align=True,
 )
@@ -57,7 +60,8 @@ def tables_of(parameters: Parameters) -> Table:
     tables["first_factors"] = np.searchsorted(numbers, np.arange(len(CHOICES) + 1))
     for row, weights in zip(tables["factors"], factors, strict=False):
         _lay_out(weights, row, start)
-        tables["odds"][start : start + weights.logs.size] = np.exp(weights.logs).ravel()
+        odds, own = np.exp(weights.logs), slice(start, start + weights.logs.size)
+        tables["odds"][own], tables["odds_by_kind"][own] = odds.ravel(), odds.T.ravel()
         start += weights.logs.size
     return array
 
@@ -72,23 +76,56 @@ def _lay_out(weights: Weights, row: Row, start: int) -> None:
         row[f"{role}_sides"] += 1
 
 
+@inline_kernel
+def _first_entry(board: Row, factor: Row) -> int:
+    """What the context adds to the number of an entry."""
+    entry: Any = 0
+    for side in range(factor["context_sides"]):
+        entry += np.int64(factor["context_offsets"][side, board["context"][factor["context_features"][side]]])
+    return int(entry)
+
+
+@inline_kernel
+def _offset(board: Row, factor: Row, side: int, option: int) -> int:
+    """What one feature of an option adds. A side that the factor lacks adds 0."""
+    return int(np.int64(factor["option_offsets"][side, board["levels"][factor["option_features"][side], option]]))
+
+
+@inline_kernel
+def _offsets(board: Row, factor: Row, option: int) -> int:
+    return _offset(board, factor, 0, option) + _offset(board, factor, 1, option) + _offset(board, factor, 2, option)
+
+
 @kernel
-def weigh(board: Row, tables: Row, choice: int, kind: int, options: int) -> None:
+def weigh(board: Row, tables: Row, choice: int, options: int) -> None:
     """Give each option its odds: those that its step offered it with, times its entry of each of the factors."""
-    odds, levels, entries = board["odds"], board["levels"], tables["odds"]
+    odds, entries = board["odds"], tables["odds"]
     for option in range(options):
         odds[option] = board["base"][option]
     for number in range(tables["first_factors"][choice], tables["first_factors"][choice + 1]):
         factor = tables["factors"][number]
-        start = np.uint64(factor["start"]) + np.uint64(kind) * factor["per_kind"]
-        for side in range(factor["context_sides"]):
-            start += factor["context_offsets"][side, board["context"][factor["context_features"][side]]]
-        features, offsets = factor["option_features"], factor["option_offsets"]
-        first, second, third = levels[features[0]], levels[features[1]], levels[features[2]]
-        if factor["option_sides"] == 1:  # most are, and are worth a loop of their own
+        start = factor["start"] + board["kind"] * factor["per_kind"] + _first_entry(board, factor)
+        if factor["option_sides"] == 1:  # most have, and are worth a loop of their own
             for option in range(options):
-                odds[option] *= entries[start + offsets[0, first[option]]]
+                odds[option] *= entries[np.uint64(start + _offset(board, factor, 0, option))]
         else:
             for option in range(options):
-                entry = start + offsets[0, first[option]] + offsets[1, second[option]] + offsets[2, third[option]]
-                odds[option] *= entries[entry]
+                odds[option] *= entries[np.uint64(start + _offsets(board, factor, option))]
+
+
+@kernel
+def weigh_in_each_kind(board: Row, tables: Row, choice: int, option: int, odds: Floats) -> None:
+    """One option's odds in all the kinds at once."""
+    kinds, shared = tables["kinds"], board["base"][option]
+    for kind in range(kinds):
+        odds[kind] = 1.0
+    for number in range(tables["first_factors"][choice], tables["first_factors"][choice + 1]):
+        factor = tables["factors"][number]
+        entry = _first_entry(board, factor) + _offsets(board, factor, option)
+        if factor["per_kind"]:
+            for kind in range(kinds):
+                odds[kind] *= tables["odds_by_kind"][np.uint64(factor["start"] + entry * kinds + kind)]
+        else:
+            shared *= tables["odds"][factor["start"] + entry]
+    for kind in range(kinds):
+        odds[kind] *= shared

@@ -3,8 +3,10 @@
 import itertools
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from stijl.grammar.batch import Composition, Paint
-from stijl.grammar.geometry import Table
+from stijl.grammar.geometry import Bools, Table
 from stijl.grammar.info import GridPoint, Info
 from stijl.grammar.language.expressions import MEASURES, WORDS
 from stijl.grammar.language.formatting import format_lines
@@ -13,32 +15,51 @@ from stijl.grammar.language.literals import keyword, number_text, word_text
 from stijl.grammar.language.naming import Points
 from stijl.grammar.language.phrases import Phrases
 from stijl.grammar.language.writing import VERSION_LINE
+from stijl.grammar.legality import is_legal
 from stijl.grammar.structure import structure
-from stijl.grammar.words import WHITE, X, Y
+from stijl.grammar.words import DIRECTIONS, WHITE, X, Y
 
 RULE_WORDS = {*MEASURES, *WORDS, "and", "or", "not", "where"}
 
 
 def keep_lines(work: Composition) -> str:
-    """Every line stays, and each cell takes any colour."""
+    """Every line stays, none is added, and the style colours the cells. Colours that lines end on stay too."""
     phrases, derived = _phrases(work), structure(work.batch)
-    cells = _rectangles(derived.cells)
-    has_seams = len(structure(Composition.build(work.canvas, work.pieces).batch).cells) != len(cells)
-    if not has_seams:
-        cells = [Paint(WHITE, 0.0, 0.0, *work.canvas)]
-    points = _sides(cells) | _ends(work)
-    body = ["only", "", *_lines(work, phrases, points, _fixed), "", *(f"any {phrases.sides(cell)}" for cell in cells)]
+    lines, seams = derived.strokes[~derived.strokes["seam"]], derived.strokes[derived.strokes["seam"]]
+    stands_alone = is_legal(Composition.build(work.canvas, work.pieces).batch)[0]
+    kept = [] if stands_alone else [area for area in _colored(derived.areas) if _borders(area, seams).any()]
+    counts = [f"count({DIRECTIONS[axis]}) == {np.sum(lines['axis'] == axis)}" for axis in (X, Y)]
+    rules = [f"require {rule}" for rule in (*counts, *([] if len(seams) else ["count(seams) == 0"]))]
+    body = ["", *_lines(work, phrases, _sides(kept) | _ends(work), _fixed), "", *map(phrases.color, kept), *rules]
     return _sketch(work, "keep lines", body)
 
 
 def keep_colors(work: Composition) -> str:
-    """Every part of the canvas keeps its colour, and the style draws the lines."""
-    colored = [area for area in _rectangles(structure(work.batch).areas) if area.color != WHITE]
-    paints = [*colored, *_uncovered(work.canvas, colored)]
-    bare, phrases = Composition.build(work.canvas), _phrases(work)
-    return _sketch(
-        work, "keep colors", ["", *_lines(bare, phrases, _sides(paints), _fixed), "", *map(phrases.color, paints)]
-    )
+    """Every part of the canvas keeps its colour, and a line along each side that had one. The style does the rest."""
+    derived, phrases = structure(work.batch), _phrases(work)
+    colored, lines = _colored(derived.areas), derived.strokes[~derived.strokes["seam"]]
+    paints, borders = [*colored, *_uncovered(work.canvas, colored)], [_borders(area, lines) for area in colored]
+    points, outlines = _sides(paints), []
+    for number, (axis, at, low, high) in enumerate(lines[["axis", "position", "low", "high"]].tolist()):
+        beside = np.array([area[1:5] for area, its in zip(colored, borders, strict=True) if its[number]])
+        if len(beside) and 0 < at < work.canvas[axis]:
+            ends = max(low, float(beside[:, 1 - axis].min())), min(high, float(beside[:, 3 - axis].max()))
+            start, end = (phrases.position(1 - axis, position) for position in ends)
+            outlines.append(f"{DIRECTIONS[axis]} at {phrases.position(axis, at)} from {start} to {end}")
+            points |= {GridPoint(1 - axis, position) for position in ends}
+    named = _lines(Composition.build(work.canvas), phrases, points, _fixed)
+    return _sketch(work, "keep colors", ["", *named, "", *outlines, "", *map(phrases.color, paints)])
+
+
+def _colored(areas: Table) -> list[Paint]:
+    return [area for area in _rectangles(areas) if area.color != WHITE]
+
+
+def _borders(area: Paint, strokes: Table) -> Bools:
+    """Whether each stroke runs along a side of the area."""
+    sides, axis = np.array(area[1:5]), strokes["axis"]
+    is_level = (strokes["position"] == sides[axis]) | (strokes["position"] == sides[axis + 2])
+    return np.asarray(is_level & (strokes["low"] < sides[3 - axis]) & (strokes["high"] > sides[1 - axis]))
 
 
 def keep_structure(work: Composition, within: float) -> str:

@@ -5,6 +5,7 @@ import stijl
 from stijl.grammar.grid import grid_for, lay_out
 from stijl.grammar.words import X
 
+from support.judge import LATE_STUDY
 from support.language import EXAMPLE, SKETCH
 
 
@@ -53,7 +54,7 @@ def test_ranges_that_overlap_keep_their_order():
 
 def as_composition(sketch):
     """The work that a sketch with nothing open pins down."""
-    lines = [line for line in sketch.text.split("\n") if not line.startswith(("  only", "  any"))]
+    lines = [line for line in sketch.text.split("\n") if not line.startswith("  require")]
     return stijl.parse("\n".join(lines).replace("\nsketch", "\ncomposition"))[0]
 
 
@@ -71,3 +72,20 @@ def test_variations_of_real_paintings_keep_what_they_say(data):
         ranges = [point.at for point in stijl.vary(work, "structure").points[4:] if point.axis == X]
         for (low, high, _), at in zip(ranges, work.points[X][1:-1], strict=True):
             assert low.units <= at <= high.units <= low.units + 0.1001 * work.canvas[X]
+
+
+def test_kept_lines_are_coloured_by_the_style():
+    work = stijl.parse(LATE_STUDY)[0]
+    varied = stijl.generate(stijl.vary(work, "lines"), 200, seed=1)
+    assert all(sorted(each.pieces) == sorted(work.pieces) and each.points == work.points for each in varied)
+    assert len({tuple(sorted(each.paints)) for each in varied}) > 100
+    assert stijl.describe(varied, "share(white)")["share(white)"].mean() > 0.6  # uniform colours would leave a sixth
+
+
+def test_kept_colours_have_lines_along_their_sides():
+    work = stijl.parse(LATE_STUDY)[0]
+    varied = stijl.generate(stijl.vary(work, "colors"), 200, seed=1)
+    corners = [points[:-1] for points in work.points]
+    assert all(colors_at(each, *corners) == colors_at(work, *corners) for each in varied)
+    assert not stijl.describe(varied, "count(seams)")["count(seams)"].any()
+    assert len({tuple(sorted(each.pieces)) for each in varied}) > 100

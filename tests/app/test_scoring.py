@@ -94,3 +94,26 @@ def test_what_cannot_be_scored_is_said(options, message):
 
 def test_no_works_give_no_scores():
     assert len(stijl.score([])["score"]) == 0
+
+
+def test_a_work_without_colour_is_not_judged_by_where_its_colour_lies():
+    bare = stijl.generate(n=60, seed=1, style="paper", require="count(colored) == 0")
+    scores = stijl.score(bare, year=1921)
+    reasons = [reason for column in ("for", "against", "departures") for listed in scores[column] for reason in listed]
+    assert len(reasons) > 100
+    assert [r for r in reasons if "primary colour's" in r or "primary areas" in r or "centre of primary" in r] == []
+
+
+def test_the_ranks_of_the_known_paintings_spread_evenly(data):
+    ranks = stijl.score(stijl.datasets.paintings(stijl.load_style().about["ids"]), explain=False)["rank"]
+    assert np.sort(ranks) == pytest.approx(np.linspace(0, 1, len(ranks)), abs=0.05)
+
+
+def test_the_command_draws_and_names_a_surprising_part(cli, tmp_path):
+    odd = LATE_STUDY.replace("vertical   c at 420 width 16", "vertical   c at 420 width 80")
+    (tmp_path / "odd.stijl").write_text(odd.replace("Late study", "<Late> study"))
+    words = cli("score", "odd.stijl", "-o", "map.svg").stdout
+    named = "width of a line: the vertical at 70%, from 0% to 100% (1 in 100,000)"
+    assert named in words and "log_prob" in words
+    assert named in (picture := (tmp_path / "map.svg").read_text()) and "&lt;Late&gt;" in picture
+    assert "no effect" in cli("score", "odd.stijl", "--model", "m.json", "--explain").stderr

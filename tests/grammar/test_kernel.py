@@ -33,7 +33,24 @@ def test_the_cache_is_used_until_a_constant_in_another_file_changes(tmp_path):
     (tmp_path / "callee.py").write_text(CALLEE(1))
     assert [run_caller(tmp_path, tmp_path / "cache") for _ in range(2)] == [(2, True), (2, False)]
     (tmp_path / "callee.py").write_text(CALLEE(5))
-    assert run_caller(tmp_path, tmp_path / "cache") == (10, True)
+    assert run_caller(tmp_path, tmp_path / "cache") == (10, False)  # it compiles again, and says so only once
+    assert len(list((tmp_path / "cache").rglob("*.nbc"))) == 2
+
+
+def test_a_modest_job_is_compiled_only_once_that_has_been_done_before(tmp_path):
+    (tmp_path / "callee.py").write_text(CALLEE(1))
+
+    def is_compiled():
+        (tmp_path / "caller.py").write_text(
+            CALLER.replace("print(runner(twice)(0))", "print(int(hasattr(runner(twice, 100), 'py_func')))")
+        )
+        answer = run_caller(tmp_path, tmp_path / "cache")[0]
+        (tmp_path / "caller.py").unlink()
+        return answer
+
+    assert not is_compiled()
+    run_caller(tmp_path, tmp_path / "cache")
+    assert is_compiled()
 
 
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):

@@ -17,7 +17,7 @@ from stijl.grammar.geometry import Floats, Ints
 from stijl.grammar.legality import is_legal
 from stijl.grammar.violations import require_legal
 
-BLOCK = 2048  # works
+BLOCK = 512  # works
 
 
 class Term(NamedTuple):
@@ -42,7 +42,7 @@ class Likelihood:
         joint = np.full((len(works), self._kinds), -np.inf)
         for rows, traced, amendments in self._traces(works):
             sums = np.zeros((len(rows), self._kinds)) + self._log_tries
-            sums[traced.are_built] += np.add.reduceat(traced.log_probs, traced.offsets[:-1][traced.are_built])
+            sums[traced.are_built] += np.add.reduceat(np.log(traced.densities), traced.offsets[:-1][traced.are_built])
             for row, amended in amendments.items():
                 sums[row] += sum(amendment.log_prob for amendment in amended)
             joint[rows[traced.are_built]] = sums[traced.are_built]
@@ -71,7 +71,7 @@ class Likelihood:
 
     def _terms_of(self, traced: Trace, row: int) -> list[Term]:
         own, names = slice(*traced.offsets[row : row + 2]), list(CHOICES)
-        joint = self._log_tries + np.cumsum(traced.log_probs[own], axis=0)
+        joint = self._log_tries + np.cumsum(np.log(traced.densities[own]), axis=0)
         so_far = np.logaddexp.reduce(joint, axis=1)
         commonness = traced.commonness[own] @ np.exp(joint[-1] - so_far[-1])
         facts = zip(traced.notes[own], np.diff(so_far, prepend=0.0).tolist(), commonness.tolist(), strict=True)
@@ -88,5 +88,5 @@ class Likelihood:
             block = works[start : start + BLOCK]
             if len(rows := np.flatnonzero(is_legal(block))):
                 traced, amendments = trace(block[rows], self._tables, self._kinds)
-                traced.log_probs[traced.notes["choice"] == choices.SIDE.number] = 0.0  # a work is the same at any size
+                traced.densities[traced.notes["choice"] == choices.SIDE.number] = 1.0  # a work is the same at any size
                 yield start + rows, traced, amendments

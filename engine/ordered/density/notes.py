@@ -9,15 +9,15 @@ from stijl.engine.ordered.choices import CHOICES, Choice
 from stijl.engine.ordered.density.derivation import DERIVATION
 from stijl.engine.ordered.features import FEATURES
 from stijl.engine.ordered.parameters import MOST_KINDS
-from stijl.engine.ordered.state import FAR, fields
-from stijl.engine.ordered.tables import weigh
+from stijl.engine.ordered.state import FAR, MOST_OPTIONS, fields
+from stijl.engine.ordered.tables import weigh_in_each_kind
 from stijl.grammar.geometry import Row
 from stijl.grammar.kernel import inline_kernel, kernel
 
 # The chance that a choice takes none of its open options. Sampling never does, but a given work may have to: it has
 # lines nearer to each other than the grammar draws them, say. All such works share less than 0.2% of the probability.
 ESCAPE = 1e-5
-LOG_ESCAPE = math.log(ESCAPE / 50)  # for each closed option, or each side of the canvas that a value may range over
+ESCAPE_ROUTES = 50  # among which it is shared: closed options, or sides of the canvas that a value may range over
 
 # `options` counts the open ones, and is 0 for an escape. `sides` are those of the part that the choice was about.
 NOTE = np.dtype([*fields("i8", (), "choice", "item", "options"), ("sides", "f8", 4)])
@@ -27,7 +27,7 @@ _OF_OPTIONS = np.array([np.resize([f.number for f in each.of_options], _COUNTS.m
 _IS_CONTEXT = np.array([[feature in each.context for feature in FEATURES.values()] for each in CHOICES.values()])
 
 
-MOST_NOTES, MOST_NOTED_OPTIONS = 2**14, 2**18
+MOST_NOTES, MOST_NOTED_OPTIONS = 2**13, 2**18
 
 # The work at hand, and the notes of as many works as there is room for. The counts run on when the lists are full.
 GUIDE = np.dtype(
@@ -35,7 +35,9 @@ GUIDE = np.dtype(
         ("real", DERIVATION),
         *fields("i8", (), "note_count", "option_count", "kinds"),  # with no kinds, the options are noted
         ("notes", NOTE, MOST_NOTES),
-        *fields("f8", (MOST_NOTES, MOST_KINDS), "log_probs", "commonness"),
+        *fields("f8", (MOST_NOTES, MOST_KINDS), "densities", "commonness"),
+        ("odds", "f8", (MOST_OPTIONS, MOST_KINDS)),  # of the choice at hand
+        ("totals", "f8", MOST_KINDS),
         *fields("f8", MOST_NOTED_OPTIONS, "bases", "fits"),
         ("levels", "u1", (MOST_NOTED_OPTIONS, len(FEATURES))),
     ],
@@ -58,25 +60,35 @@ def note_choice(guide: Row, board: Row, tables: Row, choice: Choice, item: int, 
     row = guide["notes"][number]
     row["choice"], row["item"], row["options"] = choice.number, item, 0 if has_escaped else open_options
     _note_subject(guide["real"], board, choice, item, row)
-    for kind in range(guide["kinds"]):
-        if has_escaped:
-            guide["log_probs"][number, kind], guide["commonness"][number, kind] = LOG_ESCAPE, ESCAPE
-        else:
-            weigh(board, tables, choice.number, kind, options)
-            guide["log_probs"][number, kind], guide["commonness"][number, kind] = _likelihood(board, options, unit)
-    if not guide["kinds"] and not has_escaped:
+    if has_escaped:
+        for kind in range(guide["kinds"]):
+            guide["densities"][number, kind], guide["commonness"][number, kind] = ESCAPE / ESCAPE_ROUTES, ESCAPE
+    elif guide["kinds"]:
+        _note_likelihoods(guide, board, tables, choice, number, options, unit)
+    else:
         _note_options(guide, board, choice, options)
 
 
 @inline_kernel
-def _likelihood(board: Row, options: int, unit: float) -> tuple[float, float]:
-    odds, total, density, no_likelier = board["odds"], 0.0, 0.0, 0.0
+def _note_likelihoods(
+    guide: Row, board: Row, tables: Row, choice: Choice, number: int, options: int, unit: float
+) -> None:
+    kinds, odds = guide["kinds"], guide["odds"]
+    densities, no_likelier, totals = guide["densities"][number], guide["commonness"][number], guide["totals"]
+    for kind in range(kinds):
+        densities[kind] = no_likelier[kind] = totals[kind] = 0.0
     for option in range(options):
-        total, density = total + odds[option], density + odds[option] * board["fits"][option]
+        if board["base"][option] > 0.0:
+            weigh_in_each_kind(board, tables, choice.number, option, odds[option])
+            for kind in range(kinds):
+                totals[kind] += odds[option, kind]
+                densities[kind] += odds[option, kind] * board["fits"][option]
     for option in range(options):
-        size = (board["highs"][option] - board["lows"][option]) / unit if unit else 1.0
-        no_likelier += odds[option] * (odds[option] <= 1.001 * density * size)
-    return math.log(density / total), no_likelier / total
+        size = 1.001 * (board["highs"][option] - board["lows"][option]) / unit if unit else 1.001
+        for kind in range(kinds if board["base"][option] > 0.0 else 0):
+            no_likelier[kind] += odds[option, kind] * (odds[option, kind] <= densities[kind] * size)
+    for kind in range(kinds):
+        densities[kind], no_likelier[kind] = densities[kind] / totals[kind], no_likelier[kind] / totals[kind]
 
 
 @inline_kernel

@@ -28,7 +28,7 @@ class Trace(NamedTuple):
     are_built: Bools  # [work]
     offsets: Ints  # of each work's notes
     notes: Table
-    log_probs: Floats  # [note, kind]
+    densities: Floats  # [note, kind]
     commonness: Floats  # [note, kind]: the chance of an option that is no likelier
     bases: Floats  # [option]: the grammar's own odds
     fits: Floats  # [option]: the density, given that option, of what the work has
@@ -77,7 +77,7 @@ def _traced(works: Batch, tables: Table, kinds: int) -> Trace:
     while done < len(works):
         done = max(run(works.geometry, found, board, tables, guides, done, lengths), done + 1)
         notes, options = slice(guide["note_count"]), slice(guide["option_count"])
-        by_kind = (guide[name][notes, :kinds] for name in ("log_probs", "commonness"))
+        by_kind = (guide[name][notes, :kinds] for name in ("densities", "commonness"))
         lists = guide["notes"][notes], *by_kind, *(guide[name][options] for name in ("bases", "fits", "levels"))
         parts.append([each.copy() for each in lists])
     return Trace(lengths > 0, offsets_of(lengths), *map(np.concatenate, zip(*parts, strict=True)))

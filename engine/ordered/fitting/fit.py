@@ -28,9 +28,12 @@ from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import MILLIMETRES, X, Y
 
 MOST_WORKS = 1000  # of more, an even spread of at most so many is used
-VARIANCE, SHARED_VARIANCE = 1.5, 1.0  # of the logs of a factor's entries beforehand: by kind, and if the kinds share it
-ROUNDS, FAUX_WORKS, STEP = 8, 1200, 0.6  # of matching: the works drawn in each round, and how hard it pulls
-TRIALS = 10_000  # attempts of each kind, to learn how often it meets no dead end
+VARIANCE, SHARED_VARIANCE = (
+    10.0,
+    2.0,
+)  # of the logs of a factor's entries beforehand: by kind, and if the kinds share it
+ROUNDS, FAUX_WORKS, STEP = 8, 1200, 0.2  # of matching: the works drawn in each round, and how hard it pulls
+TRIALS = 150_000  # attempts in all, to learn how often each kind meets no dead end
 LEAST_SUCCESS = 0.02
 
 
@@ -62,7 +65,7 @@ def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
                 pull += Evidence(traced, faux_kinds, each.factors, each.rows).at(each.logs, by_work)[1]
 
     model = read_parameters(model.stored())  # as rounded in the file
-    model = replace(model, successes=_drawn(model, np.full(len(shares), TRIALS), ROUNDS)[2])
+    model = replace(model, successes=_drawn(model, np.full(len(shares), TRIALS // len(shares)), ROUNDS)[2])
     unit = "mm" if any(info.unit for info in own.infos) else ""
     return {"unit": unit, "palette": palette_of(own), **model.stored()}
 

@@ -1,4 +1,4 @@
-"""Sorting works into kinds: groups that are built alike, such as the periods and series of one painter."""
+"""Sorting works into kinds: small groups that are built alike, such as the versions of one design."""
 
 import math
 from collections.abc import Sequence
@@ -9,8 +9,7 @@ from scipy.cluster import hierarchy
 from stijl.engine.measures.feature_names import FEATURE_ROW
 from stijl.grammar.geometry import Bools, Floats, Ints
 
-USUAL_WORKS, LEAST_WORKS = 5, 3  # in a kind; none may stand for a single painting
-MOST_KINDS = 16
+MOST_KINDS, MOST_LENDING = 56, 16  # of the works that the style follows, and of those that only lend it strength
 YEAR_WEIGHT = 2.0
 
 
@@ -30,25 +29,15 @@ def traits_of(features: Floats, years: Sequence[int | None]) -> Floats:
 
 
 def sort_into_kinds(traits: Floats, wanted: Bools) -> Ints:
-    """Each work's kind, numbered from 0. Wanted works share no kind with others, and come first."""
+    """Each work's kind, by Ward's clustering. Wanted works share no kind with others, and come first."""
     kinds, count = np.zeros(len(traits), np.int64), 0
-    for group in (wanted, ~wanted):
-        if group.any():
-            kinds[group] = count + _clustered(traits[group], min(round(group.sum() / USUAL_WORKS), MOST_KINDS))
-            count = int(kinds.max()) + 1
+    for group, most in ((wanted, MOST_KINDS), (~wanted, MOST_LENDING)):
+        if group.sum() > most:
+            kinds[group] = count + hierarchy.cut_tree(hierarchy.ward(traits[group]), most).ravel()
+        else:
+            kinds[group] = count + np.arange(group.sum())
+        count = int(kinds.max()) + 1
     return kinds
-
-
-def _clustered(traits: Floats, count: int) -> Ints:
-    """Ward's clusters, of which any that is too small is shared out among the nearest others."""
-    if count < 2:
-        return np.zeros(len(traits), np.int64)
-    kinds = hierarchy.cut_tree(hierarchy.ward(traits), count).ravel()
-    while (sizes := np.bincount(kinds)).min() < LEAST_WORKS and len(sizes) > 1:
-        distances = np.linalg.norm(traits[:, None] - _centers(traits, kinds), axis=2)
-        distances[:, sizes.argmin()] = np.inf
-        kinds = np.unique(np.where(kinds == sizes.argmin(), distances.argmin(axis=1), kinds), return_inverse=True)[1]
-    return np.asarray(kinds, np.int64)
 
 
 def _centers(traits: Floats, kinds: Ints) -> Floats:
@@ -59,4 +48,4 @@ def likeness(traits: Floats, kinds: Ints) -> Floats:
     """[kind, kind]: the correlation of their factors. A part is common to all, and a part is each kind's own."""
     centers = _centers(traits, kinds)
     distances = np.linalg.norm(centers[:, None] - centers, axis=2)
-    return np.asarray(0.25 + 0.55 * np.exp(-((distances / 0.7) ** 2)) + 0.2 * np.eye(len(centers)))
+    return np.asarray(0.15 + 0.35 * np.exp(-((distances / 0.5) ** 2)) + 0.5 * np.eye(len(centers)))

@@ -1,7 +1,7 @@
 """Matching whole works. A choice is learned from the steps before it, and cannot see where it leads: a model may make
 each as the paintings do, and still scatter its colour less, or end with a square less often.
 
-So a linear critic compares the model's works with the paintings, by the judge's features. The entries are then pulled
+So a linear critic compares the model's works with the paintings, by their profiles. The entries are then pulled
 the way that raises the critic's mean opinion of the model's works, whose slope is the covariance of that opinion with
 the slope of a work's log likelihood (Williams, 1992). The regression resists wherever the paintings leave no doubt.
 """
@@ -10,7 +10,7 @@ import numpy as np
 
 from stijl.grammar.geometry import Floats, Ints
 
-THRESHOLDS = 5  # for each feature, at even quantiles of the paintings
+THRESHOLDS = 3  # for each feature, at even quantiles of the paintings
 RIDGE = 0.3  # added to the variance of each answer, so that the critic makes little of small differences
 
 

@@ -17,7 +17,7 @@ from stijl.grammar.geometry import Floats, offsets_of
 
 SHARED_BY_CATEGORIES = 0.5  # of the variance, among the rows or the layers of a factor
 TREND = 2.0  # the variance of a slow trend along a scale, against 1 for its detail
-BELL = 20.0  # that of a slope and a curve over the whole scale, by which odds keep falling where no work was seen
+BELL = 5.0  # that of a slope and a curve over the whole scale, by which odds keep falling where no work was seen
 NEGLIGIBLE = 0.02  # a variance too small to spend a parameter on
 
 

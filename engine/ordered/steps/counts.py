@@ -79,7 +79,7 @@ def _choose_narrowed(walk: Walk, choice: Choice, item: int, allowed: Bools) -> i
     """Choose among the counts that narrowing left, and carry their share of the whole odds as a weight."""
     board = walk.board
     if board["is_narrowed"]:
-        weigh(board, walk.tables, choice.number, board["kind"], len(allowed))
+        weigh(board, walk.tables, choice.number, len(allowed))
         whole = kept = 0.0
         for count in range(len(allowed)):
             whole, kept = whole + board["odds"][count], kept + board["odds"][count] * allowed[count]

@@ -100,6 +100,8 @@ def _choose_cell(walk: Walk, turn: int) -> int:
             note(board, f.ORDER_BESIDE, option, max(cell["orders"][axis], cell["orders"][axis + FAR]))
             note(board, f.OF_LARGEST, option, cell["log_sides"][X] + cell["log_sides"][Y] - largest)
             note(board, f.OF_LAST, option, cell["log_sides"][along] - last_length)
+            center = (cell["faces"][axis] + cell["faces"][axis + FAR]) / 2
+            note(board, f.CLEARANCE, option, clearance_in(cell, axis, center, center) / board["usual_width"] - 0.5)
             note(board, f.SEQUEL, option, sequel if turn else 0)
     return choose_listed(walk, choices.LEANING_CELL, turn)
 

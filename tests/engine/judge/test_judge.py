@@ -8,7 +8,7 @@ import pytest
 import stijl
 from stijl.engine.judge.acceptance import ACCEPTANCE, ceiling_for, chances, proportions
 from stijl.engine.judge.chronology import learn_dating
-from stijl.engine.judge.filter import Filter
+from stijl.engine.judge.filter import Filter, panel_of
 from stijl.engine.judge.fitting import fit_judge
 from stijl.engine.judge.foils import random_works, scrambled
 from stijl.engine.judge.forest import levels
@@ -47,6 +47,21 @@ def test_copies_that_are_grouped_teach_the_ratio_nothing():
     real, faux = levels(paper_works(30, seed=1))[paintings], levels(paper_works(1000, seed=2))
     assert learn_ratio(real, paintings, faux).real.mean() < 0.3 < 1 < learn_ratio(real, np.arange(90), faux).real.mean()
     assert all(not set(paintings[trained]) & set(paintings[tested]) for trained, tested in folds(paintings))
+
+
+def test_no_painting_is_judged_by_trees_that_saw_it():
+    real, faux = levels(invented_painter()), levels(paper_works(1500, seed=2))
+    learned, unseen = learn_ratio(real[:40], np.arange(40), faux), real[40:]
+    assert len(learned.ratio.forests) == 5
+    assert learned.ratio.of(real[:40]) == pytest.approx(learned.real)
+    assert learned.real.mean() == pytest.approx(learned.ratio.of(unseen).mean(), abs=0.5)
+
+
+def test_works_that_are_all_built_alike_still_get_a_judge():
+    works = paper_works(3000, seed=1)
+    alike = levels(works[(panel_of(levels(works), 5) == 0) & tall(works)][:30])
+    learned = learn_ratio(alike, np.arange(30), levels(works))
+    assert len(learned.ratio.forests) == 1 and learned.real.mean() > learned.fake.mean() + 1
 
 
 def test_periods_keep_their_parts_where_the_ceiling_would_favour_one():
@@ -95,7 +110,7 @@ def test_copies_of_one_painting_are_too_few():
         (["version"], 99, "newer"),
         (["features", 0], "brushwork", "'brushwork' is missing or unknown"),
         (["log_ceiling"], "high", "damaged"),
-        (["against_own", "feature", 0], 1000, "damaged"),
+        (["against_own", "panels", 0, "feature", 0], 1000, "damaged"),
         (["against_foils"], None, "damaged"),
         (["proportions", "trees"], 10**30, "damaged"),
         (["usual"], [[1]] * 3, "damaged"),

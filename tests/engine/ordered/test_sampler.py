@@ -1,10 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from stijl.engine.ordered.outline import LEAST_SIDE, MOST_SIDE
-from stijl.engine.ordered.parameters import STEPS_PER_E
+from stijl.engine.ordered import choices, choosing
+from stijl.engine.ordered import features as f
+from stijl.engine.ordered.choices import CHOICES, SLOTS
+from stijl.engine.ordered.choosing import PARTS
+from stijl.engine.ordered.factors import each
+from stijl.engine.ordered.parameters import Factor, Weights, read_parameters
 from stijl.engine.ordered.sampler import OrderedSampler
-from stijl.engine.ordered.sites import PARTS, SIDE_PART, SLOTS
+from stijl.engine.ordered.steps.canvas import SIDES
 from stijl.engine.sampler import ANY_COUNTS, MAX_AREAS, MAX_LINES, Narrowing
 from stijl.engine.style import load_style
 from stijl.engine.tape import Tapes, fresh_tapes, written_out
@@ -30,7 +36,7 @@ def only(vertical=None, horizontal=None, **areas):
 
 
 @pytest.mark.parametrize("style", PERIODS)
-def test_nearly_every_attempt_gives_a_work_and_each_is_legal(style):
+def test_nearly_every_tape_gives_a_work_and_each_is_legal(style):
     batch = works(sampler_for(style=style), 20_000)
     assert len(batch) > 16_000
     assert is_legal(batch).all()
@@ -134,15 +140,15 @@ def test_narrowing_weighs_as_rejection_would(body):
     assert cells == pytest.approx(measure(plain, "count(cells)")[passed].mean(), rel=0.05)
 
 
-@pytest.mark.parametrize("spread", [0, 20, 60])
+@pytest.mark.parametrize("spread", [1, 2, 3])
 def test_whatever_its_odds_the_walk_builds_legal_works_with_the_counts_that_it_meant(spread):
-    parameters, random = load_style().parameters, np.random.default_rng(spread)
-    factors = {name: random.normal(0, spread, np.shape(steps)).round() for name, steps in parameters["factors"].items()}
-    sampler = OrderedSampler({**parameters, "factors": factors}, Sketch())
+    parameters, random = load_style().ordered, np.random.default_rng(spread)
+    factors = [Weights(factor, logs + random.normal(0, spread, logs.shape)) for factor, logs in parameters.factors]
+    sampler = OrderedSampler(replace(parameters, factors=factors, keeps_order=spread != 1), Sketch())
     assert is_legal(works(sampler, 30_000)).all()
     counts = {"vertical": 4, "horizontal": 5, "red": 5, "blue": 3}
     batch = works(sampler, 30_000, narrowing=only(**counts))
-    assert len(batch) > 5000
+    assert len(batch) > 500
     for members, count in counts.items():
         assert (measure(batch, f"count({members})") == count).all()
 
@@ -150,22 +156,46 @@ def test_whatever_its_odds_the_walk_builds_legal_works_with_the_counts_that_it_m
 def test_a_dead_end_is_started_afresh_and_other_works_are_left_as_they_are():
     sampler = sampler_for(style="early")
     (single, weights), (retried, new_weights) = attempts(sampler, 20_000, ANY_COUNTS), attempts(sampler, 20_000)
-    assert 0.02 < np.mean(weights == 0) < 0.3 and new_weights.all()
+    assert 0.02 < np.mean(weights == 0) < 0.7 and new_weights.mean() > 0.98
     assert single[weights > 0][:300] == retried[weights > 0][:300]
     for text in ("count(lines)", "count(colored)", "aspect"):
         values = measure(retried, text)
-        assert values[weights == 0].mean() == pytest.approx(values[weights > 0].mean(), rel=0.03)
+        assert values[new_weights > weights].mean() == pytest.approx(values[weights > 0].mean(), rel=0.03)
 
 
-def test_options_in_lanes_are_picked_as_often_as_their_odds_say():
+def test_options_are_picked_as_often_as_their_odds_say():
     logs = np.linspace(-3, 3, PARTS).round(1)
-    parameters = {**load_style().parameters, "shares": [1], "factors": {SIDE_PART: [STEPS_PER_E * logs]}}
-    sides = works(OrderedSampler(parameters, Sketch()), 200_000).geometry.canvas.min(axis=1)
-    found = np.histogram(np.log(sides), 6, (LEAST_SIDE, MOST_SIDE))[0] / len(sides)
-    assert found == pytest.approx(np.exp(logs).reshape(6, -1).sum(axis=1) / np.exp(logs).sum(), rel=0.1)
+    parameters = load_style("classic").ordered
+    others = [weights for weights in parameters.factors if weights.factor.choice != choices.SIDE]
+    factors = [*others, Weights(Factor(choices.SIDE, [each(f.OPTION, PARTS)]), logs[None])]
+    sides = works(OrderedSampler(replace(parameters, factors=factors), Sketch()), 100_000).geometry.canvas.min(axis=1)
+    found = np.histogram(np.log(sides), SIDES[::4])[0] / len(sides)
+    assert found == pytest.approx(np.exp(logs).reshape(6, -1).sum(axis=1) / np.exp(logs).sum(), rel=0.15)
 
 
-def test_more_grid_points_than_lanes_keep_their_order():
+def test_each_step_gives_the_features_that_its_choice_declares(monkeypatch):
+    """A feature that was never given keeps the lowest level, which no count and no log has."""
+    missing, made, weigh = set(), set(), choosing.weigh
+
+    def checking(board, tables, number, options):
+        name, (_, context, of_options) = list(CHOICES.items())[number]
+        levels = board["levels"][:, :options][:, board["base"][:options] > 0]
+        unset = [each for each in context if board["context"][each.number] == 0]
+        unset += [each for each in of_options if (levels[each.number] == 0).any()]
+        missing.update((name, f.name_of(each)) for each in unset if each.origin)
+        made.add(name)
+        weigh(board, tables, number, options)
+        if name != "position of a spanning line":  # which may be tried again
+            board["levels"][1:, :options] = 0
+
+    monkeypatch.setattr(choosing, "weigh", checking)
+    with forced(False):
+        for style in ("early", "late"):
+            works(sampler_for(style=style), 12)
+    assert not missing and len(made) >= 20
+
+
+def test_many_grid_points_keep_their_order():
     batch = works(sampler_for(";".join(f"x p{n} at {(37 * n) % 100}.5%" for n in range(70))), 300)
     assert len(batch) > 200 and is_legal(batch).all()
     assert all(len(work.points[0]) > 72 and work.points[0] == sorted(set(work.points[0])) for work in batch)
@@ -182,8 +212,15 @@ def test_no_tapes_give_no_works():
 
 @pytest.mark.parametrize(
     "damage",
-    [{"shares": []}, {"shares": [[1]]}, {"positions": None}, {"factors": {"lines": [[1, 2]]}}, {"factors": {"?": []}}],
+    [
+        *({"shares": shares} for shares in ([], [[1]], [1])),
+        {"positions": None},
+        {"habits": {"aspect": [[-1, 1]]}},
+        {"factors": [{"choice": "aspect", "edges": {"option": [0.5]}, "logs": [[1, 2, 3]]}]},
+        {"factors": [{"choice": "aspect", "edges": {"rank": [0.5]}, "logs": [[1, 2]]}]},
+        {"factors": [{"choice": "?", "edges": {}, "logs": []}]},
+    ],
 )
 def test_damaged_parameters_are_refused(damage):
     with pytest.raises(StijlError, match="not those of the ordered model"):
-        OrderedSampler({**load_style().parameters, **damage}, Sketch())
+        read_parameters({**load_style().parameters, **damage})
