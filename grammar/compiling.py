@@ -21,7 +21,7 @@ _known: set[Callable[..., Any]] = set()
 _cache_folders: dict[Any, Path | None] = {}  # by entry point
 
 
-def compiled(function: Callable[..., Any], kernels: Mapping[Callable[..., Any], bool], folder: Path) -> Any:
+def compiled(function: Callable[..., Any], kernels: Mapping[Any, bool | None], folder: Path) -> Any:
     """An entry point to a kernel, which is compiled or loaded at its first call. `kernels` says which are inlined."""
     for callee in kernels.keys() - _known:
         _register(callee, kernels[callee])
@@ -39,18 +39,22 @@ def compiled(function: Callable[..., Any], kernels: Mapping[Callable[..., Any], 
     return dispatcher
 
 
-def _register(function: Callable[..., Any], is_inlined: bool) -> None:
+def _register(function: Callable[..., Any], is_inlined: bool | None) -> None:
     def when(inlined: bool) -> Callable[..., Any]:
-        return lambda *arguments: function if inlined == (is_inlined or any(map(_has_array, arguments))) else None
+        return lambda *arguments: function if is_inlined is not False or inlined == _any_array(arguments) else None
 
-    for inlined in {True, is_inlined}:
+    for inlined in (True, False) if is_inlined is False else (bool(is_inlined),):
         overload(function, jit_options={**OPTIONS, "forceinline": inlined}, strict=False)(when(inlined))
     _known.add(function)
 
 
+def _any_array(kinds: Any) -> bool:
+    return any(map(_has_array, kinds))
+
+
 def _has_array(kind: Any) -> bool:
     if isinstance(kind, types.BaseTuple):
-        return any(map(_has_array, kind))
+        return _any_array(kind)
     return isinstance(kind, types.Array) and not isinstance(kind, types.NestedArray)
 
 

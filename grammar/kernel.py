@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 LOAD_FROM, COMPILE_FROM = 40, 700
 MANY_JOBS = 2.0  # many small jobs add up to a large one, once they come to so many times that
 
-_inlined: dict[Callable[..., Any], bool] = {}
+_inlined: dict[Callable[..., Any], bool | None] = {}  # always, only where it takes an array, or (None) never
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 _asked: defaultdict[Callable[..., Any], float] = defaultdict(float)
 _lock = threading.Lock()
@@ -44,6 +44,12 @@ def kernel(function: Function) -> Function:
 def inline_kernel(function: Function) -> Function:
     """Mark a small, hot kernel, whose body is compiled into each of its callers. So is any that takes an array."""
     _inlined[function] = True
+    return function
+
+
+def called_kernel(function: Function) -> Function:
+    """Mark a kernel that is never compiled into its callers, which are so many that compiling would take minutes."""
+    _inlined[function] = None
     return function
 
 

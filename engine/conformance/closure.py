@@ -17,12 +17,12 @@ from stijl.engine.conformance.scene import (
 )
 from stijl.grammar.geometry import Floats, Row
 from stijl.grammar.grid import SEAM, is_line
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import called_kernel, inline_kernel
 from stijl.grammar.language.widths import WIDTHS_IN_A_SIDE
 from stijl.grammar.words import WHITE, X, Y
 
 
-@kernel
+@called_kernel
 def adds_nothing(scene: Scene) -> bool:
     for axis in range(2):
         for at in range(len(scene.work.points[axis])):
@@ -41,7 +41,7 @@ def middle(points: Floats, step: int) -> float:
     return float(points[step] + points[step + 1]) / 2
 
 
-@kernel
+@called_kernel
 def has_only_pinned_lines(scene: Scene, axis: int, at: int) -> bool:
     """Each segment is a pin's, each line ends on the sketch's grid points, and there are no more lines than pins."""
     position, along = scene.work.points[axis][at], scene.work.points[1 - axis]
@@ -59,7 +59,7 @@ def has_only_pinned_lines(scene: Scene, axis: int, at: int) -> bool:
     return lines <= 0
 
 
-@kernel
+@called_kernel
 def is_pinned_segment(scene: Scene, piece: Row, step: int) -> bool:
     axis, along = piece["axis"], scene.work.points[1 - piece["axis"]]
     position, sharing, found, has_loose_end = scene.work.points[axis][piece["at"]], 0, False, False
@@ -85,7 +85,7 @@ def has_pinned_sizes(scene: Scene, line: Row, piece: Row) -> bool:
     return is_within(scene, line["width"], piece["width"], scene.work.canvas[piece["axis"]])
 
 
-@kernel
+@called_kernel
 def runs_past(scene: Scene, line: Row, piece: Row) -> bool:
     """Whether a piece goes through the one pinned end of its line."""
     along = scene.work.points[1 - piece["axis"]]
@@ -94,7 +94,7 @@ def runs_past(scene: Scene, line: Row, piece: Row) -> bool:
     return bool(along[piece["start"]] + scene.slack < pinned < along[piece["end"]] - scene.slack)
 
 
-@kernel
+@called_kernel
 def has_only_pinned_seams(scene: Scene, axis: int, at: int) -> bool:
     position, along = scene.work.points[axis][at], scene.work.points[1 - axis]
     for step in range(len(along) - 1):
@@ -108,7 +108,7 @@ def has_only_pinned_seams(scene: Scene, axis: int, at: int) -> bool:
     return True
 
 
-@kernel
+@called_kernel
 def is_colored(scene: Scene, x: float, y: float) -> bool:
     found = False
     for pin in scene.plan.colors:

@@ -12,7 +12,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.boxes import piece_faces
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, work_at
 from stijl.grammar.grid import Grid, grid_for, lay_out
-from stijl.grammar.kernel import COMPILE_FROM, inline_kernel, kernel, runner
+from stijl.grammar.kernel import COMPILE_FROM, called_kernel, inline_kernel, runner
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import X, Y
 
@@ -69,7 +69,7 @@ class Matcher:
         return out if search.patience[0] > 0 else self.matches(works, known, most, COMPILE_FROM)
 
 
-@kernel
+@called_kernel
 def match_works(geometry: Geometry, plan: Plan, known: Floats, search: Search, out: Matches) -> None:
     for i in range(len(out.counts)):
         work, broken = work_at(geometry, i), out.broken[i]
@@ -87,7 +87,7 @@ def match_works(geometry: Geometry, plan: Plan, known: Floats, search: Search, o
                 broken[plan.tests[furthest]["demand"]] = True
 
 
-@kernel
+@called_kernel
 def find_matches(scene: Scene, search: Search, known: Floats, waived: Bools, found: Floats) -> tuple[int, int]:
     """The answer is how many were found, and the latest test that ever failed."""
     plan, last = scene.plan, len(scene.plan.searched) - 1
@@ -131,7 +131,7 @@ def jump_back(blamed: Bools, level: int) -> int:
     return back
 
 
-@kernel
+@called_kernel
 def place_level(scene: Scene, search: Search, level: int) -> None:
     for number, point in enumerate(scene.plan.points):
         if point["level"] > level:
@@ -143,7 +143,7 @@ def place_level(scene: Scene, search: Search, level: int) -> None:
             )
 
 
-@kernel
+@called_kernel
 def first_failure(scene: Scene, search: Search, level: int, start: int, waived: Bools) -> int:
     for number in range(max(start, scene.plan.test_offsets[level]), scene.plan.test_offsets[level + 1]):
         test = scene.plan.tests[number]
@@ -152,7 +152,7 @@ def first_failure(scene: Scene, search: Search, level: int, start: int, waived: 
     return NONE
 
 
-@kernel
+@called_kernel
 def list_places(scene: Scene, search: Search, level: int, known: float) -> None:
     """Where a level's point may be. The work's grid points come first, but a point need not leave a trace there."""
     plan, number = scene.plan, scene.plan.searched[level]
@@ -185,7 +185,7 @@ def list_places(scene: Scene, search: Search, level: int, known: float) -> None:
         search.counts[level] = 1
 
 
-@kernel
+@called_kernel
 def offer(scene: Scene, search: Search, level: int, position: float, base: float) -> None:
     """List a position or, if the point moves by steps or modules, the two nearest to it."""
     number = scene.plan.searched[level]

@@ -3,11 +3,11 @@
 from stijl.engine.conformance.scene import ABSENT, Scene, index_of, is_near, steps_over
 from stijl.grammar.geometry import Row
 from stijl.grammar.grid import UNPAINTED, is_line
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import called_kernel, inline_kernel
 from stijl.grammar.words import FILL_AFTER, FILL_BEFORE, FILL_BOTH, NO_SHADE, X, Y
 
 
-@kernel
+@called_kernel
 def is_symmetric(scene: Scene, mirror: int) -> bool:
     for piece in scene.work.pieces:
         if not has_image(scene, mirror, piece):
@@ -42,7 +42,7 @@ def look_of(scene: Scene, x: int, y: int) -> tuple[int, int]:
     return int(scene.grid.colors[x, y]), NO_SHADE if paint == UNPAINTED else int(scene.work.paints[paint]["shade"])
 
 
-@kernel
+@called_kernel
 def has_image(scene: Scene, mirror: int, piece: Row) -> bool:
     axis = int(piece["axis"])
     at = index_of(scene, axis, image_of(scene, mirror, axis, piece["at"]))

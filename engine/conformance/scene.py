@@ -7,7 +7,7 @@ import numpy as np
 from stijl.engine.conformance.plan import HIGH, LOW, OPEN_END, STEP, Plan
 from stijl.grammar.geometry import Floats, Row, Work
 from stijl.grammar.grid import Grid
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import called_kernel, inline_kernel
 from stijl.grammar.words import X, Y
 
 SLACK = 1e-6  # of the canvas's longer side
@@ -37,7 +37,7 @@ def is_multiple(scene: Scene, value: float, step: float) -> bool:
     return bool(step <= 0 or abs(value - np.floor(value / step + 0.5) * step) <= scene.slack)
 
 
-@kernel
+@called_kernel
 def is_within(scene: Scene, values: Floats, value: float, side: float) -> bool:
     """Anything is within no range."""
     if np.isnan(values[LOW, 0]):
@@ -48,7 +48,7 @@ def is_within(scene: Scene, values: Floats, value: float, side: float) -> bool:
     return low - scene.slack <= value <= high + scene.slack and is_step
 
 
-@kernel
+@called_kernel
 def index_of(scene: Scene, axis: int, position: float) -> int:
     """The number of the work's grid point at a position, or ABSENT."""
     points = scene.work.points[axis]
@@ -58,7 +58,7 @@ def index_of(scene: Scene, axis: int, position: float) -> int:
     return ABSENT
 
 
-@kernel
+@called_kernel
 def steps_over(scene: Scene, axis: int, one: float, other: float) -> tuple[int, int]:
     """The first of the steps between the work's grid points that overlap a stretch, and the one after the last."""
     points, first, stop = scene.work.points[axis], 0, 0
@@ -73,7 +73,7 @@ def position_of(scene: Scene, point: int) -> float:
     return np.nan if point == OPEN_END else float(scene.positions[point])
 
 
-@kernel
+@called_kernel
 def span_of(scene: Scene, line: Row) -> tuple[float, float]:
     """All that a line pin can cover. With an end that is open or not yet placed, that is the whole side."""
     start, end = position_of(scene, line["start"]), position_of(scene, line["end"])
@@ -110,7 +110,7 @@ def shorter_side(scene: Scene) -> float:
     return min(scene.work.canvas[X], scene.work.canvas[Y])
 
 
-@kernel
+@called_kernel
 def is_pinned_point(scene: Scene, axis: int, position: float) -> bool:
     found = False
     for number, point in enumerate(scene.plan.points):

@@ -26,11 +26,11 @@ from stijl.engine.conformance.scene import (
 from stijl.grammar.boxes import piece_faces, piece_tips
 from stijl.grammar.geometry import Floats, Row
 from stijl.grammar.grid import UNPAINTED, is_boundary, is_line
-from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.kernel import called_kernel, inline_kernel
 from stijl.grammar.words import NO_SHADE, X, Y
 
 
-@kernel
+@called_kernel
 def passes(scene: Scene, kind: int, pin: int, values: Floats) -> bool:
     """`values` are what the factors of a form multiply."""
     if kind == plan.CANVAS:
@@ -54,7 +54,7 @@ def passes(scene: Scene, kind: int, pin: int, values: Floats) -> bool:
     return is_symmetric(scene, pin) if kind == plan.MIRROR else adds_nothing(scene)
 
 
-@kernel
+@called_kernel
 def value_of(form: Floats, values: Floats) -> float:
     total = 0.0
     for number in range(len(form)):
@@ -62,7 +62,7 @@ def value_of(form: Floats, values: Floats) -> float:
     return total
 
 
-@kernel
+@called_kernel
 def is_in_range(scene: Scene, number: int, position: float, base: float) -> bool:
     point = scene.plan.points[number]
     axis, side = point["axis"], scene.work.canvas[point["axis"]]
@@ -81,7 +81,7 @@ def has_width(scene: Scene, line: Row, at: int, step: int) -> bool:
     return is_within(scene, line["width"], width, scene.work.canvas[axis])
 
 
-@kernel
+@called_kernel
 def has_line(scene: Scene, line: Row) -> bool:
     """A line may run on past a pinned end, since a style may carry it on."""
     at = index_of(scene, line["axis"], scene.positions[line["point"]])
@@ -98,7 +98,7 @@ def has_line(scene: Scene, line: Row) -> bool:
     return keeps_start and has_end(scene, line, at, line["end"], line["end_gap"], line["end_fill"])
 
 
-@kernel
+@called_kernel
 def has_end(scene: Scene, line: Row, at: int, point: int, gap: Floats, fill: int) -> bool:
     """Whether the line reaches this end, and stops as far short of it as the pin says."""
     axis, position = line["axis"], position_of(scene, point)
@@ -134,7 +134,7 @@ def parts_colors(scene: Scene, axis: int, at: int, step: int) -> bool:
     return bool(colors[at - 1, step] != colors[at, step] if axis == X else colors[step, at - 1] != colors[step, at])
 
 
-@kernel
+@called_kernel
 def is_apart(scene: Scene, number: int) -> bool:
     """One stretch of line cannot stand for two pins."""
     line = scene.plan.lines[number]
@@ -153,7 +153,7 @@ def is_apart(scene: Scene, number: int) -> bool:
     return sharing == 1 or sharing <= stretches_on(scene, axis, position)
 
 
-@kernel
+@called_kernel
 def stretches_on(scene: Scene, axis: int, position: float) -> int:
     """The most stretches that a grid line's ink can be cut into: at the work's grid points, and at the sketch's."""
     at, count = index_of(scene, axis, position), 0
@@ -164,7 +164,7 @@ def stretches_on(scene: Scene, axis: int, position: float) -> int:
     return count
 
 
-@kernel
+@called_kernel
 def has_color(scene: Scene, pin: Row) -> bool:
     """A work that gives no shade keeps any, since not every format holds shades."""
     (left, right), (top, bottom) = sides_of(scene, pin, X), sides_of(scene, pin, Y)
@@ -181,7 +181,7 @@ def has_color(scene: Scene, pin: Row) -> bool:
     return bool(is_kept)
 
 
-@kernel
+@called_kernel
 def is_clear(scene: Scene, pin: Row) -> bool:
     for piece in scene.work.pieces:
         axis = piece["axis"]
@@ -196,7 +196,7 @@ def is_clear(scene: Scene, pin: Row) -> bool:
     return True
 
 
-@kernel
+@called_kernel
 def is_pinned_whole(scene: Scene, axis: int, position: float, start: float, end: float) -> bool:
     """Whether pins with two fixed ends cover this stretch between them."""
     reached, moved = start, True
@@ -210,7 +210,7 @@ def is_pinned_whole(scene: Scene, axis: int, position: float, start: float, end:
     return reached >= end - scene.slack
 
 
-@kernel
+@called_kernel
 def is_framed(scene: Scene, pin: Row) -> bool:
     for axis in range(2):
         start, end = sides_of(scene, pin, 1 - axis)
@@ -223,7 +223,7 @@ def is_framed(scene: Scene, pin: Row) -> bool:
     return True
 
 
-@kernel
+@called_kernel
 def has_line_width(scene: Scene) -> bool:
     for piece in scene.work.pieces:
         axis, width = piece["axis"], piece["width"]
@@ -242,7 +242,7 @@ def has_line_width(scene: Scene) -> bool:
     return True
 
 
-@kernel
+@called_kernel
 def is_on_grid(scene: Scene) -> bool:
     for axis in range(2):
         side = scene.work.canvas[axis]
