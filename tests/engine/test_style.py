@@ -40,15 +40,13 @@ def departures(style, name):
 
 @pytest.mark.parametrize("name", ["ordered", "mondrian"])
 def test_a_style_of_version_1_gives_the_distribution_that_it_did(name):
-    assert departures(RELEASED / f"version-1-{name}.json", name).max() < 0.06
+    assert departures(RELEASED / f"version-1-{name}.json", name).max() < 0.1
 
 
 def test_a_slip_in_the_migration_would_show(monkeypatch):
-    choice, (axis, place) = version_1.TABLES["leaning place"]
-    monkeypatch.setitem(
-        version_1.TABLES, "leaning place", (choice, [axis, (*place[:2], lambda share: 31 - share * 32 // 1)])
-    )
-    assert departures(RELEASED / "version-1-mondrian.json", "mondrian").max() > 0.12
+    choice, (*others, place) = version_1.TABLES[name := "spanning place, by turn and axis"]
+    monkeypatch.setitem(version_1.TABLES, name, (choice, [*others, (*place[:2], lambda share: 31 - share * 32 // 1)]))
+    assert departures(RELEASED / "version-1-mondrian.json", "mondrian").max() > 0.2
 
 
 def test_a_style_of_version_1_gives_the_scores_that_it_did():

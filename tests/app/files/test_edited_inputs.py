@@ -20,7 +20,8 @@ RELEASED = Path(__file__).with_name("released")
 @pytest.fixture(scope="module")
 def works():
     named = stijl.generate("sketch {\n vertical a at 30%\n}", n=3, seed=3)
-    return stijl.Batch.join([stijl.generate(n=60, seed=1), named, one(year=1930, meta={"room": "north"})])
+    plain = stijl.generate(n=2, seed=2, style="paper", require="count(colored) == 0")
+    return stijl.Batch.join([stijl.generate(n=58, seed=1), plain, named, one(year=1930, meta={"room": "north"})])
 
 
 @pytest.fixture
