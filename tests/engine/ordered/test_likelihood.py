@@ -7,11 +7,14 @@ import pytest
 import stijl
 from stijl.engine.judge.fitting import faux_works
 from stijl.engine.judge.foils import random_works
-from stijl.engine.ordered import choosing
+from stijl.engine.ordered import choices, choosing
+from stijl.engine.ordered import features as f
 from stijl.engine.ordered.choices import CHOICES
+from stijl.engine.ordered.choosing import PARTS
 from stijl.engine.ordered.density.likelihood import Likelihood
 from stijl.engine.ordered.density.tracing import trace
-from stijl.engine.ordered.parameters import HABIT_SPREAD, Weights
+from stijl.engine.ordered.factors import each
+from stijl.engine.ordered.parameters import HABIT_SPREAD, Factor, Weights
 from stijl.engine.ordered.sampler import OrderedSampler
 from stijl.engine.ordered.tables import tables_of
 from stijl.engine.sampler import ANY_COUNTS
@@ -38,8 +41,8 @@ AWKWARD = {
     "a seam under a line": [*CROSS, Paint(RED, 0, 59.5, 30, 60)],
 }
 VALUES = [
-    each.choice.number
-    for name, each in CHOICES.items()
+    its.choice.number
+    for name, its in CHOICES.items()
     if any(word in name for word in ("position", "size", "thickness"))
 ] + [CHOICES[name].choice.number for name in ("aspect", "shorter side", "usual width of lines")]
 
@@ -66,7 +69,7 @@ def test_it_is_a_density(style):
     own, random = normalised(one_kind(style)), np.random.default_rng(0)
     spread = 0.12 if style == "classic" else 0.06
     other = normalised(
-        replace(own, factors=[Weights(f, logs + random.normal(0, spread, logs.shape)) for f, logs in own.factors])
+        replace(own, factors=[Weights(w, logs + random.normal(0, spread, logs.shape)) for w, logs in own.factors])
     )
     drawn = works(OrderedSampler(own, Sketch()), 8000)
     log_ratios = Likelihood(other).log_prob(drawn) - Likelihood(own).log_prob(drawn)
@@ -76,7 +79,8 @@ def test_it_is_a_density(style):
 
 def test_the_density_of_one_line_sums_to_its_share_of_the_works():
     """Brute force: the works of one bare line, on a square canvas, over a fine grid of positions and widths."""
-    parameters = one_kind("classic")
+    square = Weights(Factor(choices.ASPECT, [each(f.OPTION, 2, first=PARTS - 1)]), np.array([[0.0, 20.0]]))
+    parameters = replace(one_kind("classic"), factors=[*one_kind("classic").factors, square])
     sampler, counts = OrderedSampler(parameters, Sketch()), ANY_COUNTS._replace(lines=np.zeros_like(ANY_COUNTS.lines))
     counts.lines[1, 0] = True
     counts = counts._replace(areas=np.tile(np.arange(25) == 0, (6, 1)))

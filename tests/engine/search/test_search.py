@@ -13,6 +13,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError, StijlError
 from stijl.grammar.language.reading import parse_measure
 
+from support.judge import invented_style
 from support.search import MEASURES, measured, p_values
 
 METHODS = {
@@ -69,7 +70,7 @@ def test_prefer_multiplies_the_odds(factor):
 def test_the_filter_does_not_starve_rules_far_from_the_style():
     rule, tallies = "share(black) > 25%", {}
     for filtered in (False, True):
-        run = prepare(seed=1, require=rule, filter=filtered, method="reject")
+        run = prepare(seed=1, style=invented_style(), require=rule, filter=filtered, method="reject")
         works = Batch.join(run.batches(0, 150, tally=(tally := Tally())))
         tallies[filtered] = tally.attempts, run.style.filter.log_ratio(works).mean()
     assert tallies[True][0] < 20 * tallies[False][0]
