@@ -54,7 +54,7 @@ class Row(NamedTuple):
     reason: str = ""
 
 
-STATUS = {"legal": 0, "illegal": 1, "out-of-scope": 1, "unreadable": 2}
+STATUS = {"legal": 0, "unsure": 0, "illegal": 1, "out-of-scope": 1, "unreadable": 2}
 
 
 class Album:
@@ -154,7 +154,11 @@ class Album:
                 log.warning("%s", note)
         counts = len(work.pieces), sum(paint.color != WHITE for paint in work.paints), len(doubts)
         reason = ", ".join(dict.fromkeys(violation.code for violation in found))
-        return Row(file, work.id, "illegal" if found else "legal", *counts, extraction.confidence, reason)
+        if (verdict := extraction.verdict) == "unsure":
+            reason = "look " + "; ".join(str(doubt) for doubt in doubts if doubt.decisive)
+        if len(self.files) == 1:
+            log.info("%s: %s (confidence %.2f)", file, verdict, extraction.confidence)
+        return Row(file, work.id, verdict, *counts, extraction.confidence, reason)
 
 
 def _pictures_in(path: str) -> list[str]:

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from stijl.grammar.sketch import Sketch
 from stijl.grammar.violations import Violation, violations
 
 if TYPE_CHECKING:
+    from stijl.engine.extraction.doubts import Doubt
     from stijl.engine.measures.evaluator import Evaluator
 
 
@@ -54,6 +55,12 @@ class Report:
     violations: list[Violation]
     failed_rules: list[FailedRule]
     rules: Sequence[Rule | Pin] = ()  # all that were checked
+    unsure: Mapping[int, list["Doubt"]] = field(default_factory=dict)  # what to look at, by a work's row
+
+    @property
+    def verdicts(self) -> list[str]:
+        """A work from a photograph is unsure while its legality turns on a doubt."""
+        return ["unsure" if i in self.unsure else "legal" if ok else "illegal" for i, ok in enumerate(self.legal)]
 
     @property
     def passes(self) -> dict[Rule | Pin, int]:
@@ -94,7 +101,17 @@ def check(
     ids, required = batch.ids, [rule for rule in sketch.rules if rule.factor is None]
     named, pins, failures = _broken_pins(batch, ids, sketch) if sketch.has_pins or sketch.places else (batch, [], [])
     failures += _failed_rules(_evaluator(named, sketch), ids, required) if required else ()
-    return Report(ids, violations(batch), failures, [*pins, *required])
+    return Report(ids, violations(batch), failures, [*pins, *required], _unsure(batch))
+
+
+def _unsure(batch: Batch) -> dict[int, list["Doubt"]]:
+    doubted = np.array([any(key.startswith("doubt-") for key in info.meta) for info in batch.infos], bool)
+    if not doubted.any():
+        return {}
+    from stijl.engine.extraction.doubts import open_doubts, verdict
+
+    rows = [row for row in np.flatnonzero(doubted[batch.info_rows]).tolist() if verdict(batch[row]) == "unsure"]
+    return {row: [doubt for doubt in open_doubts(batch[row]) if doubt.decisive] for row in rows}
 
 
 def _evaluator(batch: Batch, sketch: Sketch) -> "Evaluator":

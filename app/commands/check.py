@@ -54,7 +54,10 @@ def check(
         counts.update(works=len(batch), legal=int(report.legal.sum()), passed=int(report.passed.sum()))
         passes.update(report.passes)
         counts.update(mended=len({change.work for change in fixed.changes}) if fixed else 0)
-        for entry in map(json.dumps, _records(report, fixed)) if as_json else [*_changes(fixed), *report.problems]:
+        counts.update(unsure=len(report.unsure))
+        doubts = [f"{report.ids[row]}: unsure: look {doubt}" for row, own in report.unsure.items() for doubt in own]
+        entries = [*_changes(fixed), *report.problems, *doubts]
+        for entry in map(json.dumps, _records(report, fixed)) if as_json else entries:
             print(entry, file=listing)
         return fixed.works if fixed else batch
 
@@ -104,6 +107,7 @@ def _changes(fixed: "Fixed | None") -> Iterator[object]:
 def _summary(counts: Counter[str], with_rules: bool) -> str:
     summary = f"{counts['legal']:,} of {counts['works']:,} work{'s' * (counts['works'] != 1)} legal"
     summary += f", {counts['mended']:,} by mending" if counts["mended"] else ""
+    summary += f", {counts['unsure']:,} unsure" if counts["unsure"] else ""
     return f"{summary}; {counts['passed']:,} legal and within the rules" if with_rules else summary
 
 
@@ -118,6 +122,8 @@ def _records(report: "Report", fixed: "Fixed | None") -> list[dict[str, Any]]:
         {"id": name, "legal": legal, "passed": passed, "violations": [], "failed_rules": []}
         for name, legal, passed in zip(report.ids, report.legal.tolist(), report.passed.tolist(), strict=True)
     ]
+    for row, doubts in report.unsure.items():
+        records[row]["unsure"] = [{"message": d.message, "confidence": d.confidence, "box": d.box} for d in doubts]
     for violation in report.violations:
         records[violation.work]["violations"].append(_violation(violation))
     for failure in report.failed_rules:

@@ -9,7 +9,8 @@ from PIL import Image
 
 import stijl
 from stijl.api.extracting import open_picture
-from stijl.engine.extraction.evidence import Corners, Doubt
+from stijl.engine.extraction.doubts import Doubt
+from stijl.engine.extraction.evidence import Corners
 from stijl.grammar.errors import OutOfScopeError, StijlError
 from stijl.grammar.info import Info
 from stijl.grammar.language.writing import write

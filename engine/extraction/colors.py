@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from stijl.engine.extraction import raster
-from stijl.engine.extraction.evidence import Doubt
+from stijl.engine.extraction.doubts import Doubt
 from stijl.engine.extraction.ink import BLUE_TINT
 from stijl.engine.extraction.light import WHITE_LEVEL
 from stijl.engine.extraction.raster import Box, Mask, Raster
@@ -62,7 +62,12 @@ def find_colors(tracks: Tracks, segments: Segments, pieces: list[Piece], sight: 
         if confidence < SURE and area > 0.001:
             doubts.append(
                 Doubt(
-                    f"a {COLORS[color]} cell may be {COLORS[rival]}", confidence, cell[0], paint=len(paints) - len(cell)
+                    f"a {COLORS[color]} cell may be {COLORS[rival]}",
+                    confidence,
+                    cell[0],
+                    None,
+                    len(paints) - len(cell),
+                    "color",
                 )
             )
         foreign = color in (YELLOW, BLUE) and FOREIGN_HUES[0] < _hue(shade) < FOREIGN_HUES[1]

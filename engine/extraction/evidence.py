@@ -1,27 +1,14 @@
 """What extraction hands back: a composition, and plain data on how it was read."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from stijl.engine.extraction.doubts import Doubt, Sides, Verdict, confidence, verdict
 from stijl.grammar.batch import Composition
 
 Point = tuple[float, float]
 Corners = tuple[Point, Point, Point, Point]  # the work's top left, top right, bottom right and bottom left
 
-
-class Doubt(NamedTuple):
-    """A part that the picture does not settle. Its box is in canvas units, and its confidence runs from 0 to 1."""
-
-    message: str
-    confidence: float
-    box: tuple[float, float, float, float]  # left, top, right, bottom
-    piece: int | None = None  # its number among the work's pieces, if it is one
-    paint: int | None = None
-
-    def __str__(self) -> str:
-        left, top, right, bottom = self.box
-        x, y = (left + right) / 2, (top + bottom) / 2
-        return f"at ({x:.4g}, {y:.4g}), {self.message} (confidence {self.confidence:.2f})"
+UNDOUBTED = 0.97  # the share of made-up photographs that are read right, of those with no doubt
 
 
 @dataclass(frozen=True)
@@ -32,11 +19,17 @@ class Extraction:
     corners: Corners
     size: tuple[int, int]
     doubts: tuple[Doubt, ...]
+    hidden: tuple[Sides, ...] = ()  # what was not read, in shares of the canvas
+    exact: bool = False  # a picture in flat colours, which is read to the pixel
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict(self.composition)
 
     @property
     def confidence(self) -> float:
-        """That of the most doubtful part."""
-        return min((doubt.confidence for doubt in self.doubts), default=1.0)
+        """The chance that the whole reading is right."""
+        return round(confidence(self.doubts) * (1 if self.exact else UNDOUBTED), 2)
 
     def _repr_svg_(self) -> str | None:
         return self.composition._repr_svg_()

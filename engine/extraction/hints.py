@@ -10,6 +10,7 @@ from pathlib import PurePath, PureWindowsPath
 
 import numpy as np
 
+from stijl.engine.extraction.doubts import Sides
 from stijl.engine.extraction.evidence import Corners
 from stijl.grammar.errors import StijlError
 from stijl.grammar.formats.info_table import info_of, size_of
@@ -33,6 +34,7 @@ class Hints:
     corners: Corners | None = None
     canvas: tuple[float, float] | None = None
     turn: int = 0  # clockwise, from how the work lies in the picture to upright
+    hidden: tuple[Sides, ...] = ()  # what is not to be read, in shares of the upright canvas
 
     def overridden(self, corners: CornersLike | None, canvas: CanvasLike | None, turn: float | None) -> "Hints":
         hints = self if corners is None else replace(self, corners=read_corners(corners))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from stijl.engine.extraction import raster
-from stijl.engine.extraction.evidence import Doubt
+from stijl.engine.extraction.doubts import Doubt
 from stijl.engine.extraction.gaps import with_gaps
 from stijl.engine.extraction.raster import Raster
 from stijl.engine.extraction.settling import Segments
@@ -81,4 +81,4 @@ def doubts_of_lines(tracks: Tracks, segments: Segments, pieces: list[Piece], sig
                     (left, right), (top, bottom) = (across, along) if axis == VERTICAL else (along, across)
                     own = (n for n, p in enumerate(pieces) if p[:2] == (axis, track.at) and p.start <= along[0] < p.end)
                     if (piece := next(own, None)) is not None or not on[first]:
-                        yield Doubt(message, confidence, (left, top, right, bottom), piece)
+                        yield Doubt(message, confidence, (left, top, right, bottom), piece, None, name, against > 0)

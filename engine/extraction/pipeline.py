@@ -11,7 +11,8 @@ import numpy as np
 from stijl.engine.extraction import perspective, scope
 from stijl.engine.extraction.colors import packed
 from stijl.engine.extraction.corners import likely_corners
-from stijl.engine.extraction.evidence import Doubt, Extraction
+from stijl.engine.extraction.doubts import Doubt, with_doubts
+from stijl.engine.extraction.evidence import Extraction
 from stijl.engine.extraction.hints import Hints
 from stijl.engine.extraction.ink import looks_at_photograph
 from stijl.engine.extraction.light import evened
@@ -36,19 +37,28 @@ def extract_picture(picture: Picture, hints: Hints, lines_only: bool = False, fo
     reduction = np.divide(picture.size, pixels.shape[1::-1])
     given = _given_corners(hints, picture) / reduction if hints.corners else None
     corners, reading = _find_and_read(pixels, given, hints.turn, lines_only, force)
-    sight, size = reading.sight, perspective.true_size(corners, pixels)
     if hints.canvas and not force:
-        require_shape(hints.canvas, size)
+        require_shape(hints.canvas, perspective.true_size(corners, pixels))
     if not lines_only and is_greyscale(pixels):
         reading = reading._replace(doubts=doubts_of_greyscale(reading, force))
+    return as_extraction(reading, corners, picture, hints, lines_only)
+
+
+def as_extraction(
+    reading: Reading, corners: Floats, picture: Picture, hints: Hints, lines_only: bool = False
+) -> Extraction:
+    """`corners` are among the picture's pixels, which may be fewer than the file's."""
+    reduction = np.divide(picture.size, picture.pixels.shape[1::-1])
+    size = perspective.true_size(corners, picture.pixels)
     width, height = hints.canvas or np.rint(size * reduction.mean()).tolist()
-    pieces, paints, doubts = _in_canvas_units(reading, sight, (width, height))
+    pieces, paints, doubts = _in_canvas_units(reading, (width, height))
     doubts += doubts_of_shape((width, height), size)
-    palette = {} if lines_only else {"lines": packed(sight.shade)}
+    doubts = [doubt._replace(key=f"doubt-{number}") for number, doubt in enumerate(doubts, 1)]
+    palette = {} if lines_only else {"lines": packed(reading.shade)}
     info = replace(hints.info, palette=palette | dict(hints.info.palette), comments=_comments(doubts, lines_only))
     first, second, third, fourth = ((x, y) for x, y in (corners * reduction).round(1).tolist())
-    work = Composition.build((width, height), pieces, paints, info)
-    return Extraction(work, (first, second, third, fourth), picture.size, tuple(doubts))
+    work = with_doubts(Composition.build((width, height), pieces, paints, info), doubts)
+    return Extraction(work, (first, second, third, fourth), picture.size, tuple(doubts), hints.hidden, reading.exact)
 
 
 def _find_and_read(
@@ -127,14 +137,12 @@ def _is_crop(corners: Floats) -> bool:
     return bool(np.abs(np.roll(corners, 1, axis=0) - corners).min(axis=1).max() < 0.01)
 
 
-def _in_canvas_units(
-    reading: Reading, sight: Sight, canvas: tuple[float, float]
-) -> tuple[list[Piece], list[Paint], list[Doubt]]:
-    digits = (5 if sight.exact else 4) - round(math.log10(2 * max(canvas)))  # no more than were measured
+def _in_canvas_units(reading: Reading, canvas: tuple[float, float]) -> tuple[list[Piece], list[Paint], list[Doubt]]:
+    digits = (5 if reading.exact else 4) - round(math.log10(2 * max(canvas)))  # no more than were measured
 
     def scaled(length: float, axis: int) -> float:
-        at_the_edge = length == sight.size[axis]
-        return canvas[axis] if at_the_edge else round(float(length) * canvas[axis] / sight.size[axis], digits)
+        at_the_edge = length == reading.size[axis]
+        return canvas[axis] if at_the_edge else round(float(length) * canvas[axis] / reading.size[axis], digits)
 
     def scaled_box(sides: tuple[float, ...]) -> tuple[float, float, float, float]:
         left, top, right, bottom = (scaled(side, number % 2) for number, side in enumerate(sides))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from stijl.engine.extraction import raster
-from stijl.engine.extraction.evidence import Doubt
+from stijl.engine.extraction.doubts import Doubt
 from stijl.engine.extraction.raster import Raster
 from stijl.engine.extraction.reading import Reading
 from stijl.grammar.errors import OutOfScopeError, StijlError
@@ -36,7 +36,11 @@ def require_shape(canvas: tuple[float, float], seen: Floats) -> None:
 def doubts_of_shape(canvas: tuple[float, float], seen: Floats) -> list[Doubt]:
     if (stretch := _stretch(canvas, seen)) <= SAME_SHAPE:
         return []
-    return [Doubt(f"the work was stretched by {stretch - 1:.0%} to fit the size given", UNSURE, (0, 0, *canvas))]
+    return [
+        Doubt(
+            f"the work was stretched by {stretch - 1:.0%} to fit the size given", UNSURE, (0, 0, *canvas), part="canvas"
+        )
+    ]
 
 
 def is_greyscale(pixels: Raster) -> bool:
@@ -45,18 +49,18 @@ def is_greyscale(pixels: Raster) -> bool:
 
 def doubts_of_greyscale(reading: Reading, force: bool) -> list[Doubt]:
     """The reading's doubts, and those of its colours. Any gray may have been a primary, so it must be forced."""
-    if reading.sight.exact and {paint.shade for paint in reading.paints} <= PURE_GRAYS:
+    if reading.exact and {paint.shade for paint in reading.paints} <= PURE_GRAYS:
         return reading.doubts
     toned = {number: paint for number, paint in enumerate(reading.paints) if paint.color != WHITE}
     if toned and not force:
         hint = "use a colour picture, read the lines alone with --lines-only, or force the reading and correct it"
         raise OutOfScopeError("this picture is greyscale, so red, yellow and blue cannot be told from gray", hint)
-    width, height = reading.sight.size
+    width, height = reading.size
     return [
         *(doubt for doubt in reading.doubts if doubt.paint is None),
         Doubt("the picture is greyscale, so a white cell may be yellow", UNSURE, (0, 0, width, height)),
         *(
-            Doubt(f"a {COLORS[paint.color]} cell may be of any colour", UNSURE, paint[1:5], paint=number)
+            Doubt(f"a {COLORS[paint.color]} cell may be of any colour", UNSURE, paint[1:5], paint=number, part="color")
             for number, paint in toned.items()
         ),
     ]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from stijl.engine.extraction import scope, settling
 from stijl.engine.extraction.colors import find_colors
-from stijl.engine.extraction.evidence import Doubt
+from stijl.engine.extraction.doubts import Doubt
 from stijl.engine.extraction.lines import doubts_of_lines, find_pieces
+from stijl.engine.extraction.raster import Raster
 from stijl.engine.extraction.settling import settle, withdraw_false_seams
 from stijl.engine.extraction.sight import Sight
 from stijl.engine.extraction.strokes import Stroke, find_bands, find_seams
@@ -29,6 +30,18 @@ class Reading(NamedTuple):
     faults: int
     misfit: float
     sight: Sight
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.sight.size
+
+    @property
+    def shade(self) -> Raster:
+        return self.sight.shade
+
+    @property
+    def exact(self) -> bool:
+        return self.sight.exact
 
 
 def read(sights: Iterable[Sight], with_colors: bool, in_scope_only: bool) -> Reading:

@@ -80,7 +80,7 @@ def test_a_greyscale_picture_asserts_no_colour(format):
     content = saved(picture("yellow").convert("L"), format)
     with pytest.raises(stijl.StijlError, match=r"(?s)greyscale.*--lines-only"):
         stijl.extract(content)
-    assert stijl.extract(content, force=True).confidence == 0.3
+    assert {doubt.confidence for doubt in stijl.extract(content, force=True).doubts} == {0.3}
     assert len(stijl.extract(content, lines_only=True).composition.pieces) == 2
 
 
