@@ -97,6 +97,16 @@ class ColorPin(NamedTuple):
     framed: bool = False
 
 
+class Unknown(NamedTuple):
+    """A rectangle that the style restores, in canvas units. Its sides are not grid points."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    place: Place = NO_PLACE
+
+
 LEFT_EDGE, RIGHT_EDGE, TOP_EDGE, BOTTOM_EDGE = range(4)
 EDGE_PINS = (
     PointPin(X, Range.fixed(), "left"),
@@ -123,6 +133,7 @@ class Sketch:
     points: tuple[PointPin, ...] = EDGE_PINS
     lines: tuple[LinePin, ...] = ()
     colors: tuple[ColorPin, ...] = ()
+    unknowns: tuple[Unknown, ...] = ()  # if there are any, nothing is added outside them
     rules: tuple[Rule, ...] = ()
     constants: dict[str, Length] = field(default_factory=dict)  # those that are fixed, for rules that are added
     text: str = ""  # the source, which outputs record

@@ -13,6 +13,7 @@ from stijl.grammar.language.statements import For, Let, Point, Rectangle, Settin
 FRAMING = frozenset(("stijl", "composition", "sketch", "{", "}"))
 _new_place = functools.partial(tuple.__new__, Place)  # a fraction of the time that `Place(...)` takes
 RULES = ("require", "prefer")
+REPEATABLE = (*RULES, "unknown")  # the settings that may stand many times, and in loops
 
 Kind = TypeVar("Kind", covariant=True)
 Entry = tuple[Kind, Place, "Turn | None"]  # a statement and, once loops are expanded, the turn that it is part of
@@ -134,7 +135,7 @@ class _Tree:
             return loop, 0
         if isinstance(statement, Let):
             body.lets.append((statement, place, None))
-        elif isinstance(statement, Setting) and statement.keyword not in RULES:
+        elif isinstance(statement, Setting) and statement.keyword not in REPEATABLE:
             self.mistakes.note(
                 StijlError(f"'{statement.keyword}' cannot be repeated", "move it out of the loop", place)
             )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.formats.shades import shade_of
 from stijl.grammar.info import GridPoint, Source
-from stijl.grammar.language.blocks import RULES, Block, Turn, key_of
+from stijl.grammar.language.blocks import REPEATABLE, Block, Turn, key_of
 from stijl.grammar.language.literals import EDGE_NAMES
 from stijl.grammar.language.mistakes import MISTAKES, AlreadyReportedError, Mistakes, within
 from stijl.grammar.language.names import read_fill
@@ -103,7 +103,7 @@ def read_composition(block: Block, mistakes: Mistakes) -> Parts:
         with mistakes:
             ruler.set_line_width(*settings.given["line-width"])
     for setting, place, _ in body.settings if body is not block else ():
-        if setting.keyword in RULES:
+        if setting.keyword in REPEATABLE:
             mistakes.note(needs_sketch(f"'{setting.keyword}'", place))
 
     pieces, piece_places, paints = [], [], []

@@ -5,12 +5,12 @@ from typing import Any
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.formats.info_json import MAX_YEAR
 from stijl.grammar.formats.shades import PALETTE_NAMES, shade_of
-from stijl.grammar.language.blocks import RULES, Block
+from stijl.grammar.language.blocks import REPEATABLE, Block
 from stijl.grammar.language.literals import keyword, read_number, read_text, unit_of
 from stijl.grammar.language.mistakes import Mistakes, shown, within
 from stijl.grammar.language.statements import NUMBER, Setting
 
-SKETCH_ONLY = frozenset(("style", "grid", "symmetric", "only", "require", "prefer"))
+SKETCH_ONLY = frozenset(("style", "grid", "symmetric", "only", "unknown", "require", "prefer"))
 TEXT_FIELDS = ("id", "state", "parent", "change")
 
 
@@ -39,7 +39,7 @@ class Settings:
             raise needs_sketch(f"'{word}'", place)
         if word == "palette":
             self._read_palette(setting, place)
-        elif word not in RULES:
+        elif word not in REPEATABLE:
             if word in self.given:
                 message = f"'{word}' was already given on line {self.given[word][1].line}"
                 raise StijlError(message, "remove one of the two", place)

@@ -1,5 +1,6 @@
 """Makes a `sketch` block's pins, on numbered grid points, and its checked rules."""
 
+import math
 from collections import defaultdict
 
 from stijl.grammar.errors import Place, StijlError
@@ -7,14 +8,14 @@ from stijl.grammar.formats.shades import shade_of
 from stijl.grammar.info import Info, Source
 from stijl.grammar.language.blocks import RULES, Block, Turn, key_of
 from stijl.grammar.language.expressions import Scope, read_condition
-from stijl.grammar.language.literals import keyword, read_number, read_text, unit_of
+from stijl.grammar.language.literals import keyword, read_number, read_text, tidy, unit_of
 from stijl.grammar.language.mistakes import AlreadyReportedError, Mistakes, shown, within
 from stijl.grammar.language.names import read_fill
 from stijl.grammar.language.ranges import pin_of, size_of
 from stijl.grammar.language.resolver import Resolver
 from stijl.grammar.language.statements import End, Point, Rectangle, Setting, Stretch, Value
 from stijl.grammar.rules import Rule
-from stijl.grammar.sketch import EDGE_PINS, ColorPin, EndPin, Length, LinePin, PointPin, Range, Sketch
+from stijl.grammar.sketch import EDGE_PINS, ColorPin, EndPin, Length, LinePin, PointPin, Range, Sketch, Unknown
 from stijl.grammar.words import COLORS, MAX_GAP, NO_SHADE, X, Y
 
 OPEN_GAP = Range(Length(fraction=0.005), Length(fraction=MAX_GAP))  # what `gap ?` stands for
@@ -36,7 +37,7 @@ def read_sketch(block: Block, text: str, mistakes: Mistakes) -> Sketch:
             elif word == "symmetric":
                 mirrors = _mirrors(setting, place)
 
-    lines, colors, rules = [], [], []
+    lines, colors, unknowns, rules = [], [], [], []
     for point, place, turn in resolver.body.points:
         with mistakes.during(turn):
             number = pins.point_of(point, place, turn)
@@ -48,9 +49,11 @@ def read_sketch(block: Block, text: str, mistakes: Mistakes) -> Sketch:
     axes = {key: axis for key in names.declared if (axis := names.axis_of(key)) is not None}
     constants = {key: resolver.value_of(key) for key in (*names.declared, *names.counters) if key not in axes}
     for setting, place, turn in resolver.body.settings:
-        if setting.keyword in RULES:
-            with mistakes.during(turn):
+        with mistakes.during(turn):
+            if setting.keyword in RULES:
                 rules.append(_rule(setting, place, Scope(axes, resolver.unit, constants, turn, block.unread)))
+            elif setting.keyword == "unknown":
+                unknowns.append(_unknown(resolver, setting, place, turn))
 
     style = given.get("style")
     return Sketch(
@@ -58,12 +61,13 @@ def read_sketch(block: Block, text: str, mistakes: Mistakes) -> Sketch:
         style=read_text(style[1].text[style[0].words[0]]) if style else "",
         canvas=resolver.canvas,
         line_width=line_width,
-        only="only" in given,
+        only="only" in given and not unknowns,
         grid=grid,
         mirrors=mirrors,
         points=tuple(pins.points),
         lines=(*lines, *(_frames(lines, colors, line_width) if "only" in given else ())),
         colors=tuple(colors),
+        unknowns=tuple(unknowns),
         rules=tuple(rules),
         constants={
             key: fixed.length for key, value in resolver.constants.items() if not (fixed := resolver.fixed(value)).terms
@@ -85,6 +89,24 @@ def _mirrors(setting: Setting, place: Place) -> tuple[bool, bool]:
         hint = "write h if left and right are alike, v if top and bottom are, or both"
         raise StijlError(f"there is no symmetry {shown(word)}", hint, within(place, setting.words[0]))
     return MIRRORS[word]
+
+
+def _unknown(resolver: Resolver, setting: Setting, place: Place, turn: Turn | None) -> Unknown:
+    """What lies beyond the canvas is cut off."""
+    sides = []
+    for value, axis in zip(setting.values, (X, X, Y, Y), strict=True):
+        if (side := resolver.sides[axis]) is None:
+            raise StijlError("'unknown' needs a canvas of fixed size", "add a line such as 'canvas 500 x 600'", place)
+        resolver.names.require_axis(value, place, turn, axis)
+        at = size_of(resolver, value, place, turn, axis, least=-math.inf)
+        if at is None or not at.is_fixed:
+            hint = "give each side as one position, as in 'unknown from 60% to right, 50% to bottom'"
+            raise StijlError("a side of an unknown rectangle cannot be left open", hint, within(place, value.span))
+        sides.append(min(max(tidy(at.low.along(side)), 0.0), side))
+    (left, right), (top, bottom) = sorted(sides[:2]), sorted(sides[2:])
+    if left == right or top == bottom:
+        raise StijlError("this rectangle covers nothing of the canvas", "give it a width and a height", place)
+    return Unknown(left, top, right, bottom, place)
 
 
 def _frames(lines: list[LinePin], colors: list[ColorPin], width: Range | None) -> list[LinePin]:

@@ -39,6 +39,10 @@ STATEMENTS = {
     "grid": Usage("grid 50", "Every grid point that is added or left open lies on this module."),
     "symmetric": Usage("symmetric h", "The work equals its mirror image: h (left and right), v or both."),
     "only": Usage("only", "Closes a sketch: nothing is added."),
+    "unknown": Usage(
+        "unknown from 60% to right, 50% to bottom",
+        "The style restores this rectangle. Outside all such, the sketch is whole.",
+    ),
     "require": Usage("require count(red) == 1", "Keeps only the works that meet a condition."),
     "prefer": Usage("prefer 3: count(red) == 1", "Multiplies the probability of the works that meet a condition."),
 }
