@@ -23,6 +23,7 @@ from .api.language import vary as vary
 from .api.likelihood import draw_surprises as draw_surprises
 from .api.likelihood import log_prob as log_prob
 from .api.likelihood import surprises as surprises
+from .api.measuring import measure as measure
 from .api.realism import realism as realism
 from .api.reproducing import reproduce as reproduce
 from .api.running import generate_to as generate_to

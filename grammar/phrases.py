@@ -10,6 +10,7 @@ from stijl.grammar.rules import (
     Meta,
     Number,
     Operation,
+    Own,
     PointName,
     Property,
     Side,
@@ -22,7 +23,7 @@ def phrase(expression: Expression | Members, nested: bool = False) -> str:
     match expression:
         case Number(value):
             return f"{value:g}"
-        case Word(name) | PointName(name) | Measure(name) | Property(name) | Members(name, None):
+        case Word(name) | PointName(name) | Measure(name) | Own(name) | Property(name) | Members(name, None):
             return name
         case Meta(key, text):
             return f"meta({key})" if text is None else f'meta({key}) == "{text}"'
@@ -48,10 +49,10 @@ def phrase(expression: Expression | Members, nested: bool = False) -> str:
     return f"({words})" if nested else words
 
 
-def measures_in(expression: Expression) -> Iterator[Aggregate | Measure | Meta | PointName]:
+def measures_in(expression: Expression) -> Iterator[Aggregate | Measure | Own | Meta | PointName]:
     """What an expression measures of a whole work, from left to right."""
     if isinstance(expression, Operation):
         for operand in expression.operands:
             yield from measures_in(operand)
-    elif isinstance(expression, Aggregate | Measure | Meta | PointName):
+    elif isinstance(expression, Aggregate | Measure | Own | Meta | PointName):
         yield expression

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any
 
 from stijl.grammar.errors import Place
 
@@ -39,9 +40,18 @@ class PointName:
 
 @dataclass(frozen=True)
 class Measure:
-    """A measure of the whole work that takes no arguments: `aspect`, `balance`, `system`, `score` or `year`."""
+    """A measure of the whole work that has no formula, such as `balance`. The engine knows it by name."""
 
     name: str
+
+
+@dataclass(frozen=True)
+class Own:
+    """A user's measure. It holds its function, and so takes that along to other processes."""
+
+    name: str
+    function: Callable[[Any], Any] = field(hash=False)  # from a `Batch` to an array
+    is_condition: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,7 +111,7 @@ class Operation:
     operands: tuple[Expression, ...]
 
 
-Expression = Number | Word | Side | PointName | Measure | Meta | Property | Touches | Aggregate | Operation
+Expression = Number | Word | Side | PointName | Measure | Own | Meta | Property | Touches | Aggregate | Operation
 
 
 @dataclass(frozen=True)
@@ -120,5 +130,5 @@ def names_in(expression: object) -> Iterator[str]:
         yield expression.name
     elif isinstance(expression, tuple):
         yield from itertools.chain.from_iterable(map(names_in, expression))
-    elif is_dataclass(expression):
+    elif is_dataclass(expression) and not isinstance(expression, Own):
         yield from names_in(tuple(getattr(expression, field.name) for field in fields(expression)))

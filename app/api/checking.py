@@ -14,6 +14,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place
 from stijl.grammar.geometry import Bools
 from stijl.grammar.language.overrides import Constants
+from stijl.grammar.measures import OneOrMore
 from stijl.grammar.rules import Aggregate, Expression, Rule
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.violations import Violation, violations
@@ -94,7 +95,7 @@ class Report:
 
 
 def check(
-    works: Works, rules: SketchLike | None = None, require: str | Sequence[str] = (), set: Constants | None = None
+    works: Works, rules: SketchLike | None = None, require: OneOrMore = (), set: Constants | None = None
 ) -> Report:
     """Every violation of the grammar, and every failure of a pin or rule of the sketch `rules`, or of `require`."""
     batch, sketch = Batch.join(works), sketch_with(rules, require, set)

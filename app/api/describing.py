@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,19 +15,20 @@ from stijl.engine.style import DEFAULT_STYLE, load_style
 from stijl.files.ids import identified
 from stijl.grammar.batch import NOT_GENERATED, Batch
 from stijl.grammar.legality import is_legal
-from stijl.grammar.rules import Expression
+from stijl.grammar.measures import BUILT_IN, OWN, Asked, OneOrMore, as_own, by_name, each_asked
+from stijl.grammar.rules import Expression, Own
 
 BLOCK = 8192  # works measured at a time
 NOT_LISTED = ("sketch",)  # of meta: a whole file is too long to repeat in every row
+IDENTITIES = ("id", "title", "year", "parent", "change")
 Columns = dict[str, Any]
 
 
-def describe(
-    works: Works, measures: str | Sequence[str] = (), style: StyleLike = DEFAULT_STYLE, only: bool = False
-) -> Columns:
-    """Columns with a row per work: who it is, the standard measures, `measures` in the language of rules, and `meta`.
+def describe(works: Works, measures: OneOrMore = (), style: StyleLike = DEFAULT_STYLE, only: bool = False) -> Columns:
+    """Columns with a row per work: who it is, the standard measures, `measures`, and `meta`.
 
-    `pandas.DataFrame` takes them. `only` leaves out the standard measures and `meta`; `style` judges `score`.
+    `pandas.DataFrame` takes them. `measures` are in the language of rules, or are functions from a `Batch` to an
+    array. `only` leaves out the standard measures and `meta`; `style` judges `score`.
     """
     blocks = [
         (columns, {} if only else meta_columns(batch)) for batch, columns in measured(works, measures, style, only)
@@ -36,7 +37,7 @@ def describe(
     return joined(_with_meta(columns, meta, keys) for columns, meta in blocks)
 
 
-def describe_blocks(works: Works, measures: str | Sequence[str], style: StyleLike, only: bool) -> Iterator[Columns]:
+def describe_blocks(works: Works, measures: OneOrMore, style: StyleLike, only: bool) -> Iterator[Columns]:
     """The same table a block of rows at a time, in bounded memory.
 
     The first block settles the columns. If there are more, a column `meta` has any later keys, as JSON.
@@ -60,15 +61,18 @@ def describe_blocks(works: Works, measures: str | Sequence[str], style: StyleLik
 
 
 def measured(
-    works: Works, measures: str | Sequence[str], style: StyleLike, only: bool
+    works: Works, measures: OneOrMore, style: StyleLike, only: bool, own: Mapping[str, Own] = OWN
 ) -> Iterator[tuple[Batch, Columns]]:
     """Each block of works, with its columns but for `meta`."""
-    texts, names = [measures] if isinstance(measures, str) else [*measures], dict[str, int]()
+    asked, names = by_name(each_asked(measures), [*IDENTITIES, "legal", *STANDARD]), dict[str, int]()
     judging = style if style == DEFAULT_STYLE else load_style(style)  # the default is loaded only if it is used
     for batch in blocks_of(works):
         batch.require_canvases("measured")
         names |= _point_names(batch)
-        wanted = {**({} if only else STANDARD), **{text.strip(): _parsed(text, names, batch) for text in texts}}
+        wanted = {
+            **({} if only else STANDARD),
+            **{name: _parsed(each, names, batch, own) for name, each in asked.items()},
+        }
         evaluator = Evaluator(batch, lambda works: load_style(judging).scorer(works))
         values = {name: evaluator.column(expression) for name, expression in wanted.items()}
         yield batch, {**identities(batch, "parent", "change"), "legal": is_legal(batch), **values}
@@ -123,10 +127,12 @@ def _point_names(batch: Batch) -> dict[str, int]:
     return written | {name: points.axis for name, points in batch.named.items()}
 
 
-def _parsed(text: str, names: dict[str, int], batch: Batch) -> Expression:
-    if text.strip() in STANDARD:
-        return STANDARD[text.strip()]
+def _parsed(asked: Asked, names: dict[str, int], batch: Batch, own: Mapping[str, Own]) -> Expression:
+    if not isinstance(asked, str):
+        return as_own(asked)
+    if (name := asked.strip()) in STANDARD or (name in BUILT_IN and name not in names):
+        return BUILT_IN[name].formula
     from stijl.grammar.language.reading import parse_measure
 
     units = {info.unit for info in batch.infos}
-    return parse_measure(text, names, units.pop() if len(units) == 1 else "")
+    return parse_measure(asked, names, units.pop() if len(units) == 1 else "", own=own)

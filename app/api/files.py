@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stijl.files.atomic import PathLike
-from stijl.files.extras import extras_of
+from stijl.files.extras import Wanted, extras_of
 from stijl.files.ids import identified, selected
 from stijl.files.inputs import OnError, find_inputs, opened, read_inputs
 from stijl.files.suffixes import suffix_of
@@ -52,7 +52,7 @@ def save(
     drawing: Drawing | None = None,
     *,
     format: str | None = None,
-    measures: bool | Iterable[str] = False,
+    measures: Wanted = False,
     scores: bool = False,
     jobs: int | None = None,
 ) -> None:

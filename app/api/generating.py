@@ -3,7 +3,7 @@
 import functools
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
@@ -21,6 +21,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError, StijlError, nearest_hint
 from stijl.grammar.geometry import Floats
 from stijl.grammar.language.overrides import Constants
+from stijl.grammar.measures import Asked, OneOrMore, each_asked, name_of
 from stijl.runs.best import likeliest
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Settings(TypedDict, total=False):
     style: StyleLike | None
     like: Works | PathLike | None
     seed: int | None
-    require: str | Sequence[str]
+    require: OneOrMore
     filter: bool | None
     min_score: float | None
     filter_with: str | None
@@ -108,9 +109,9 @@ def best_of(best: int, n: int) -> int:
     return best
 
 
-def require_style_in_use(run: Run, style: StyleLike | None, further: Iterable[str] = ()) -> None:
+def require_style_in_use(run: Run, style: StyleLike | None, further: Iterable[Asked] = ()) -> None:
     """A closed sketch is drawn uniformly, so a style can only judge it: in the filter, a rule or `further` measures."""
-    texts = [*further, *(rule.text for rule in run.sketch.rules)]
+    texts = [*map(name_of, further), *(rule.text for rule in run.sketch.rules)]
     judges = run.record["filter"] == "on" or any(map(mentions_score, texts))
     if run.sketch.only and style and str(style).lower() != UNIFORM and not judges:
         hint = "leave the style out, add --filter to favour works that pass in it, or take 'only' out of the sketch"
@@ -123,7 +124,7 @@ def prepare(
     style: StyleLike | None = None,
     like: Works | PathLike | None = None,
     seed: int | None = None,
-    require: str | Sequence[str] = (),
+    require: OneOrMore = (),
     filter: bool | None = None,
     min_score: float | None = None,
     filter_with: str | None = None,
@@ -135,14 +136,15 @@ def prepare(
 
     `sketch` is a `Sketch`, its text or its file. `style` is a name, a file or a `Style`, and overrides the sketch's.
     `like` is a work or its file: the style then keeps to the kinds of work that it most likely is of.
-    `require` adds rules. The filter is on if the style has one, except for a closed sketch. `min_score` keeps only
-    works that score so much, and `filter_with`, as "MODEL.json:CLASS", only those that a model puts in that class.
+    `require` adds rules: texts, or functions from a `Batch` to a truth for each work. The filter is on if the style
+    has one, except for a closed sketch. `min_score` keeps only works that score so much, and `filter_with`, as
+    "MODEL.json:CLASS", only those that a model puts in that class.
     `budget` is how many attempts in a row may fail. With no `seed`, one is chosen, and recorded in the works.
     `set` gives the sketch's constants other values.
     """
     if method not in METHODS:
         raise StijlError(f"there is no method '{method}'", nearest_hint(method, METHODS))
-    added = [require] if isinstance(require, str) else list(require)
+    added = each_asked(require)
     if min_score is not None:
         if not 0 <= min_score < 1:
             raise StijlError(f"the least score must be from 0 to below 1, not {min_score:g}")
@@ -170,7 +172,7 @@ def prepare(
     record |= {"seed": seed, "filter": "on" if filtered else "off", "method": method}
     if sketch.only:
         record["style"] = UNIFORM
-    record |= {key: value for key, value in {"sketch": sketch.text, "require": added}.items() if value}
+    record |= {key: value for key, value in {"sketch": sketch.text, "require": [*map(name_of, added)]}.items() if value}
     if models:
         record["like"] = " ".join(models.ids[:MOST_RECORDED])
     conditions = []

@@ -1,14 +1,15 @@
 """The sketch and the style that `generate`, `check` and `solve` work from."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import stijl
 from stijl.engine.style import DEFAULT_STYLE, Style, load_style
-from stijl.grammar.errors import StijlError
+from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.language.overrides import Constants, Overrides
+from stijl.grammar.measures import OneOrMore, as_own, each_asked, name_of
+from stijl.grammar.rules import Rule
 from stijl.grammar.sketch import NO_PLACE, Sketch
 
 SketchLike = Sketch | str | os.PathLike[str]
@@ -16,7 +17,7 @@ StyleLike = Style | str | os.PathLike[str]
 UNIFORM = "uniform"
 
 
-def sketch_with(sketch: SketchLike | None, require: str | Sequence[str] = (), set: Constants | None = None) -> Sketch:
+def sketch_with(sketch: SketchLike | None, require: OneOrMore = (), set: Constants | None = None) -> Sketch:
     """`sketch` is a `Sketch`, its text or its file."""
     if not isinstance(sketch, Sketch | str | os.PathLike | None):
         hint = "stijl.vary makes a sketch of a work, and n= says how many to generate"
@@ -33,8 +34,12 @@ def sketch_with(sketch: SketchLike | None, require: str | Sequence[str] = (), se
     from stijl.grammar.language.reading import parse_rule
 
     names = {point.name: point.axis for point in given.points if point.name}
-    texts = [require] if isinstance(require, str) else require
-    added = [parse_rule(text, names, given.info.unit, constants=given.constants) for text in texts]
+    added = [
+        parse_rule(each, names, given.info.unit, constants=given.constants)
+        if isinstance(each, str)
+        else Rule(as_own(each, is_condition=True), name_of(each), Place("require"))
+        for each in each_asked(require)
+    ]
     return replace(given, rules=(*given.rules, *added))
 
 

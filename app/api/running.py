@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
@@ -13,7 +12,7 @@ from stijl.api.rules import SketchLike
 from stijl.engine.search.run import NUMBERS, Run
 from stijl.files import writers
 from stijl.files.atomic import STANDARD, PathLike, writing_to
-from stijl.files.extras import extras_of
+from stijl.files.extras import Wanted, extras_of
 from stijl.files.keys import SeenKeys
 from stijl.files.outputs import FIELD, dotted, names_folder, output_for
 from stijl.files.progress import progress
@@ -58,7 +57,7 @@ def generate_to(
     format: str | None = None,
     shard_size: int | None = None,
     drawing: Drawing | None = None,
-    measures: bool | Iterable[str] = False,
+    measures: Wanted = False,
     scores: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,

@@ -1,6 +1,6 @@
 """Listing and counting the completions of a closed sketch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import stijl
@@ -13,6 +13,7 @@ from stijl.engine.relaxation.conflicts import Relaxation
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError
 from stijl.grammar.language.overrides import Constants
+from stijl.grammar.measures import OneOrMore, each_asked, name_of
 from stijl.grammar.sketch import Sketch
 
 MAX_CANDIDATES = 5_000_000
@@ -20,7 +21,7 @@ COUNTING_EFFORT, LISTING_EFFORT = 2 * MAX_CANDIDATES, 40 * MAX_CANDIDATES  # ste
 FEWER = "fix more of the sketch, or take larger steps; 'stijl generate' draws completions uniformly, however many"
 
 
-def solve(sketch: SketchLike, require: str | Sequence[str] = (), set: Constants | None = None) -> Batch:
+def solve(sketch: SketchLike, require: OneOrMore = (), set: Constants | None = None) -> Batch:
     """Every legal completion of a closed sketch that meets its `require` rules: each once, in a fixed order.
 
     `sketch` is a `Sketch`, its text or its file, `require` adds rules, and `set` changes its constants. With no
@@ -29,21 +30,19 @@ def solve(sketch: SketchLike, require: str | Sequence[str] = (), set: Constants 
     return Batch.join(solve_batches(sketch, require, set))
 
 
-def solve_batches(
-    sketch: SketchLike, require: str | Sequence[str] = (), set: Constants | None = None
-) -> Iterator[Batch]:
+def solve_batches(sketch: SketchLike, require: OneOrMore = (), set: Constants | None = None) -> Iterator[Batch]:
     """The same works as `solve`, a batch at a time."""
     finite = _finite(sketch, require, set)
     _require_few(*_count_candidates(finite))
     record = {"stijl": stijl.__version__, "sketch": finite.text}
     if require:
-        record["require"] = " and ".join(f"({rule})" for rule in ([require] if isinstance(require, str) else require))
+        record["require"] = " and ".join(f"({name_of(rule)})" for rule in each_asked(require))
     given = finite.info
     info = replace(given, id=given.id or "completion", meta={**given.meta, **record}, names={}, source=None)
     return _completions(replace(finite, info=info))
 
 
-def count_completions(sketch: SketchLike, require: str | Sequence[str] = (), set: Constants | None = None) -> int:
+def count_completions(sketch: SketchLike, require: OneOrMore = (), set: Constants | None = None) -> int:
     """Exactly how many works `solve` would give. Where the pins alone decide that, none is listed, however many."""
     finite = _finite(sketch, require, set)
     count, are_completions = _count_candidates(finite)
@@ -53,7 +52,7 @@ def count_completions(sketch: SketchLike, require: str | Sequence[str] = (), set
     return sum(map(len, _completions(finite)))
 
 
-def _finite(sketch: SketchLike, require: str | Sequence[str], set: Constants | None) -> Sketch:
+def _finite(sketch: SketchLike, require: OneOrMore, set: Constants | None) -> Sketch:
     whole = sketch_with(sketch, require, set)
     Relaxation(whole).require_possible()
     require_finite(whole)

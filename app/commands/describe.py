@@ -10,6 +10,14 @@ from stijl.grammar.errors import StijlError
 ON_A_TERMINAL = ("id", "year", "legal", "system", "vertical", "horizontal", "max_order", "colored", "balance")
 
 
+def list_measures(asked: bool) -> None:
+    if asked:
+        from stijl.grammar.measures import BUILT_IN, in_rules
+
+        print("\n".join(f"{in_rules(name):<21}{measure.words}" for name, measure in sorted(BUILT_IN.items())))
+        raise typer.Exit
+
+
 def describe(
     inputs: Inputs,
     measure: Annotated[
@@ -22,6 +30,9 @@ def describe(
     style: Judge = "mondrian",
     as_json: AsJson = False,
     out: TableOutput = None,
+    listing: Annotated[
+        bool, typer.Option("--list", help="List the named measures.", callback=list_measures, is_eager=True)
+    ] = False,
 ) -> None:
     """Measure works: orders, system, counts, shares and balance, a row for each.
 

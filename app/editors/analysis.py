@@ -11,7 +11,7 @@ from stijl.grammar.errors import ImpossibleError, Place, StijlError
 from stijl.grammar.kernel import COMPILE_FROM, forced
 from stijl.grammar.language.blocks import RULES, Block, Body, read_blocks, split_lines
 from stijl.grammar.language.document import Document
-from stijl.grammar.language.expressions import FUNCTIONS, RULE_WORDS
+from stijl.grammar.language.expressions import FUNCTIONS, NAMED, RULE_WORDS
 from stijl.grammar.language.literals import keyword, number_text
 from stijl.grammar.language.mistakes import MISTAKES, Mistakes, SourceError
 from stijl.grammar.language.resolver import Resolver
@@ -93,7 +93,8 @@ def words_at(text: str, line: int, column: int) -> dict[str, str]:
     block = _block_at(text, line)
     names = {name: place.text.strip() for name, place in _names_in(block, line)} if block else {}
     usages = CONNECTIVES | POSITIONS if first in RULES else {**CLAUSES, **POSITIONS, "clear": STATEMENTS["clear"]}
-    of_rules = {**dict.fromkeys(RULE_WORDS, "in rules"), **FUNCTIONS} if first in RULES else {}
+    measures = {name: measure.words for name, measure in NAMED.items()}
+    of_rules = {**dict.fromkeys(RULE_WORDS, "in rules"), **measures, **FUNCTIONS} if first in RULES else {}
     return {**of_rules, **{word: usage.example for word, usage in usages.items()}, **names}
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 import stijl
-from stijl.engine.measures.feature_names import FEATURES, Feature
+from stijl.engine.measures.feature_names import FEATURES
 from stijl.engine.measures.features import features
 from stijl.engine.style import Style
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Floats
+from stijl.grammar.measures import Definition
 from stijl.reports.figures import drawing, sheet, text
 from stijl.reports.markup import Html, finding, page, paragraph, table, tag
 
@@ -74,7 +75,7 @@ def _distance(real: Floats, faux: Floats) -> float:
     return float(np.abs(_share_up_to(real, limits) - _share_up_to(faux, limits)).max())
 
 
-def _panel(feature: Feature, curves: dict[str, Floats]) -> Iterator[Html]:
+def _panel(feature: Definition, curves: dict[str, Floats]) -> Iterator[Html]:
     ends = np.array([np.quantile(values, [0.01, 0.99], method="nearest") for values in curves.values()])
     limits = np.linspace(ends.min(), ends.max(), PLOT_WIDTH // 2 + 1)
     yield text(feature.words, PLOT_WIDTH / 2, -10, "note")

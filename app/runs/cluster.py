@@ -80,7 +80,7 @@ class Cluster:
     def map(
         self, job: Callable[[Item], Result], items: Iterable[Item], holds_gil: bool = False
     ) -> Generator[Result, None, None]:
-        submit = functools.partial(self.client.submit, _do, stijl.__version__, pickle.dumps(job), pure=False)
+        submit = functools.partial(self.client.submit, _do, stijl.__version__, _pickled(job), pure=False)
         from distributed import KilledWorker
 
         try:
@@ -118,10 +118,25 @@ def _can_write(folder: Path) -> bool:
         return False
 
 
+def _pickled(job: Callable[[Any], Any]) -> bytes:
+    """cloudpickle sends the code of a measure that a script or a notebook defines."""
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except (pickle.PicklingError, TypeError) as error:
+        hint = "let it open its own files, locks and connections"
+        raise StijlError(f"a measure of your own cannot be sent to the workers: {error}", hint) from None
+
+
 @functools.lru_cache(maxsize=4)
 def _unpickled(job: bytes) -> Any:
     """Once for each worker, since a job sets up its sampler on first use."""
-    return pickle.loads(job)
+    try:
+        return pickle.loads(job)
+    except ImportError as error:
+        hint = "install it on every worker, or define the measure in the script itself"
+        raise StijlError(f"a worker lacks the module '{error.name}', which a measure of your own needs", hint) from None
 
 
 def _do(version: str, job: bytes, item: Any) -> Any:

@@ -7,9 +7,10 @@ import numpy as np
 from stijl.engine.judge.dating import Dating
 from stijl.engine.judge.filter import reading
 from stijl.engine.judge.forest import PER_UNIT, Levels
-from stijl.engine.measures.feature_names import FEATURES, NEEDS
+from stijl.engine.measures.feature_names import FEATURES, SEEN, has_meaning
 from stijl.engine.style import Style
 from stijl.grammar.geometry import Bools, Floats, Ints
+from stijl.grammar.measures import in_rules
 
 LIKE = 0.75  # the score from which a work is like the style
 MOST_REASONS = 3
@@ -46,7 +47,7 @@ class Judge:
     def reasons(self, works: Levels) -> list[Reasons]:
         """For each work, the features that moved its score most, each way."""
         credits = self.filter.against_foils.credits(works) + self.filter.against_own.credits(works)
-        credits *= has_meaning(works)
+        credits *= has_meaning(works / PER_UNIT)
         unusual = self.is_unusual(works)
         pro = _strongest(np.where(unusual, 0.0, credits), LEAST_CREDIT)
         # What is odd only beside the rest is hard to see, so it comes last, and only to explain a low score.
@@ -63,36 +64,30 @@ class Judge:
     def _against_usual(self, feature: int, level: float, remark: str) -> str:
         low, high = (_shown(feature, bound) for bound in self.usual[:, feature])
         usual = low if low == high else f"{low} to {high}"
-        return f"{_FEATURES[feature].words}: {_shown(feature, level)} (usually {usual}{remark})"
+        return _cited(feature, level, f"usually {usual}{remark}")
 
 
 def departures(dating: Dating, works: Levels, years: Ints) -> list[list[str]]:
     """For each work, where it departs most from the paintings of about its year."""
     found = []
     furthest = _strongest(
-        np.abs(dating.deviations(works, years)) * has_meaning(works)[:, dating.columns], LEAST_DEVIATION
+        np.abs(dating.deviations(works, years)) * has_meaning(works / PER_UNIT)[:, dating.columns], LEAST_DEVIATION
     )
     for work, means, places in zip(works, dating.means[dating.profile_for(years)], furthest, strict=True):
         facts = ((f, work[f], mean**2) for f, mean in zip(dating.columns[places], means[places], strict=True))
-        found.append(
-            [f"{_FEATURES[f].words}: {_shown(f, own)} (then about {_shown(f, then)})" for f, own, then in facts]
-        )
+        found.append([_cited(f, own, f"then about {_shown(f, then)}") for f, own, then in facts])
     return found
-
-
-def has_meaning(works: Levels) -> Bools:
-    """[work, feature]: false where a work lacks what the feature measures, and has only a stand-in for its value."""
-    column, meant = {name: number for number, name in enumerate(FEATURES)}, np.ones(works.shape, np.bool_)
-    for (counted, least), names in NEEDS.items():
-        count = works[:, [column[name] for name in counted]].sum(axis=1, keepdims=True) / PER_UNIT
-        meant[:, [column[name] for name in names]] &= count >= least
-    return meant
 
 
 def _strongest(strengths: Floats, least: float) -> list[list[int]]:
     best = np.argsort(-strengths, axis=1, kind="stable")[:, :MOST_REASONS]
     strong = np.take_along_axis(strengths, best, axis=1) >= least
     return [row[kept].tolist() for row, kept in zip(best, strong, strict=True)]
+
+
+def _cited(feature: int, level: float, beside: str) -> str:
+    """With the name that a rule would use."""
+    return f"{_FEATURES[feature].words}: {_shown(feature, level)} ({beside}) [{in_rules(SEEN[feature])}]"
 
 
 def _shown(feature: int, level: float) -> str:

@@ -1,7 +1,7 @@
 """A classifier's features, by name: whole sets of them, single measures, or any expression of the rule language."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import StijlError, nearest_hint
 from stijl.grammar.geometry import Floats
 from stijl.grammar.language.reading import parse_measure
-from stijl.grammar.rules import Expression
+from stijl.grammar.measures import BUILT_IN, OWN
+from stijl.grammar.rules import Expression, Own
 
 HIGHEST_ORDER = 7  # which also counts all that are higher
 BLOCK = 8192  # works measured at a time
@@ -36,7 +37,11 @@ SETS = {
 DEFAULT_FEATURES = "measures"
 
 
-def feature_names(features: str | Iterable[str]) -> tuple[str, ...]:
+class UnknownFeatureError(StijlError):
+    """Perhaps a user's measure that this program has not registered."""
+
+
+def feature_names(features: str | Iterable[str], own: Mapping[str, Own] = OWN) -> tuple[str, ...]:
     """Single features, each once. A text may list several, between commas."""
     texts = [part for text in ([features] if isinstance(features, str) else features) for part in _listed(text)]
     names = tuple(dict.fromkeys(name for text in texts for name in SETS.get(text.lower(), [_known(text)])))
@@ -44,7 +49,7 @@ def feature_names(features: str | Iterable[str]) -> tuple[str, ...]:
         raise StijlError("no features are chosen", f"choose a set ({', '.join(SETS)}), a measure or an expression")
     for name in names:
         if name not in MEANINGS:
-            _expression(name)
+            _expression(name, own)
     return names
 
 
@@ -60,20 +65,23 @@ def _listed(text: str) -> list[str]:
 
 
 def _known(text: str) -> str:
-    return text.lower() if text.lower() in (*STANDARD, *MEANINGS) else text
+    return text.lower() if text.lower() in (*BUILT_IN, *MEANINGS) else text
+
+
+def _expression(name: str, own: Mapping[str, Own]) -> Expression:
+    if name in BUILT_IN:
+        return BUILT_IN[name].formula
+    return _parsed(name, tuple(own.items()))
 
 
 @functools.lru_cache(1024)
-def _expression(name: str) -> Expression:
-    if name in STANDARD:
-        return STANDARD[name]
+def _parsed(name: str, own: tuple[tuple[str, Own], ...]) -> Expression:
     try:
-        return parse_measure(name, file="--features")
+        return parse_measure(name, file="--features", own=dict(own))
     except StijlError:
         if name.isidentifier():
-            raise StijlError(
-                f"there is no feature '{name}'", nearest_hint(name, [*SETS, *STANDARD, *MEANINGS])
-            ) from None
+            hint = nearest_hint(name, [*SETS, *dict(own), *BUILT_IN, *MEANINGS])
+            raise UnknownFeatureError(f"there is no feature '{name}'", hint) from None
         raise
 
 
@@ -81,7 +89,7 @@ def _refuse_score(batch: Batch) -> Floats:
     raise StijlError("'score' cannot be a feature: it depends on a style, which a model does not carry")
 
 
-def feature_matrix(batch: Batch, names: Sequence[str]) -> Floats:
+def feature_matrix(batch: Batch, names: Sequence[str], own: Mapping[str, Own] = OWN) -> Floats:
     """[work, feature], with NaN where a work has no value."""
     matrix = np.empty((len(batch), len(names)))
     wants_paper = any(name in MEANINGS and name not in STANDARD for name in names)
@@ -89,6 +97,8 @@ def feature_matrix(batch: Batch, names: Sequence[str]) -> Floats:
         evaluator = Evaluator(batch[start : start + BLOCK], _refuse_score)
         ready = paper_features(evaluator) if wants_paper else {}
         for column, name in enumerate(names):
-            matrix[start : start + BLOCK, column] = ready[name] if name in ready else evaluator.value(_expression(name))
+            matrix[start : start + BLOCK, column] = (
+                ready[name] if name in ready else evaluator.value(_expression(name, own))
+            )
     matrix[np.isinf(matrix)] = np.nan
     return matrix

@@ -5,13 +5,13 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from stijl.engine.learning.features import feature_matrix, feature_names
+from stijl.engine.learning.features import UnknownFeatureError, feature_matrix, feature_names
 from stijl.engine.learning.predictors import Predictor, Trees, from_plain, to_plain
 from stijl.engine.learning.remainders import INPUTS, Encoding
 from stijl.engine.learning.tree_rules import nested, rules_in_words
@@ -19,6 +19,8 @@ from stijl.engine.stored import read_stored
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.geometry import Floats
+from stijl.grammar.measures import own_in
+from stijl.grammar.rules import Own
 
 FORMAT, VERSION = "stijl-model", 1
 BLOCK = 2048  # works classified at a time
@@ -52,11 +54,15 @@ class Model:
     scaling: Scaling
     predictor: Predictor
     validation: Mapping[str, Any]
+    own: Mapping[str, Own] = field(init=False)  # the user's measures among its features; a file has only their names
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "own", own_in(self.features))
 
     def probabilities(self, works: Batch | Composition) -> Floats:
         """[work, class]"""
         batch = Batch.join([works])
-        inputs = feature_matrix(batch, self.features)
+        inputs = feature_matrix(batch, self.features, self.own)
         inputs = self.scaling.apply(self.encoding.inputs(inputs, self.features) if self.encoding else inputs)
         return np.concatenate([self.predictor.probabilities(block) for block in _blocks(inputs)])
 
@@ -122,6 +128,9 @@ def load_model(model: Model | str | os.PathLike[str]) -> Model:
         case {"label": str(), "classes": list(), "features": list(), "validation": dict()}:
             try:
                 return _checked(_model_of(stored))
+            except UnknownFeatureError as error:
+                hint = "if it was trained on a measure of your own, register that with @stijl.measure first"
+                raise StijlError(f"this model cannot be used: {error.message}", hint, place) from None
             except (LookupError, ValueError, TypeError, OverflowError, StijlError) as error:
                 cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
         case _:

@@ -2,12 +2,16 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from stijl.engine.measures.feature_names import SEEN, has_meaning
+from stijl.engine.measures.features import features
+from stijl.engine.measures.own import as_truths, own_values
 from stijl.engine.measures.parts import Parts, Rectangles, Strokes
 from stijl.engine.measures.visibility import seen
 from stijl.engine.measures.wholes import ROUNDING, SYSTEMS, balance, system
@@ -22,6 +26,7 @@ from stijl.grammar.rules import (
     Meta,
     Number,
     Operation,
+    Own,
     PointName,
     Property,
     Side,
@@ -88,6 +93,8 @@ class Evaluator:
                 return np.array(SYSTEMS, object).take(values)
             case Aggregate("count"):
                 return values.astype(np.int64)
+            case Own():
+                return self._own(expression)
         return values
 
     @cached_property
@@ -150,10 +157,19 @@ class Evaluator:
             case Touches(members):
                 assert parts is not None, "the language allows `touches` only inside `where`"
                 return parts.touching(*self.members(members))
+            case Own(is_condition=is_condition):
+                own = self._own(expression)
+                values = as_truths(expression, own) if is_condition else own.astype(np.float64, copy=False)
+                return values if parts is None else values[parts.work]
         if expression not in self._measured:
             self._measured[expression] = self._measure(expression)
         values = self._measured[expression]
         return values if parts is None else values[parts.work]
+
+    def _own(self, own: Own) -> Values:
+        if (own := replace(own, is_condition=False)) not in self._measured:
+            self._measured[own] = own_values(own, self.batch)
+        return self._measured[own]
 
     def _measure(self, expression: Side | PointName | Measure | Meta | Aggregate) -> Values:
         canvas = self.batch.geometry.canvas
@@ -174,9 +190,16 @@ class Evaluator:
                 return balance(self.cells)
             case Measure("system"):
                 return system(self.strokes, self.areas)
+            case Measure(name) if name in SEEN:
+                return self._features[:, SEEN.index(name)]
         if self._score is None:
             raise StijlError("'score' needs a style that has a judge", "use a style such as 'mondrian'")
         return self._score(self.batch)
+
+    @cached_property
+    def _features(self) -> Floats:
+        values = features(self.batch)
+        return np.where(has_meaning(values), values, np.nan)
 
     def _meta(self, key: str, text: str | None) -> Values:
         texts = [info.meta.get(key) for info in self.batch.infos]

@@ -4,16 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stijl.engine.measures.feature_names import FEATURE_ROW, FEATURES
+from stijl.engine.measures.feature_names import SEEN, STAND_INS
 from stijl.engine.measures.line_features import measure_crossings, measure_lines, measure_spacing, measure_widths
-from stijl.engine.measures.plane_features import measure_cells, measure_colors, measure_primaries
+from stijl.engine.measures.plane_features import measure_cells, measure_contacts, measure_primaries
+from stijl.engine.measures.tallies import tallying
 from stijl.grammar.batch import Batch
 from stijl.grammar.cells import RECTANGLE
 from stijl.grammar.geometry import Floats, Geometry, Table, work_at
 from stijl.grammar.kernel import kernel, runner
-from stijl.grammar.orders import STROKE
+from stijl.grammar.measures import BUILT_IN
+from stijl.grammar.orders import STROKE, find_orders
+from stijl.grammar.rules import Measure
 from stijl.grammar.structure import Scratch, derive, scratch_for
-from stijl.grammar.words import X, Y
+
+ROW = np.dtype([(name, "f8") for name in SEEN])
+FORMULAS = {
+    name: BUILT_IN[name].formula for name in SEEN if name == "aspect" or BUILT_IN[name].formula != Measure(name)
+}
+tally_formulas = tallying(FORMULAS, STAND_INS)
 
 
 class Room(NamedTuple):
@@ -30,22 +38,23 @@ def features(batch: Batch) -> Floats:
     geometry = batch.geometry
     squares = int((np.diff(geometry.x_offsets) * np.diff(geometry.y_offsets)).max(initial=0))
     room = Room(np.empty(2 * squares, STROKE), np.empty(squares, RECTANGLE), np.empty(squares, RECTANGLE))
-    rows = np.zeros(len(batch), FEATURE_ROW)
+    rows = np.zeros(len(batch), ROW)
     runner(measure_works, batch.effort)(geometry, scratch_for(geometry), room, rows)
-    return rows.view(np.float64).reshape(len(batch), len(FEATURES))
+    return rows.view(np.float64).reshape(len(batch), len(SEEN))
 
 
 @kernel
 def measure_works(geometry: Geometry, scratch: Scratch, room: Room, rows: Table) -> None:
     for i, row in enumerate(rows):
         work = work_at(geometry, i)
-        strokes, cells, areas = derive(work, scratch, room.strokes, room.cells, room.areas, True)
-        row["aspect"] = work.canvas[X] / work.canvas[Y]
+        strokes, cells, areas = derive(work, scratch, room.strokes, room.cells, room.areas, False)
+        find_orders(work, strokes, scratch.stroke_map)  # no feature asks for the order of a cell or area
+        tally_formulas(work.canvas, strokes, cells, areas, row)
         row["canvas_squareness"] = min(row["aspect"], 1 / row["aspect"])
         measure_lines(work.canvas, strokes, row)
         measure_widths(work.canvas, strokes, row)
         measure_spacing(work.canvas, strokes, row)
         measure_crossings(work.canvas, strokes, row)
         measure_cells(work.canvas, cells, row)
-        measure_colors(work.canvas, areas, row)
+        measure_contacts(areas, row)
         measure_primaries(work.canvas, areas, row)

@@ -1,4 +1,4 @@
-"""Features of a work's lines. Each kernel writes into a row of features that starts as zeros."""
+"""The features of a work's lines that no formula states. The row starts as zeros, but for the formulas."""
 
 import math
 
@@ -23,54 +23,33 @@ def edges_reached(stroke: Row, canvas: Canvas) -> int:
 
 @kernel
 def measure_lines(canvas: Canvas, strokes: Table, row: Row) -> None:
-    """How many lines there are of each kind, how long they are, and where they lie."""
+    """How long the lines are, and where they lie."""
     row["shortest_line"], row["axis_x"], row["axis_y"] = 1.0, 0.5, 0.5
+    lengths = outward = short_x = short_y = 0.0
     for stroke in strokes:
         if stroke["seam"]:
-            row["seams"] += 1
             continue
         axis, reached = stroke["axis"], edges_reached(stroke, canvas)
         place, length = stroke["position"] / canvas[axis], (stroke["high"] - stroke["low"]) / canvas[1 - axis]
-        if axis == VERTICAL:
-            row["vertical"] += 1
-            row["lines_x"] += place
-        else:
-            row["horizontal"] += 1
-            row["lines_y"] += place
         if reached < 2:
             middle = (stroke["low"] + stroke["high"]) / 2 / canvas[1 - axis]
-            row["leaning"] += 1
-            row["short_lines_x"] += place if axis == VERTICAL else middle
-            row["short_lines_y"] += middle if axis == VERTICAL else place
+            short_x += place if axis == VERTICAL else middle
+            short_y += middle if axis == VERTICAL else place
         elif axis == VERTICAL:
-            row["spanning_vertical"] += 1
             row["axis_x"] = min(row["axis_x"], abs(place - 0.5))
         else:
-            row["spanning_horizontal"] += 1
             row["axis_y"] = min(row["axis_y"], abs(place - 0.5))
         row["enclosed"] += reached == 0
-        row["edge_lines"] += not 0.0 < place < 1.0
-        row["gap_part"] += stroke["start_gap"] > 0.0 or stroke["end_gap"] > 0.0
-        row["top_order"] = max(row["top_order"], stroke["order"])
         row["shortest_line"] = min(row["shortest_line"], length)
-        row["mean_line"] += length
-        row["lines_outward"] += abs(place - 0.5)
-
-    lines = row["lines"] = row["vertical"] + row["horizontal"]
-    row["vertical_part"] = mean_or(row["vertical"], lines, 0.5)
-    row["spanning_part"] = mean_or(lines - row["leaning"], lines, 0.0)
-    row["gap_part"] = mean_or(row["gap_part"], lines, 0.0)
-    row["mean_line"] = mean_or(row["mean_line"], lines, 0.0)
-    row["lines_outward"] = mean_or(row["lines_outward"], lines, 0.0)
-    row["lines_x"] = mean_or(row["lines_x"], row["vertical"], 0.5)
-    row["lines_y"] = mean_or(row["lines_y"], row["horizontal"], 0.5)
-    row["short_lines_x"] = mean_or(row["short_lines_x"], row["leaning"], 0.5)
-    row["short_lines_y"] = mean_or(row["short_lines_y"], row["leaning"], 0.5)
+        lengths, outward = lengths + length, outward + abs(place - 0.5)
+    lines, short = row["lines"], row["leaning"]
+    row["mean_line"], row["lines_outward"] = mean_or(lengths, lines, 0.0), mean_or(outward, lines, 0.0)
+    row["short_lines_x"], row["short_lines_y"] = mean_or(short_x, short, 0.5), mean_or(short_y, short, 0.5)
 
 
 @kernel
 def measure_widths(canvas: Canvas, strokes: Table, row: Row) -> None:
-    """Widths are shares of the side of a square as large as the canvas. The lines have been counted."""
+    """Widths are shares of the side of a square as large as the canvas."""
     size = math.sqrt(canvas[X] * canvas[Y])
     thinnest, thickest, vertical, horizontal, ink = size, 0.0, 0.0, 0.0, 0.0
     for stroke in strokes:
@@ -81,9 +60,8 @@ def measure_widths(canvas: Canvas, strokes: Table, row: Row) -> None:
             horizontal += width if stroke["axis"] == HORIZONTAL else 0.0
             ink += width * (stroke["high"] - stroke["low"])
     row["ink"] = ink / (size * size)
-    row["line_width"] = mean_or(vertical + horizontal, row["lines"], 0.0) / size
+    row["mean_width"] = mean_or(vertical + horizontal, row["lines"], 0.0) / size
     row["thinnest_line"], row["thickest_line"] = min(thinnest, thickest) / size, thickest / size
-    row["width_contrast"] = mean_or(thickest, thinnest, 1.0)
     row["horizontal_weight"] = mean_or(horizontal * row["vertical"], vertical * row["horizontal"], 1.0)
 
 
@@ -128,4 +106,4 @@ def measure_crossings(canvas: Canvas, strokes: Table, row: Row) -> None:
                     and (second["start"] < first["at"] < second["end"])
                     and not second["seam"]
                 )
-    row["crossings"], row["double_lines"] = crossings, twins
+    row["crossings"], row["double_pairs"] = crossings, twins

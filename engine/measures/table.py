@@ -1,47 +1,24 @@
-"""The standard measures, by name. Each is a measure that a rule could use too."""
+"""The standard measures: the columns of `describe`."""
 
 import re
 from collections.abc import Mapping
 
 from stijl.engine.measures.evaluator import Evaluator, Values
 from stijl.grammar.batch import Batch
-from stijl.grammar.rules import Aggregate, Expression, Measure, Members, Number, Operation, Property, Side
-from stijl.grammar.words import COLORS, X, Y
-
-LISTED_ORDERS = 7  # the last also counts all that are higher
-
-
-def _count(name: str, where: Expression | None = None) -> Aggregate:
-    return Aggregate("count", Members(name, where))
-
-
-def _over(function: str, name: str, value: str) -> Aggregate:
-    return Aggregate(function, Members(name), Property(value))
-
-
-def _lines_with_order(comparison: str, order: int) -> Aggregate:
-    return _count("lines", Operation(comparison, (Property("order"), Number(order))))
-
+from stijl.grammar.measures import BUILT_IN
+from stijl.grammar.rules import Expression
+from stijl.grammar.words import COLORS
 
 STANDARD: Mapping[str, Expression] = {
-    "width": Side(X),
-    "height": Side(Y),
-    "aspect": Measure("aspect"),
-    "system": Measure("system"),
-    **{name: _count(name) for name in ("lines", "vertical", "horizontal", "seams", "cells")},
-    "max_order": _over("max", "lines", "order"),
-    **{f"order_{order}": _lines_with_order("==", order) for order in range(1, LISTED_ORDERS)},
-    f"order_{LISTED_ORDERS}_up": _lines_with_order(">=", LISTED_ORDERS),
-    **{f"{name}_lines": _count("lines", Property(name)) for name in ("spanning", "double", "gap", "edge")},
-    "line_width": _over("mean", "lines", "width"),
-    "visible_lines": Aggregate("visible", Members("lines")),
-    **{name: _count(name) for name in (*COLORS[1:], "colored")},
-    "colored_on_edge": _count("colored", Property("edge")),
-    "colored_in_corner": _count("colored", Property("corner")),
-    **{f"share_{name}": Aggregate("share", Members(name)) for name in COLORS},
-    "largest_cell": _over("max", "cells", "share"),
-    "smallest_cell": _over("min", "cells", "share"),
-    "balance": Measure("balance"),
+    name: BUILT_IN[name].formula
+    for name in (
+        *("width", "height", "aspect", "system", "lines", "vertical", "horizontal", "seams", "cells", "max_order"),
+        *(name for name in BUILT_IN if name.startswith("order_")),
+        *("spanning_lines", "double_lines", "gap_lines", "edge_lines", "line_width", "visible_lines"),
+        *(*COLORS[1:], "colored", "colored_on_edge", "colored_in_corner"),
+        *(f"share_{name}" for name in COLORS),
+        *("largest_cell", "smallest_cell", "balance"),
+    )
 }
 
 

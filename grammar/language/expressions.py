@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lark import Lark, Token, Tree
 
-from stijl.grammar import rules
+from stijl.grammar import measures, rules
 from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.language import quantities
 from stijl.grammar.language.arithmetic import Sum
@@ -50,8 +50,16 @@ SETS: Mapping[str, Properties] = {
     "seams": OF_SEAMS,
     **dict.fromkeys(("cells", "areas", *COLORS, "primary", "colored"), OF_CELLS),
 }
-MEASURES = {"aspect": NUMBER, "balance": NUMBER, "score": NUMBER, "system": SYSTEM}
-YEAR = "year"  # of the work, unless something else has this name
+MEASURES = ("aspect", "balance", "score", "system")  # a grid point or constant may take the name of any other
+YEAR = "year"
+KINDS = {
+    measures.WHOLE: COUNT,
+    measures.SHARE: SHARE,
+    measures.FINE_SHARE: SHARE,
+    measures.RATIO: NUMBER,
+    measures.LENGTH: LENGTH,
+    measures.WORD: SYSTEM,
+}
 WORDS = {**dict.fromkeys(COLORS, COLOR), **dict.fromkeys(("central", "peripheral", "other"), SYSTEM)}
 FUNCTIONS = {
     **{name: f"{name}(red where edge)" for name in ("count", "share", "visible", "touches")},
@@ -59,7 +67,9 @@ FUNCTIONS = {
     "abs": "abs(share(red) - share(blue))",
     "meta": 'meta(owner) == "Tate"',
 }
-RULE_WORDS = (*SETS, *OF_LINES, *OF_CELLS, *MEASURES, YEAR, *WORDS)
+OF_PARTS = (*SETS, *OF_LINES, *OF_CELLS)
+NAMED = {name: measure for name, measure in measures.BUILT_IN.items() if name not in OF_PARTS}
+RULE_WORDS = (*OF_PARTS, *MEASURES, YEAR, *WORDS)
 SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*"}
 
 
@@ -69,6 +79,7 @@ class Scope(NamedTuple):
     constants: Mapping[str, Sum | None] = {}  # None for one whose mistake has been noted
     turn: Turn | None = None
     unread: Sequence[str] = ()  # lines with syntax errors, which may declare more names
+    own: Mapping[str, rules.Own] = measures.OWN
 
 
 @functools.cache
@@ -168,10 +179,10 @@ class _Checker:
             return self.position(word, token)
         if word == CENTER:
             return Typed(NUMBER, rules.Number(0.0), *here).constant(Length(fraction=0.5), True)
-        if word == YEAR:
-            return Typed(COUNT, rules.Measure(YEAR), *here)
-        if word in MEASURES:
-            return Typed(MEASURES[word], rules.Measure(word), *here)
+        if word in NAMED:
+            return Typed(KINDS[NAMED[word].shown], NAMED[word].formula, *here)
+        if word in self.scope.own:
+            return Typed(NUMBER, self.scope.own[word], *here)
         if word in WORDS:
             return Typed(WORDS[word], rules.Word(word), *here)
         raise self.unknown(token, inside)
@@ -234,8 +245,9 @@ class _Checker:
             *(SETS[inside] if inside else ()),
             *self.scope.names,
             *self.scope.constants,
+            *self.scope.own,
             *MEASURES,
-            YEAR,
+            *NAMED,
             *WORDS,
             *EDGE_NAMES,
         ]

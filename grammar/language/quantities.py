@@ -1,11 +1,12 @@
 """The types of a rule's parts, and the arithmetic on them. This is where a percentage learns what it is of."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.language.literals import tidy
 from stijl.grammar.language.mistakes import shown, within
-from stijl.grammar.rules import Expression, Number, Operation
+from stijl.grammar.rules import Expression, Number, Operation, Own
 from stijl.grammar.sketch import Length
 
 # The kinds of value, in the words that errors use.
@@ -52,6 +53,8 @@ def numeric(value: Typed) -> Typed:
 
 
 def condition(value: Typed) -> Typed:
+    if isinstance(value.tree, Own):  # whether it gives truths is seen once it is called
+        return value._replace(kind=CONDITION, tree=replace(value.tree, is_condition=True))
     if value.kind != CONDITION:
         text = value.place.text[value.span][:60]
         example = {COLOR: f"color == {text}' inside 'where', or 'count({text}) > 0", SYSTEM: "system == central"}

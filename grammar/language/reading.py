@@ -20,7 +20,8 @@ from stijl.grammar.language.ids import Ids, id_from_title
 from stijl.grammar.language.limits import MAX_LINE_LENGTH
 from stijl.grammar.language.mistakes import Mistakes, shown
 from stijl.grammar.language.overrides import overridden, overridden_text
-from stijl.grammar.rules import Expression, Rule
+from stijl.grammar.measures import OWN
+from stijl.grammar.rules import Expression, Own, Rule
 from stijl.grammar.sketch import Length, Sketch
 
 CHUNK = 1 << 13  # characters
@@ -67,12 +68,16 @@ def parse_rule(
 
 
 def parse_measure(
-    text: str, names: Mapping[str, int] | None = None, unit: str = "", file: str = "--measure"
+    text: str,
+    names: Mapping[str, int] | None = None,
+    unit: str = "",
+    file: str = "--measure",
+    own: Mapping[str, Own] = OWN,
 ) -> Expression:
     """Anything that has a value for each work: a number, a condition, or its system."""
     from stijl.grammar.language.expressions import Scope, read_measure
 
-    return read_measure(_one_line(text, file), Scope(names or {}, unit))
+    return read_measure(_one_line(text, file), Scope(names or {}, unit, own=own))
 
 
 def _one_line(text: str, file: str) -> Place:

@@ -6,6 +6,8 @@ from distributed import Client
 
 import stijl
 from stijl.grammar.errors import StijlError
+from stijl.grammar.measures import OWN
+from stijl.grammar.rules import Own
 from stijl.runs import cluster as connecting
 
 from support.scale import FEW_WORKS, PAPER, cluster, contents, running, wait_for
@@ -80,3 +82,14 @@ def test_a_worker_with_another_version_does_no_job_though_it_missed_the_first_ch
         assert list(workers.map(abs, [-1])) == [1]
         with workers_at_version(address, "0.0.1"), pytest.raises(StijlError, match="joined during the run"):
             list(workers.map(abs, [-1]))
+
+
+def test_a_users_measure_goes_to_other_processes_and_to_a_cluster(address, tmp_path, monkeypatch):
+    monkeypatch.setitem(
+        OWN, "wide", Own("wide", lambda works: works.geometry.canvas[:, 0] > works.geometry.canvas[:, 1])
+    )
+    options = {"n": 8, "require": "wide", "measures": ["wide"], "shard_size": 2, "format": "tar", **PAPER}
+    for name, workers in {"one": {"jobs": 1}, "two": {"jobs": 2}, "cluster": {"scheduler": address}}.items():
+        stijl.generate_to(tmp_path / name, **options, **workers)
+    assert contents(tmp_path / "one") == contents(tmp_path / "two") == contents(tmp_path / "cluster")
+    assert contents(tmp_path / "one")["works-000003.tar"].count(b'"wide": true') == 2

@@ -5,7 +5,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import stijl
-from stijl.engine.learning.estimators import PrunedTree, RadialBasisNetwork
+from stijl.engine.learning.estimators import PrunedTree, RadialBasisNetwork, new_estimator
 from stijl.engine.learning.features import SETS, feature_matrix, feature_names
 from stijl.engine.learning.labels import labels_of, period_of
 from stijl.engine.learning.paper_features import FAMILIES, MEANINGS
@@ -87,3 +87,17 @@ def test_the_transformers_work_in_a_pipeline():
     encoded = make_pipeline(Measures("orders"), ChineseRemainder(), PrunedTree(0))
     assert encoded.fit(list(works), labels).score(works, labels) == 1
     assert encoded[:-1].get_feature_names_out().tolist() == ["first_input", "second_input"]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("kind", ["tree", "forest", "mlp", "rbf", "pnn"])
+def test_a_work_with_no_colour_passes_through_a_pipeline(kind):
+    bare = Composition.build((100, 100), [Piece(0, 30, 0, 100, 2)])
+    works, labels = [bare, *stijl.parse(WORK)] * 6, ["bare", "painted"] * 6
+    assert make_pipeline(Measures(), new_estimator(kind, 0)).fit(works, labels).predict(works).tolist() == labels
+
+
+def test_a_missing_value_gets_the_training_mean_unless_that_is_declined():
+    bare, painted = Composition.build((100, 100), [Piece(0, 30, 0, 100, 2)]), stijl.parse(WORK)
+    assert Measures("mean(red, x)").fit([bare, painted]).transform([bare]).tolist() == [[10]]
+    assert np.isnan(Measures("mean(red, x)", fill=False).fit_transform([bare, painted])[0, 0])

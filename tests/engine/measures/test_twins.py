@@ -5,8 +5,8 @@ import pytest
 
 from stijl.engine.judge.foils import random_works
 from stijl.engine.measures.evaluator import Evaluator
-from stijl.engine.measures.feature_names import FEATURES
-from stijl.engine.measures.features import features
+from stijl.engine.measures.feature_names import SEEN, STAND_INS
+from stijl.engine.measures.features import FORMULAS, features
 from stijl.grammar.batch import Batch, Composition, Paint, Piece
 from stijl.grammar.language.reading import parse_measure
 from stijl.grammar.words import BLUE, COLORS, FILL_BEFORE, FILL_BOTH, RED
@@ -77,38 +77,14 @@ def test_touching_cells_have_neighbouring_unit_squares(works, both_ways):
     assert max(expected) > 2
 
 
-SAME_AS = {
-    "lines": "count(lines)",
-    "vertical": "count(vertical)",
-    "spanning_horizontal": "count(horizontal where spanning)",
-    "leaning": "count(lines where not spanning)",
-    "edge_lines": "count(lines where edge)",
-    "seams": "count(seams)",
-    "top_order": "max(lines, order)",
-    "gap_part": "count(lines where gap) / count(lines)",
-    "lines_x": "mean(vertical, x) / (max(cells, x + width / 2))",
-    "width_contrast": "max(lines, width) / min(lines, width)",
-    "cells": "count(cells)",
-    "inner_part": "count(cells where not edge) / count(cells)",
-    "largest_cell": "max(cells, share)",
-    "smallest_cell": "min(cells, share)",
-    "typical_cell": "mean(cells, share * share) * count(cells)",
-    "colored": "count(colored)",
-    "corner_colors": "count(colored where corner)",
-    "inland_share": "share(colored where not edge)",
-    "crossed_colors": "count(cells where color != white) - count(colored)",
-    "share_primary": "share(primary)",
-    "aspect": "aspect",
-    **{name: f"count({name})" for name in COLORS[1:]},
-    **{f"share_{name}": f"share({name})" for name in COLORS},
-}
-
-
-def test_features_agree_with_the_evaluator(works, both_ways):
-    columns = dict(zip(FEATURES, features(works).T, strict=True))
-    for name, text in SAME_AS.items():
-        assert columns[name] == pytest.approx(value(text, works)), name
-    assert ((columns["double_lines"] > 0) == value("count(lines where double) > 0", works)).all()
+def test_the_kernel_made_of_the_formulas_agrees_with_the_evaluator(works, both_ways):
+    works = Batch.join([works, Composition.build((100, 100))])
+    columns = dict(zip(SEEN, features(works).T, strict=True))
+    assert len(FORMULAS) > 40
+    for name, formula in FORMULAS.items():
+        expected = np.nan_to_num(Evaluator(works).value(formula), nan=STAND_INS.get(name, 0.0))
+        assert columns[name] == pytest.approx(expected), name
+    assert ((columns["double_pairs"] > 0) == value("count(lines where double) > 0", works)).all()
 
 
 def test_features_do_not_depend_on_size(works):
