@@ -26,7 +26,7 @@ def test_every_argument_refuses_a_stray_object(name):
     [
         (lambda: stijl.generate_to("x.png", size=64), "generate_to has no argument 'size'"),
         (lambda: stijl.generate(sed=1), "did you mean 'seed'"),
-        (lambda: stijl.generate(require=3), "require must be a text or a list of items, each a text.*, not 3"),
+        (lambda: stijl.generate(require=3), "require must be a text or a function or a list of items.*, not 3"),
         (lambda: stijl.generate(require=["count(red) == 1", 3]), "require must be"),
         (lambda: stijl.generate(filter="no"), "filter must be True or False, not 'no'"),
         (lambda: stijl.generate(min_score="0.5"), "min_score must be a number"),
