@@ -81,4 +81,6 @@ def doubts_of_lines(tracks: Tracks, segments: Segments, pieces: list[Piece], sig
                     (left, right), (top, bottom) = (across, along) if axis == VERTICAL else (along, across)
                     own = (n for n, p in enumerate(pieces) if p[:2] == (axis, track.at) and p.start <= along[0] < p.end)
                     if (piece := next(own, None)) is not None or not on[first]:
-                        yield Doubt(message, confidence, (left, top, right, bottom), piece, None, name, against > 0)
+                        yield Doubt(
+                            message, confidence, (left, top, right, bottom), piece, None, name, bool(against > 0)
+                        )
