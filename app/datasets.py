@@ -141,8 +141,8 @@ def _near_copies(works: Batch) -> Ints:
 def _relatives(works: Batch) -> Iterator[tuple[int, int]]:
     firsts: dict[tuple[str, object], int] = {}
     for row, id in enumerate(works.ids):
-        info, (canvas, points, pieces, paints) = works.infos[works.info_rows[row]], work_at(works.geometry, row)
-        geometry = hash((canvas, *(array.tobytes() for array in (*points, pieces, paints))))
+        info, (canvas, points, *parts, lozenge) = works.infos[works.info_rows[row]], work_at(works.geometry, row)
+        geometry = hash((canvas, lozenge, *(array.tobytes() for array in (*points, *parts))))
         for key in (("id", id), ("id", info.parent), ("name", info.meta.get("mat_name")), ("geometry", geometry)):
             if key[1]:
                 yield row, firsts.setdefault(key, row)

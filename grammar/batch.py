@@ -13,37 +13,16 @@ from numpy.typing import NDArray
 
 from stijl.grammar import geometry as arrays
 from stijl.grammar.errors import StijlError
-from stijl.grammar.geometry import PAINT, PIECE, Floats, Geometry, Ints, Work, work_at
+from stijl.grammar.fields import INSETS, KINDS, OVERS, PAINTS, PIECES, Kind
+from stijl.grammar.fields import Crossing as Crossing
+from stijl.grammar.fields import Paint as Paint
+from stijl.grammar.fields import Piece as Piece
+from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Work, work_at
 from stijl.grammar.info import GridPoint, Info
-from stijl.grammar.words import FILL_BOTH, NO_SHADE
+from stijl.grammar.words import BLACK, NO_SHADE
 
 NOT_GENERATED = -1
 SMALLEST_SIDE = 1e-9  # of a canvas; it keeps scaled lengths finite
-
-
-class Piece(NamedTuple):
-    """A stretch of line of one width, in canvas units. With a gap, it still starts or ends on the canvas edge."""
-
-    axis: int
-    at: float
-    start: float
-    end: float
-    width: float
-    start_gap: float = 0.0
-    end_gap: float = 0.0
-    start_fill: int = FILL_BOTH
-    end_fill: int = FILL_BOTH
-
-
-class Paint(NamedTuple):
-    """A painted rectangle, in canvas units, from grid point to grid point."""
-
-    color: int
-    left: float
-    top: float
-    right: float
-    bottom: float
-    shade: int = NO_SHADE
 
 
 class NamedPoints(NamedTuple):
@@ -174,6 +153,18 @@ class Batch:
             hint = "give it a width and a height above 0"
             raise StijlError(f"{self[sized.argmin()]!r} cannot be {done}: its canvas has no size", hint)
 
+    @property
+    def is_plain(self) -> Bools:
+        """Whether each work is a rectangle with black lines, and has no insets."""
+        return np.asarray(arrays.versions(self.geometry) == 1)
+
+    def require_plain(self, taker: str, hint: str = "") -> None:
+        """For a `taker`, such as "the box table", that knows only plain works."""
+        if not (is_plain := self.is_plain).all():
+            work = self[is_plain.argmin()]
+            message = f"{taker} cannot take {work.id or 'this work'}, which has {' and '.join(work.traits)}"
+            raise StijlError(message, hint or "it is for rectangular works with black lines")
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Batch) and len(self) == len(other) and list(self) == list(other)
 
@@ -186,7 +177,7 @@ class Batch:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Composition:
-    """One work. Two are equal when they have the same info, grid points, pieces and paints, in any order."""
+    """One work. Two are equal when they have the same info, grid points and parts, in any order but the insets'."""
 
     batch: Batch
 
@@ -197,9 +188,19 @@ class Composition:
         paints: Iterable[Paint] = (),
         info: Info | None = None,
         points: Iterable[GridPoint] = (),
+        *,
+        lozenge: bool = False,
+        insets: Iterable[Paint] = (),
+        overs: Iterable[Crossing] = (),
     ) -> Composition:
         """A work from parts in canvas units, kept in order. `points` adds grid points that no part uses."""
-        return Composition(Batch.of(_geometry_of(canvas, list(pieces), list(paints), points), [info or Info()]))
+        parts: list[list[Any]] = [list(pieces), list(paints), list(insets), list(overs)]
+        return Composition(Batch.of(_geometry_of(canvas, lozenge, parts, points), [info or Info()]))
+
+    def with_parts(self, **changes: Any) -> Composition:
+        """Built again, with these arguments of `build` changed. Grid points that nothing uses must be given."""
+        kept = ("canvas", "lozenge", "info", *(kind.name for kind in KINDS))
+        return Composition.build(**{name: getattr(self, name) for name in kept if name not in changes}, **changes)
 
     @property
     def info(self) -> Info:
@@ -224,26 +225,49 @@ class Composition:
         return self.batch.geometry.xs.tolist(), self.batch.geometry.ys.tolist()
 
     @property
+    def lozenge(self) -> bool:
+        return bool(self.batch.geometry.lozenge[0])
+
+    @property
     def pieces(self) -> list[Piece]:
-        points = self.points
-        return [
-            Piece(axis, points[axis][at], points[1 - axis][start], points[1 - axis][end], *rest)
-            for axis, at, start, end, *rest in self.batch.geometry.pieces[list(Piece._fields)].tolist()
-        ]
+        return self._parts(PIECES)
 
     @property
     def paints(self) -> list[Paint]:
-        xs, ys = self.points
-        return [
-            Paint(color, xs[left], ys[top], xs[right], ys[bottom], shade)
-            for color, left, top, right, bottom, shade in self.batch.geometry.paints[list(Paint._fields)].tolist()
-        ]
+        return self._parts(PAINTS)
+
+    @property
+    def insets(self) -> list[Paint]:
+        return self._parts(INSETS)
+
+    @property
+    def overs(self) -> list[Crossing]:
+        """The crossings at which the vertical line is on top."""
+        return self._parts(OVERS)
+
+    def _parts(self, kind: Kind) -> list[Any]:
+        rows = getattr(self.batch.geometry, kind.name)
+        return kind.parts(rows, self.points) if len(rows) else []
+
+    @property
+    def traits(self) -> list[str]:
+        """In words, what it has that a plain work has not."""
+        is_colored = any((piece.color, piece.shade) != (BLACK, NO_SHADE) for piece in self.pieces)
+        found = {
+            "a lozenge canvas": self.lozenge,
+            "coloured lines" if is_colored else "woven lines": is_colored or self.overs,
+            "insets": self.insets,
+        }
+        return [trait for trait, has_it in found.items() if has_it]
 
     def with_info(self, **changes: Any) -> Composition:
         return Composition(Batch.of(self.batch.geometry, [replace(self.info, **changes)]))
 
     def same_geometry(self, other: Composition) -> bool:
-        mine, theirs = ((c.canvas, c.points, sorted(c.pieces), sorted(c.paints)) for c in (self, other))
+        mine, theirs = (
+            (c.canvas, c.lozenge, c.points, sorted(c.pieces), sorted(c.paints), c.insets, set(c.overs))
+            for c in (self, other)
+        )
         return mine == theirs
 
     def __eq__(self, other: object) -> bool:
@@ -263,23 +287,17 @@ def _as_batch(part: object) -> Batch:
 
 
 def _geometry_of(
-    canvas: tuple[float, float], pieces: list[Piece], paints: list[Paint], points: Iterable[GridPoint]
+    canvas: tuple[float, float], lozenge: bool, parts: list[list[Any]], points: Iterable[GridPoint]
 ) -> Geometry:
     used = ({0.0, canvas[0]}, {0.0, canvas[1]})
     for axis, position in points:
         used[axis].add(position)
-    for piece in pieces:
-        used[piece.axis].add(piece.at)
-        used[1 - piece.axis].update((piece.start, piece.end))
-    for paint in paints:
-        used[0].update((paint.left, paint.right))
-        used[1].update((paint.top, paint.bottom))
-    arrays.require_within_limits(max(map(len, used)), max(len(pieces), len(paints)))
-    x, y = index = [{position: i for i, position in enumerate(sorted(positions))} for positions in used]
-    piece_rows = [
-        (width, start_gap, end_gap, index[axis][at], index[1 - axis][start], index[1 - axis][end], axis, *fills)
-        for axis, at, start, end, width, start_gap, end_gap, *fills in pieces
-    ]
-    paint_rows = [(p.shade, x[p.left], y[p.top], x[p.right], y[p.bottom], p.color) for p in paints]
-    lists = (np.array([*x], float), np.array([*y], float), np.array(piece_rows, PIECE), np.array(paint_rows, PAINT))
-    return Geometry(np.array([canvas], float), *arrays.flat((rows, np.array([0, len(rows)])) for rows in lists))
+    for kind, own in zip(KINDS, parts, strict=True):
+        for part, point in itertools.product(own, kind.points):
+            used[point.axis_of(part[0])].add(getattr(part, point.name))
+    arrays.require_within_limits(max(map(len, used)), max(map(len, parts)))
+    numbers = [{position: i for i, position in enumerate(sorted(positions))} for positions in used]
+    tables = [np.array([*positions], float) for positions in numbers]
+    tables += [kind.numbered(own, numbers) for kind, own in zip(KINDS, parts, strict=True)]
+    lists = arrays.flat((rows, np.array([0, len(rows)])) for rows in tables)
+    return arrays.geometry_of(np.array([canvas], float), *lists, lozenge=np.array([lozenge], np.bool_))

@@ -19,11 +19,17 @@ class Grid(NamedTuple):
     segments: Table  # [axis, grid point, step along it]
     colors: Table  # [column, row]
     paints: Table  # [column, row]: the number of the last paint over the square, or UNPAINTED
+    on_top: Table  # [x grid point, y grid point]: the direction of the upper line, which only `weave` fills
 
 
 def grid_for(geometry: Geometry) -> Grid:
-    side = int(max(np.diff(geometry.x_offsets).max(initial=0), np.diff(geometry.y_offsets).max(initial=0)))
-    return Grid(np.empty((2, side, side), np.int16), np.empty((side, side), np.int8), np.empty((side, side), np.int16))
+    return grid_with(int(max(np.diff(geometry.x_offsets).max(initial=0), np.diff(geometry.y_offsets).max(initial=0))))
+
+
+def grid_with(side: int) -> Grid:
+    """Room for so many grid points on each axis."""
+    squares = (np.empty((side, side), kind) for kind in (np.int8, np.int16, np.int8))
+    return Grid(np.empty((2, side, side), np.int16), *squares)
 
 
 @inline_kernel

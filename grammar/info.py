@@ -13,7 +13,7 @@ class GridPoint(NamedTuple):
 
 
 class Source(NamedTuple):
-    """Where a work, and each of its pieces and paints in order, stands in the file that it was read from."""
+    """Where a work, and each of its pieces and paints in order, stands in its file. Insets follow the paints."""
 
     work: Place
     pieces: Sequence[Place] = ()

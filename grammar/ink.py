@@ -5,33 +5,34 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.grammar.boxes import faces, piece_faces, piece_tips
+from stijl.grammar.crossings import arms, band, has_arm, has_colored_lines, steps_within, weave
 from stijl.grammar.geometry import Floats, Geometry, Ints, Row, Table, Work, work_at
 from stijl.grammar.grid import UNPAINTED, Grid, grid_for, is_line, lay_out
-from stijl.grammar.kernel import inline_kernel, kernel, runner
-from stijl.grammar.words import COLORS, FILL_BEFORE, FILL_BOTH, NO_SHADE, VERTICAL, WHITE, X, Y
+from stijl.grammar.kernel import called_kernel, inline_kernel, kernel, runner
+from stijl.grammar.words import BLACK, COLORS, FILL_BEFORE, FILL_BOTH, HORIZONTAL, NO_SHADE, VERTICAL, WHITE, X, Y
 
-LINE = len(COLORS)  # the lines' ink, counted after the colours
-NO_PIECE = -1
+LINE = len(COLORS)  # the black lines' ink, counted after the colours
+NO_PIECE, INSET = -1, -2
 LEFT, TOP, RIGHT, BOTTOM = range(4)
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 class Ink(NamedTuple):
-    """Work i has the rows `offsets[i]:offsets[i + 1]`: its white ground, its paints, its filled gaps, then its lines.
+    """Work i has the rows `offsets[i]:offsets[i + 1]`: its white ground, paints, filled gaps, lines, then insets.
 
-    Each box lies on the canvas and has a size, even in an illegal work.
+    Each box lies on the canvas and has a size, even in an illegal work. A lozenge's are not cut at its slanting edges.
     """
 
     boxes: Floats  # [row, side]
     colors: Table  # a colour, or LINE
     shades: Table
-    pieces: Table  # a line's number among its work's pieces, or NO_PIECE
+    pieces: Table  # a line's number among its work's pieces, or else INSET or NO_PIECE
     offsets: Ints
 
 
 class Pen(NamedTuple):
-    """Writes one work's rows, and counts them in its offset."""
+    """Writes one work's rows, and counts them in its offset, which runs on when the rows are full."""
 
     ink: Ink
     number: int
@@ -40,15 +41,15 @@ class Pen(NamedTuple):
 
 def ink(geometry: Geometry, effort: float, bridged: bool = False) -> Ink:
     """`bridged` lays ink under the sides that paints share, where a viewer that smooths edges would show a hairline."""
-    works, pieces = len(geometry.canvas), geometry.pieces
-    gap_steps = int(np.maximum(pieces["end"] - pieces["start"], 0).sum())
-    squares = int(np.diff(geometry.x_offsets) @ np.diff(geometry.y_offsets))
-    room = works + len(geometry.paints) + len(pieces) + 2 * gap_steps + 2 * squares * bridged
-    columns = np.empty((room, 4)), np.empty(room, np.int8), np.empty(room, np.int32), np.empty(room, np.int32)
-    out = Ink(*columns, np.zeros(works + 1, np.int64))
-    runner(ink_works, effort)(geometry, grid_for(geometry), bridged, out)
-    used = out.offsets[-1]
-    return Ink(out.boxes[:used], out.colors[:used], out.shades[:used], out.pieces[:used], out.offsets)
+    works, parts = len(geometry.canvas), (geometry.pieces, geometry.paints, geometry.insets, geometry.overs)
+    room = works + (2 + bridged) * sum(map(len, parts))
+    while True:
+        columns = np.empty((room, 4)), np.empty(room, np.int8), np.empty(room, np.int32), np.empty(room, np.int32)
+        out = Ink(*columns, np.zeros(works + 1, np.int64))
+        runner(ink_works, effort)(geometry, grid_for(geometry), bridged, out)
+        if (used := int(out.offsets[-1])) <= room:
+            return Ink(out.boxes[:used], out.colors[:used], out.shades[:used], out.pieces[:used], out.offsets)
+        room = used
 
 
 @kernel
@@ -70,8 +71,14 @@ def ink_works(geometry: Geometry, grid: Grid, bridged: bool, out: Ink) -> None:
                 fill_gap(pen, work, grid, piece, (along[piece["start"]], start), piece["start_fill"])
             if piece["end_fill"] != FILL_BOTH:
                 fill_gap(pen, work, grid, piece, (end, along[piece["end"]]), piece["end_fill"])
-        for number, piece in enumerate(work.pieces):
-            put(pen, piece_box(work, grid, piece), LINE, NO_SHADE, number)
+        if has_colored_lines(work):
+            put_woven_lines(pen, work, grid, bridged)
+        else:
+            for number, piece in enumerate(work.pieces):
+                put(pen, piece_box(work, grid, piece), LINE, NO_SHADE, number)
+        for inset in work.insets:
+            box = xs[inset["left"]], ys[inset["top"]], xs[inset["right"]], ys[inset["bottom"]]
+            put(pen, box, inset["color"], inset["shade"], INSET)
 
 
 @inline_kernel
@@ -81,8 +88,9 @@ def put(pen: Pen, box: Box, color: int, shade: int, piece: int) -> None:
     if left < right and top < bottom:
         boxes, colors, shades, pieces, offsets = pen.ink
         row = offsets[pen.number + 1]
-        boxes[row, LEFT], boxes[row, TOP], boxes[row, RIGHT], boxes[row, BOTTOM] = left, top, right, bottom
-        colors[row], shades[row], pieces[row] = color, shade, piece
+        if row < len(colors):
+            boxes[row, LEFT], boxes[row, TOP], boxes[row, RIGHT], boxes[row, BOTTOM] = left, top, right, bottom
+            colors[row], shades[row], pieces[row] = color, shade, piece
         offsets[pen.number + 1] += 1
 
 
@@ -129,6 +137,64 @@ def corner_faces(work: Work, grid: Grid, piece: Row, point: int, step_beyond: in
         if before != after:
             width = max(width, work.pieces[grid.segments[1 - axis, point, at - 1 if before else at]]["width"])
     return faces(along[point], width, work.canvas[1 - axis])
+
+
+@called_kernel
+def put_woven_lines(pen: Pen, work: Work, grid: Grid, bridged: bool) -> None:
+    """The verticals, the horizontals, and then the verticals again wherever they are on top."""
+    for axis in range(2):
+        if bridged:
+            bridge_dashes(pen, work, grid, axis)
+        for number, piece in enumerate(work.pieces):
+            if piece["axis"] == axis:
+                put_piece(pen, work, piece_box(work, grid, piece), number)
+    weave(work, grid)
+    for x in range(len(work.points[X])):
+        for y in range(len(work.points[Y])):
+            if grid.on_top[x, y] != VERTICAL:
+                continue
+            low, high = band(work, grid, HORIZONTAL, y, x)
+            if bridged:
+                low, high = low - room_beside(work, grid, x, y, -1), high + room_beside(work, grid, x, y, 1)
+            first, stop = steps_within(work, Y, y, (low, high))
+            for step in range(first, stop):
+                number = int(grid.segments[VERTICAL, x, step])
+                if is_line(grid, VERTICAL, x, step) and (
+                    step == first or grid.segments[VERTICAL, x, step - 1] != number
+                ):
+                    left, top, right, bottom = piece_box(work, grid, work.pieces[number])
+                    put_piece(pen, work, (left, max(top, low), right, min(bottom, high)), number)
+
+
+@called_kernel
+def put_piece(pen: Pen, work: Work, box: Box, number: int) -> None:
+    color = int(work.pieces[number]["color"])
+    put(pen, box, LINE if color == BLACK else color, work.pieces[number]["shade"], number)
+
+
+@called_kernel
+def room_beside(work: Work, grid: Grid, x: int, y: int, way: int) -> float:
+    """How far a vertical can be drawn again past the horizontal that it covers, without covering the next."""
+    (low, high), other = band(work, grid, HORIZONTAL, y, x), y + way
+    while 0 <= other < len(work.points[Y]):
+        if arms(work, grid, HORIZONTAL, other, x):
+            other_low, other_high = band(work, grid, HORIZONTAL, other, x)
+            return min(high - low, max(other_low - high, low - other_high, 0.0))
+        other += way
+    return high - low
+
+
+@called_kernel
+def bridge_dashes(pen: Pen, work: Work, grid: Grid, axis: int) -> None:
+    """Put a box across each joint between two pieces. They then cover it."""
+    for number, piece in enumerate(work.pieces):
+        at, end = int(piece["at"]), int(piece["end"])
+        if piece["axis"] == axis and has_arm(work, grid, axis, at, end):
+            following = work.pieces[grid.segments[axis, at, end]]
+            (start, joint), (next_start, next_end) = piece_tips(work, piece), piece_tips(work, following)
+            across = piece_faces(work, piece if piece["width"] < following["width"] else following)
+            if start < joint == next_start < next_end:
+                put_piece(pen, work, box_along(axis, across, ((start + joint) / 2, (joint + next_end) / 2)), number)
 
 
 @kernel

@@ -11,6 +11,7 @@ from stijl.grammar.geometry import Bools, Geometry, Ints, Row, Table, Work, work
 from stijl.grammar.grid import Grid, edge_points, grid_for, is_line, junction_pattern, lay_out
 from stijl.grammar.junctions import ARMS, LEGAL_JUNCTIONS
 from stijl.grammar.kernel import inline_kernel, kernel, runner
+from stijl.grammar.lozenges import hidden_length, place_shows, shows, squares_show, stretch_shows
 from stijl.grammar.words import HORIZONTAL, MAX_GAP, VERTICAL, X, Y
 
 ROUNDING = 1e-9  # of a canvas side: lengths this close are equal
@@ -34,6 +35,7 @@ class Fault(IntEnum):
 
 
 # `piece` and `paint` number the part at fault within its work, and `other` the part of that kind that it clashes with.
+# Insets are numbered after the paints.
 FAULT = np.dtype(
     [("work", "i8"), ("fault", "i8"), ("x", "f8"), ("y", "f8"), ("piece", "i8"), ("paint", "i8"), ("other", "i8")]
 )
@@ -105,7 +107,7 @@ def is_within(low: float, high: float, side: float) -> bool:
 def has_vertical(work: Work) -> bool:
     found = False
     for piece in work.pieces:
-        found |= piece["axis"] == VERTICAL
+        found |= piece["axis"] == VERTICAL and stretch_shows(work, VERTICAL, piece["at"], piece["start"], piece["end"])
     return found
 
 
@@ -122,16 +124,24 @@ def check_canvas(work: Work, findings: Findings) -> None:
         elif not (is_within(low, high, work.canvas[axis]) and is_within(start, end, work.canvas[1 - axis])):
             report(findings, Fault.LINE_OUTSIDE, place, number, NOTHING, NOTHING)
     for number, paint in enumerate(work.paints):
-        left, top, right, bottom = xs[paint["left"]], ys[paint["top"]], xs[paint["right"]], ys[paint["bottom"]]
-        place = ((left + right) / 2, (top + bottom) / 2)
-        if left >= right or top >= bottom:
-            report(findings, Fault.PAINT_WITHOUT_SIZE, place, NOTHING, number, NOTHING)
-        elif left < 0 or top < 0 or right > work.canvas[X] or bottom > work.canvas[Y]:
-            report(findings, Fault.PAINT_OUTSIDE, place, NOTHING, number, NOTHING)
+        check_rectangle(work, findings, paint, number)
+    for number, inset in enumerate(work.insets):
+        check_rectangle(work, findings, inset, len(work.paints) + number)
     corners_fit = xs[0] == 0 and ys[0] == 0 and xs[-1] == work.canvas[X] > 0 and ys[-1] == work.canvas[Y] > 0
     if findings.found[0] == found_before and not corners_fit:
         place = (xs[0] if xs[0] < 0 else xs[-1], ys[0] if ys[0] < 0 else ys[-1])
         report(findings, Fault.POINT_OUTSIDE, place, NOTHING, NOTHING, NOTHING)
+
+
+@inline_kernel
+def check_rectangle(work: Work, findings: Findings, paint: Row, number: int) -> None:
+    xs, ys = work.points
+    left, top, right, bottom = xs[paint["left"]], ys[paint["top"]], xs[paint["right"]], ys[paint["bottom"]]
+    place = ((left + right) / 2, (top + bottom) / 2)
+    if left >= right or top >= bottom:
+        report(findings, Fault.PAINT_WITHOUT_SIZE, place, NOTHING, number, NOTHING)
+    elif left < 0 or top < 0 or right > work.canvas[X] or bottom > work.canvas[Y]:
+        report(findings, Fault.PAINT_OUTSIDE, place, NOTHING, number, NOTHING)
 
 
 @kernel
@@ -140,7 +150,7 @@ def check_junctions(work: Work, grid: Grid, findings: Findings) -> None:
     for x in range(left + 1, right):
         for y in range(top + 1, bottom):
             pattern = junction_pattern(grid, x, y)
-            if LEGAL_JUNCTIONS[pattern]:
+            if LEGAL_JUNCTIONS[pattern] or not place_shows(work, X, work.points[X][x], work.points[Y][y]):
                 continue
             down, across = grid.segments[VERTICAL, x], grid.segments[HORIZONTAL, y]
             piece = max(NOTHING, down[y - 1], down[y], across[x - 1], across[x])
@@ -155,12 +165,16 @@ def check_gaps(work: Work, grid: Grid, findings: Findings) -> None:
     for number, piece in enumerate(work.pieces):
         if piece["start_gap"] <= 0 and piece["end_gap"] <= 0:
             continue
-        along, side = work.points[1 - piece["axis"]], work.canvas[1 - piece["axis"]]
+        axis, position = piece["axis"], work.points[piece["axis"]][piece["at"]]
+        along, side, hidden = work.points[1 - axis], work.canvas[1 - axis], hidden_length(work, axis, position)
         start_tip, end_tip = piece_tips(work, piece)
-        for point, edge, tip in ((along[piece["start"]], 0.0, start_tip), (along[piece["end"]], side, end_tip)):
-            if tip == point:
+        for point, edge, tip in (
+            (along[piece["start"]], hidden, start_tip),
+            (along[piece["end"]], side - hidden, end_tip),
+        ):
+            if tip == point or not place_shows(work, axis, position, tip):
                 continue
-            if point != edge:
+            if point != edge and place_shows(work, axis, position, point):
                 report(findings, Fault.INNER_GAP, place_on(work, piece, tip), number, NOTHING, NOTHING)
             elif abs(tip - edge) > (MAX_GAP + ROUNDING) * side:
                 report(findings, Fault.WIDE_GAP, place_on(work, piece, tip), number, NOTHING, NOTHING)
@@ -192,7 +206,10 @@ def check_overlaps(work: Work, findings: Findings) -> None:
             start, end = max(piece["start"], other["start"]), min(piece["end"], other["end"])
             if other["axis"] == axis and start < end:
                 other_low, other_high = piece_faces(work, other)
-                if max(low, other_low) <= min(high, other_high) + touching:
+                near, far, along = max(low, other_low), min(high, other_high), work.points[1 - axis]
+                # Lines of two colours can be told apart even where they touch.
+                clashes = near <= far + (touching if piece["color"] == other["color"] else -touching)
+                if clashes and shows(work, axis, (near, far), (along[start], along[end])):
                     place = place_on(work, piece, middle(work, 1 - axis, start, end))
                     report(findings, Fault.OVERLAP, place, number, NOTHING, earlier)
 
@@ -204,6 +221,11 @@ def check_colors(work: Work, findings: Findings) -> None:
             other = work.paints[earlier]
             left, right = max(paint["left"], other["left"]), min(paint["right"], other["right"])
             top, bottom = max(paint["top"], other["top"]), min(paint["bottom"], other["bottom"])
-            if paint["color"] != other["color"] and left < right and top < bottom:
+            if (
+                paint["color"] != other["color"]
+                and left < right
+                and top < bottom
+                and squares_show(work, left, top, right, bottom)
+            ):
                 place = (middle(work, X, left, right), middle(work, Y, top, bottom))
                 report(findings, Fault.TWO_COLORS, place, NOTHING, number, earlier)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from stijl.grammar.errors import Place
+from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.geometry import Floats
 from stijl.grammar.info import Info
 from stijl.grammar.rules import Rule
-from stijl.grammar.words import FILL_BOTH, NO_SHADE, X, Y
+from stijl.grammar.words import BLACK, FILL_BOTH, NO_SHADE, X, Y
 
 NO_PLACE = Place("sketch")
 
@@ -70,6 +70,8 @@ class LinePin(NamedTuple):
     width: Range | None  # None, for `?` or no width, leaves it to the style; in a closed sketch, to the default
     any_segments: bool = False
     place: Place = NO_PLACE
+    color: int | None = None  # None leaves it to the style; in a closed sketch, it is black
+    shade: int = NO_SHADE
 
     @property
     def is_open(self) -> bool:
@@ -107,6 +109,14 @@ class Unknown(NamedTuple):
     place: Place = NO_PLACE
 
 
+class OverPin(NamedTuple):
+    """The vertical line is on top where these two grid points cross."""
+
+    x: int
+    y: int
+    place: Place = NO_PLACE
+
+
 LEFT_EDGE, RIGHT_EDGE, TOP_EDGE, BOTTOM_EDGE = range(4)
 EDGE_PINS = (
     PointPin(X, Range.fixed(), "left"),
@@ -126,6 +136,7 @@ class Sketch:
     info: Info = field(default_factory=Info)
     style: str = ""
     canvas: tuple[Range | None, Range | None] = (None, None)
+    lozenge: bool = False
     line_width: Range | None = None  # of added lines; a fraction is of the shorter side
     only: bool = False
     grid: tuple[Length, Length] | None = None  # by axis: added and open grid points are multiples of this module
@@ -134,6 +145,8 @@ class Sketch:
     lines: tuple[LinePin, ...] = ()
     colors: tuple[ColorPin, ...] = ()
     unknowns: tuple[Unknown, ...] = ()  # if there are any, nothing is added outside them
+    insets: tuple[ColorPin, ...] = ()
+    overs: tuple[OverPin, ...] = ()
     rules: tuple[Rule, ...] = ()
     constants: dict[str, Length] = field(default_factory=dict)  # those that are fixed, for rules that are added
     text: str = ""  # the source, which outputs record
@@ -142,3 +155,12 @@ class Sketch:
     @property
     def has_pins(self) -> bool:
         return len(self.points) > len(EDGE_PINS) or bool(self.lines or self.colors)
+
+    def require_plain(self, taker: str, hint: str = "") -> None:
+        """For a `taker`, such as "the paper's model", that makes only rectangular works with black lines."""
+        colored = [line for line in self.lines if line.color not in (None, BLACK) or line.shade != NO_SHADE]
+        asked = [("a lozenge", self.places.get("canvas"))] if self.lozenge else []
+        for what, pins in (("coloured lines", colored), ("woven lines", self.overs), ("insets", self.insets)):
+            asked += [(what, pin.place) for pin in pins]
+        for what, place in asked:
+            raise StijlError(f"{taker} cannot make {what}", hint or "leave that out", place)

@@ -6,6 +6,7 @@ import numpy as np
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.cells import RECTANGLE, CellMap, cell_map_for, find_areas, find_cells, order_rectangles
+from stijl.grammar.cutting import carry_outward, cut_strokes, keep_shown
 from stijl.grammar.geometry import Geometry, Ints, Table, Work, flat, join_lists, trimmed, work_at
 from stijl.grammar.grid import Grid, grid_for, lay_out
 from stijl.grammar.kernel import kernel, runner
@@ -15,7 +16,10 @@ BLOCK = 4096  # works; room is set aside for the worst case, so only for so many
 
 
 class Structure(NamedTuple):
-    """Tables of `STROKE` and `RECTANGLE` rows. Work i has `cells[cell_offsets[i]:cell_offsets[i + 1]]`, and so on."""
+    """Tables of `STROKE` and `RECTANGLE` rows. Work i has `cells[cell_offsets[i]:cell_offsets[i + 1]]`, and so on.
+
+    A lozenge has only those that show. They run on to the edges of its rectangle wherever they leave it.
+    """
 
     strokes: Table
     stroke_offsets: Ints
@@ -69,11 +73,18 @@ def derive(
     """Write one work's strokes, cells and areas into the room given, and answer with the rows that were used."""
     grid, stroke_map, cell_map = scratch
     lay_out(work, grid)
+    if work.lozenge:
+        carry_outward(work, grid)
     strokes = strokes[: find_strokes(work, grid, strokes, stroke_map)]
     cells = cells[: find_cells(work, grid, cells, cell_map)]
     areas = areas[: find_areas(work, grid, cells, areas, cell_map)]
     if orders:
         find_orders(work, strokes, stroke_map)
+    if work.lozenge:
+        cut_strokes(work, grid, strokes, stroke_map)
+        cell_count, area_count = keep_shown(work, cells, areas)
+        cells, areas = cells[:cell_count], areas[:area_count]
+    if orders:
         order_rectangles(cells, strokes, stroke_map)
         order_rectangles(areas, strokes, stroke_map)
     return strokes, cells, areas

@@ -102,6 +102,7 @@ def require_legal(batch: Batch) -> None:
 class _Wording:
     def __init__(self, work: Composition) -> None:
         self.info, self.pieces, self.paints = work.info, work.pieces, work.paints
+        self.rectangles = [*self.paints, *work.insets]
         self.names = {point: name for name, point in reversed(list(self.info.names.items()))}
 
     def violation(self, row: Row) -> Violation:
@@ -118,7 +119,7 @@ class _Wording:
         return f"{DIRECTIONS[axis]} {name}" if name else f"the {DIRECTIONS[axis]} line at {at:g}"
 
     def rectangle(self, number: int) -> str:
-        return f"the {COLORS[self.paints[number].color]} rectangle"
+        return f"the {COLORS[self.rectangles[number].color]} {'rectangle' if number < len(self.paints) else 'inset'}"
 
     def source(self, piece: int, paint: int) -> Place | None:
         if (source := self.info.source) is None:

@@ -10,6 +10,7 @@ X, Y = VERTICAL, HORIZONTAL = 0, 1
 EDGES = (("left", "right"), ("top", "bottom"))
 
 # Which neighbouring colour fills a gap: both, meeting in its middle; the one left or above; the one right or below.
+FILLS = ("both", "before", "after")
 FILL_BOTH, FILL_BEFORE, FILL_AFTER = range(3)
 
 NO_SHADE = -1  # any other shade is 0xRRGGBB

@@ -8,12 +8,13 @@ import numpy as np
 
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.geometry import Floats, Row, Table
+from stijl.grammar.lozenges import hidden_length, outline
 from stijl.grammar.structure import structure
 from stijl.grammar.violations import Violation, violations
 from stijl.grammar.words import BLACK, BLUE, RED, VERTICAL, WHITE, X, Y
 from stijl.render.drawing import DEFAULT_SIZE, Drawing
 from stijl.render.fonts import shortened, text_width, wrapped
-from stijl.render.page import Label, Mark, Page, Plate
+from stijl.render.page import Label, Mark, Page, Plate, rim_around
 from stijl.render.raster import fitted
 
 PAPER, PENCIL, FAINT, ALARM = 0xFFFFFF, 0x26262A, 0x77777C, 0xD6008F
@@ -43,7 +44,7 @@ def annotated(works: Batch, drawing: Drawing) -> Page:
 
     corners, sizes = np.full((1, 2), np.rint(MARGIN * side)), fitted(shape[None], side)
     (left, top), (right, bottom) = corners[0].tolist(), (corners + sizes)[0].tolist()
-    marks: list[Mark] = [Plate(left - 1, top - 1, right + 1, bottom + 1, None, rim=0xBBBBBB, rim_width=1)]
+    marks: list[Mark] = [rim_around((left, top, right, bottom), works[0].lozenge, 0xBBBBBB)]
     marks += _Annotator(works[0], corners[0], sizes[0]).marks(found)
     for line, (text, shade) in enumerate(notes):
         marks.append(Label(text, left, round(bottom + (2.8 + 1.5 * line) * TYPE * side), TYPE * side, shade))
@@ -127,6 +128,8 @@ class _Annotator:
     def stroke_order(self, stroke: Row) -> list[Mark]:
         """A disc on the longest stretch between two grid points that has room for it."""
         along = self.work.points[1 - stroke["axis"]][stroke["start"] : stroke["end"] + 1]
+        if hidden := hidden_length(self.work.work, stroke["axis"], stroke["position"]):
+            along = np.clip(along, hidden, self.work.canvas[1 - stroke["axis"]] - hidden).tolist()
         stretches = sorted(itertools.pairwise(along), key=lambda ends: ends[0] - ends[1])[:4]
         spots = [low + share * (high - low) for low, high in stretches for share in (0.5, 0.3, 0.7)]
         at = stroke["position"]
@@ -136,14 +139,23 @@ class _Annotator:
 
     def area_orders(self, areas: Table, cells: Table) -> Iterator[Mark]:
         """A figure in each area's roomiest cell, clear of the lines that cross the area."""
-        rooms = np.minimum(cells["x1"] - cells["x0"], cells["y1"] - cells["y0"])
+        boxes = np.array([self.room_in(box) for box in cells[["x0", "y0", "x1", "y1"]].tolist()]).reshape(-1, 2, 2)
+        rooms = (boxes[:, 1] - boxes[:, 0]).min(axis=1)
         for area in areas:
-            cell = cells[np.argmax(rooms * (cells["area"] == area["area"]))]
-            (left, top), (right, bottom) = self.place(cell["x0"], cell["y0"]), self.place(cell["x1"], cell["y1"])
+            corners = boxes[np.argmax(rooms * (cells["area"] == area["area"]))]
+            (left, top), (right, bottom) = itertools.starmap(self.place, corners)
             middle = (left + right) / 2, (top + bottom) / 2
             if min(right - left, bottom - top) >= 1.5 * self.type and self.room_at(middle) >= 1.1:
                 shade = PAPER if area["color"] in (RED, BLUE, BLACK) else FAINT if area["color"] == WHITE else PENCIL
                 yield self.centered(str(area["order"]), middle, shade)
+
+    def room_in(self, box: Sequence[float]) -> Sequence[float]:
+        """A cell's box or, if a lozenge cuts it, a smaller one around the middle of what shows."""
+        if not (self.work.lozenge and (corners := outline(box, self.work.canvas))):
+            return box
+        middle = np.mean(corners, axis=0)
+        reach = np.minimum(middle - np.min(corners, axis=0), np.max(corners, axis=0) - middle)
+        return [*(middle - reach), *(middle + reach)]
 
     def violations(self, found: Sequence[Violation], with_codes: bool) -> Iterator[Mark]:
         radius = 1.3 * self.type

@@ -5,25 +5,26 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.grammar.batch import Batch
+from stijl.grammar.cutting import carry_outward, middle_step
 from stijl.grammar.errors import LimitError
 from stijl.grammar.geometry import Geometry, Table, owners, work_at
 from stijl.grammar.grid import Grid, grid_for, lay_out
-from stijl.grammar.ink import LINE, NO_PIECE, Ink
+from stijl.grammar.ink import INSET, LINE, Ink
 from stijl.grammar.kernel import in_threads, kernel, runner
-from stijl.grammar.orders import STROKE, StrokeMap, find_orders, find_strokes, stroke_map_for
+from stijl.grammar.orders import NO_STROKE, STROKE, StrokeMap, find_orders, find_strokes, stroke_map_for
 from stijl.render.drawing import Drawing, require_canvases
 from stijl.render.palettes import shades_of
-from stijl.render.raster import Bands, Pixels, bands, fitted, moved, per_box, pixel_ink, rgb
+from stijl.render.raster import OUTSIDE, Bands, Pixels, bands, fitted, hidden_pixels, moved, per_box, pixel_ink, rgb
 
 DEFAULT_SIDE = 64
-PADDING_SHADE, PADDING_CLASS = 0x808080, LINE + 1
+PADDING_SHADE, PADDING_CLASS = OUTSIDE, LINE + 1
 MAX_BYTES = 16 * 2**30
 BLOCK_PIXELS = 2**21  # drawn at a time, so that what is on the way stays in the processor's cache
 
 
 class Arrays(NamedTuple):
     images: Pixels  # [work, y, x, channel]
-    colors: Pixels | None  # [work, y, x]: the number of the colour, or LINE, or PADDING_CLASS
+    colors: Pixels | None  # [work, y, x]: the number of the colour, or LINE on a black line, or PADDING_CLASS
     orders: Pixels | None  # [work, y, x]: the order of the line, the lowest where they cross, and 0 off the lines
 
 
@@ -55,9 +56,15 @@ def _draw(batch: Batch, drawing: Drawing, out: Arrays) -> None:
     if out.colors is not None and out.orders is not None:
         _spread(bands(drawn, drawn.colors.view(np.uint8), (side, side), PADDING_CLASS, effort), out.colors)
         orders = _box_orders(batch, drawn)
-        lowest_last = np.argsort(owners(drawn.offsets) * 256 + -orders, kind="stable")  # unsigned, so 0 stays first
+        layers = np.where(drawn.pieces == INSET, 256, (-orders).astype(np.int64))  # unsigned, so 0 stays first
+        lowest_last = np.argsort(owners(drawn.offsets) * 257 + layers, kind="stable")
         restacked = drawn._replace(boxes=drawn.boxes[lowest_last])
         _spread(bands(restacked, orders[lowest_last], (side, side), 0, effort), out.orders)
+    for i in np.flatnonzero(batch.geometry.lozenge):
+        hidden = hidden_pixels(sizes[i], *(np.arange(side) - corner for corner in (side - sizes[i]) // 2))
+        for array, padding in zip(out, (rgb(np.array(PADDING_SHADE)), PADDING_CLASS, 0), strict=True):
+            if array is not None:
+                array[i][hidden] = padding
 
 
 def _spread(painted: Bands, out: Pixels) -> None:
@@ -68,7 +75,7 @@ def _box_orders(batch: Batch, drawn: Ink) -> Pixels:
     geometry, grid = batch.geometry, grid_for(batch.geometry)
     piece_orders, strokes = np.zeros(len(geometry.pieces), np.uint8), np.empty(grid.segments.size, STROKE)
     runner(order_pieces, batch.effort)(geometry, grid, strokes, stroke_map_for(grid), piece_orders)
-    orders, lines = np.zeros(len(drawn.pieces), np.uint8), drawn.pieces != NO_PIECE
+    orders, lines = np.zeros(len(drawn.pieces), np.uint8), drawn.pieces >= 0
     orders[lines] = piece_orders[(per_box(drawn, geometry.piece_offsets[:-1]) + drawn.pieces)[lines]]
     return orders
 
@@ -78,8 +85,13 @@ def order_pieces(geometry: Geometry, grid: Grid, strokes: Table, stroke_map: Str
     for i in range(len(geometry.canvas)):
         work = work_at(geometry, i)
         lay_out(work, grid)
+        if work.lozenge:
+            carry_outward(work, grid)
         find_orders(work, strokes[: find_strokes(work, grid, strokes, stroke_map)], stroke_map)
         for number, piece in enumerate(work.pieces):
             if piece["start"] < piece["end"]:
-                stroke = strokes[stroke_map.stroke_at[piece["axis"], piece["at"], piece["start"]]]
-                out[geometry.piece_offsets[i] + number] = min(stroke["order"], 255)
+                inmost = min(max(middle_step(work, 1 - piece["axis"]), piece["start"]), piece["end"] - 1)
+                stroke = stroke_map.stroke_at[piece["axis"], piece["at"], inmost]
+                out[geometry.piece_offsets[i] + number] = (
+                    1 if stroke == NO_STROKE else min(strokes[stroke]["order"], 255)
+                )

@@ -12,7 +12,7 @@ from stijl.grammar.words import WHITE, X, Y
 from stijl.render.annotation import FAINT, PAPER, PENCIL
 from stijl.render.drawing import Drawing
 from stijl.render.fonts import shortened, text_width
-from stijl.render.page import Label, Mark, Page, Plate
+from stijl.render.page import Label, Mark, Page, Plate, hidden_corners, rim_around
 from stijl.render.palettes import shades_of
 from stijl.render.raster import fitted
 
@@ -60,8 +60,9 @@ def comparison_page(a: Composition, b: Composition, edits: Sequence[Edit], note:
 
     marks = [*_Diagram(panels[2], size).marks(b, edits[:MOST_MARKED], drawing)]
     captions = _caption("A", a), _caption("B", b), ("From A to B", f"{len(edits):,} edit{'s' * (len(edits) != 1)}")
-    for (left, top, right, bottom), caption, slot in zip(panels, captions, slots, strict=True):
-        marks.append(Plate(left - 1, top - 1, right + 1, bottom + 1, None, rim=RULE, rim_width=1))
+    for work, panel, caption, slot in zip((a, b, b), panels, captions, slots, strict=True):
+        marks.append(rim_around(panel, work.lozenge, RULE))
+        left, _, _, bottom = panel
         for line, (text, shade) in enumerate(zip(caption, (PENCIL, FAINT), strict=True)):
             baseline = bottom + (1.2 + 0.9 * line) * LEADING * side
             marks.append(Label(shortened(text, size, (slot - SPACING / 3) * side), left, baseline, size, shade))
@@ -116,6 +117,7 @@ class _Diagram:
             yield Plate(*self.placed(box), faded)
         for edit in sorted(edits, key=lambda edit: edit.kind != "recolored"):
             yield from self.shapes(edit)
+        yield from hidden_corners(self.panel, PAPER) if work.lozenge else ()
         for number, edit in enumerate(edits, 1):
             yield from _badge(number, edit, *self.spot(edit.new_box or edit.old_box or (0, 0, 1, 1)), self.size)
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Floats
+from stijl.grammar.lozenges import Corner, tips
 
 
 class Label(NamedTuple):
@@ -37,7 +38,34 @@ class Plate(NamedTuple):
         return self.left + inset, self.top + inset, max(width, 0), max(height, 0), max(self.radius - inset, 0)
 
 
-Mark = Label | Plate
+class Polygon(NamedTuple):
+    """Its rim is one pixel wide."""
+
+    corners: Sequence[Corner]
+    fill: int | None
+    rim: int | None = None
+
+
+Mark = Label | Plate | Polygon
+
+
+def rim_around(box: Sequence[float], lozenge: bool, shade: int) -> Mark:
+    """A thin line just outside a work."""
+    left, top, right, bottom = box
+    if lozenge:
+        return Polygon(tips(left - 1, top - 1, right + 1, bottom + 1), None, shade)
+    return Plate(left - 1, top - 1, right + 1, bottom + 1, None, rim=shade, rim_width=1)
+
+
+def hidden_corners(box: Sequence[float], shade: int) -> list[Mark]:
+    """Covers for all of a box but its lozenge, which reach a pixel past it."""
+    left, top, right, bottom = box
+    x, y = (left + right) / 2, (top + bottom) / 2
+    return [
+        Polygon([(x, end), (x, end + down), (side + out, end + down), (side + out, y), (side, y)], shade)
+        for side, out in ((left, -1), (right, 1))
+        for end, down in ((top, -1), (bottom, 1))
+    ]
 
 
 class Page(NamedTuple):

@@ -2,10 +2,9 @@
 
 import functools
 import io
-import itertools
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from PIL import Image, ImageDraw
 from reportlab.lib.units import mm
@@ -13,17 +12,20 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.pathobject import PDFPathObject
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError
 from stijl.grammar.geometry import Floats
-from stijl.grammar.ink import LINE, ink
+from stijl.grammar.ink import ink
+from stijl.grammar.lozenges import Corner
 from stijl.render import fonts
 from stijl.render.drawing import Drawing, millimetres_per_unit
-from stijl.render.page import Label, Page, Plate
+from stijl.render.page import Label, Page, Plate, Polygon
 from stijl.render.palettes import Cmyk, Palette, shades_of
 from stijl.render.provenance import joint_record
 from stijl.render.raster import with_bleed
+from stijl.render.shapes import fills
 
 MAX_SIDE = 14_400  # points; Acrobat opens no larger page
 SCREEN_DPI = 96
@@ -108,42 +110,52 @@ def _add_page(pdf: Canvas, page: Page, drawing: Drawing) -> None:
     pdf.showPage()
 
 
-Fill = tuple[int | Cmyk, list[list[float]]]  # a shade or inks, and the boxes that are filled with it as one path
+Fill = tuple[int | Cmyk, list[list[Corner]]]  # a shade or inks, and the outlines that are filled with it as one path
 
 
 def _shapes(works: Batch, palette: Palette, bleeds: Floats) -> Iterator[list[Fill]]:
     drawn = with_bleed(ink(works.geometry, works.effort, bridged=True), works.geometry.canvas, bleeds)
     inks, shades = [swatch and swatch.cmyk for swatch in palette.swatches], shades_of(works, drawn, palette)
-    for start, end in itertools.pairwise(drawn.offsets):
-        fills: list[Fill] = []
-        for row in range(start, end):
-            if not (row > start and drawn.colors[row - 1] == LINE):
-                fills.append((inks[drawn.colors[row]] or int(shades[row]), []))
-            fills[-1][1].append(drawn.boxes[row].tolist())
-        yield fills
+    for i, bleed in enumerate(bleeds):
+        yield [(inks[drawn.colors[row]] or int(shades[row]), own) for row, own in fills(works, drawn, i, bleed)]
 
 
-def _paint(pdf: Canvas, fills: list[Fill]) -> None:
-    for color, boxes in fills:
+def _paint(pdf: Canvas, shape: list[Fill]) -> None:
+    for color, outlines in shape:
         if isinstance(color, int):
             pdf.setFillColorRGB(*_fractions(color))
         else:
             pdf.setFillColorCMYK(*(share / 100 for share in color))
-        path = pdf.beginPath()
-        for left, top, right, bottom in boxes:
+        pdf.drawPath(_path(pdf, outlines), stroke=False, fill=True, fillMode=FILL_NON_ZERO)
+
+
+def _path(pdf: Canvas, outlines: Iterable[Sequence[Corner]]) -> PDFPathObject:
+    path = pdf.beginPath()
+    for corners in outlines:
+        (left, top), _, (right, bottom) = corners[:3]
+        if corners[1::2] == [(right, top), (left, bottom)] and len(corners) == 4:
             path.rect(left, top, right - left, bottom - top)
-        pdf.drawPath(path, stroke=False, fill=True, fillMode=FILL_NON_ZERO)
+            continue
+        path.moveTo(left, top)
+        for corner in corners[1:]:
+            path.lineTo(*corner)
+        path.close()
+    return path
 
 
 def _fractions(shade: int) -> list[float]:
     return [channel / 255 for channel in shade.to_bytes(3)]
 
 
-def _plate(pdf: Canvas, plate: Plate) -> None:
+def _plate(pdf: Canvas, plate: Plate | Polygon) -> None:
     pdf.setFillColorRGB(*_fractions(plate.fill or 0))
     pdf.setStrokeColorRGB(*_fractions(plate.rim or 0))
-    pdf.setLineWidth(plate.rim_width)
-    pdf.roundRect(*plate.along_rim(), stroke=int(plate.rim is not None), fill=int(plate.fill is not None))
+    pdf.setLineWidth(plate.rim_width if isinstance(plate, Plate) else 1)
+    painted = {"stroke": int(plate.rim is not None), "fill": int(plate.fill is not None)}
+    if isinstance(plate, Plate):
+        pdf.roundRect(*plate.along_rim(), **painted)
+    else:
+        pdf.drawPath(_path(pdf, [plate.corners]), **painted)
 
 
 def _label(pdf: Canvas, label: Label) -> None:

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import Floats, Geometry, Ints, Table
+from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Table
 from stijl.grammar.ink import BOTTOM, LEFT, RIGHT, TOP, Ink, ink
 from stijl.grammar.kernel import kernel, runner
+from stijl.grammar.lozenges import growth
 from stijl.grammar.words import X, Y
 
 Pixels = NDArray[np.uint8]
+OUTSIDE = 0x808080  # the shade of what lies off the canvas
 SUBPIXELS = 256  # positions are multiples of this fraction, so that adding half a width is exact
 
 
@@ -67,6 +69,13 @@ def with_bleed(drawn: Ink, canvas: Floats, bleeds: Floats) -> Ink:
 
 def moved(drawn: Ink, corners: Floats) -> Ink:
     return drawn._replace(boxes=drawn.boxes + per_box(drawn, np.hstack([corners, corners])))
+
+
+def hidden_pixels(size: Floats, columns: Table, rows: Table, bleed: float = 0.0) -> Bools:
+    """[row, column]: whether a pixel's middle lies outside a lozenge of this size. They count from its top left."""
+    width, height = size.tolist()
+    across, down = np.abs(2 * columns + 1 - width) * height, np.abs(2 * rows + 1 - height) * width
+    return np.asarray(across > width * height * growth((width, height), bleed) - down[:, None])
 
 
 def bands(drawn: Ink, values: Table, size: tuple[int, int], outside: int, effort: float) -> Bands:

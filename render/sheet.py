@@ -9,12 +9,13 @@ import numpy as np
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Floats
 from stijl.grammar.info import Info
-from stijl.grammar.ink import BOTTOM, LEFT, RIGHT, TOP
+from stijl.grammar.ink import BOTTOM, LEFT
+from stijl.grammar.lozenges import tips
 from stijl.grammar.words import X, Y
 from stijl.render.annotation import MARGIN, annotations
 from stijl.render.drawing import Drawing
 from stijl.render.fonts import shortened
-from stijl.render.page import Label, Mark, Page, Plate
+from stijl.render.page import Label, Mark, Page, Plate, Polygon, rim_around
 from stijl.render.raster import fitted
 
 WALL, SHADOW, TITLE, DETAIL = 0xD9D8D3, 0xB9B8B3, 0x26262A, 0x626266
@@ -48,9 +49,10 @@ def sheet(works: Batch, drawing: Drawing, footnote: str = "") -> Page:
     corners = feet - sizes * (0, 1)
     width, height = np.maximum(np.rint(wall.extent * side), 1).astype(int).tolist()
     marks: list[Mark] = []
-    for box, caption in zip(np.hstack([corners, corners + sizes]).tolist(), captions, strict=True):
+    boxes = np.hstack([corners, corners + sizes]).tolist()
+    for box, lozenge, caption in zip(boxes, works.geometry.lozenge.tolist(), captions, strict=True):
         if side >= SMALLEST_SHADOWED:
-            marks += _shadow(box[LEFT], box[TOP], box[RIGHT], box[BOTTOM], max(1, round(side / 250)))
+            marks += _shadow(box, lozenge, max(1, round(side / 250)))
         marks += _lettered(caption, box[LEFT], box[BOTTOM], type_size * side, (wall.pitch - SPACING / 2) * side)
     if drawing.annotate:
         marks += annotations(works, corners, sizes)
@@ -112,10 +114,14 @@ def _lettered(caption: list[Line], left: float, top: float, size: float, room: f
         yield Label(shortened(text, size, room, keeps_end), left, baseline, size, DETAIL if number else TITLE)
 
 
-def _shadow(left: float, top: float, right: float, bottom: float, depth: int) -> list[Plate]:
+def _shadow(box: list[float], lozenge: bool, depth: int) -> list[Mark]:
     """It also shows where a work ends whose white is as dark as the wall."""
+    (left, top, right, bottom), rim = box, rim_around(box, lozenge, SHADOW)
+    if lozenge:
+        lower = tips(left - 1, top - 1, right + 1, bottom + 1)[1:]
+        return [rim, Polygon([*lower, *((x, y + 1.5 * depth) for x, y in reversed(lower))], SHADOW)]
     return [
-        Plate(left - 1, top - 1, right + 1, bottom + 1, None, rim=SHADOW, rim_width=1),
+        rim,
         Plate(right, top + depth, right + 1 + depth, bottom + 1 + depth, SHADOW),
         Plate(left + depth, bottom, right, bottom + 1 + depth, SHADOW),
     ]

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 
 import numpy as np
@@ -13,11 +13,13 @@ from stijl.grammar.formats.shades import PALETTE_NAMES, shade_text
 from stijl.grammar.geometry import Floats
 from stijl.grammar.ink import BOTTOM, LEFT, LINE, RIGHT, TOP, Ink, ink
 from stijl.grammar.language.writing import write, write_each
+from stijl.grammar.lozenges import Corner, outline
 from stijl.grammar.words import MILLIMETRES
 from stijl.render.drawing import DEFAULT_SIZE, Drawing, millimetres_per_unit
-from stijl.render.page import Label, Mark, Page
+from stijl.render.page import Label, Mark, Page, Polygon
 from stijl.render.palettes import shades_of
 from stijl.render.raster import with_bleed
+from stijl.render.shapes import fills
 from stijl.render.source import NAMESPACE, SVG, carried_by, checksum_of
 
 OUTLINE, OUTLINE_SIDES = "M%g %gH%gV%gH%gz", [LEFT, TOP, RIGHT, BOTTOM, LEFT]
@@ -32,7 +34,11 @@ def files(batch: Batch, drawing: Drawing) -> Iterator[bytes]:
     canvas, millimetres = batch.geometry.canvas, millimetres_per_unit(batch)
     bleeds = drawing.bleed / millimetres
     drawn = with_bleed(ink(batch.geometry, batch.effort, bridged=not drawing.cut), canvas, bleeds)
-    bodies = _layers(batch, drawn, drawing, HAIRLINE / millimetres) if drawing.cut else _shapes(batch, drawn, drawing)
+    bodies = (
+        _layers(batch, drawn, drawing, HAIRLINE / millimetres, bleeds)
+        if drawing.cut
+        else _shapes(batch, drawn, drawing, bleeds)
+    )
     titles = [_title(info.title) for info in batch.infos]
     parts = _openings(batch, drawing, millimetres, bleeds), batch.info_rows.tolist(), write_each(batch), bodies
     for opening, row, source, body in zip(*parts, strict=True):
@@ -42,7 +48,7 @@ def files(batch: Batch, drawing: Drawing) -> Iterator[bytes]:
 
 def page_file(page: Page, drawing: Drawing) -> bytes:
     works, (width, height) = page.works, page.size
-    shapes = _shapes(works, ink(works.geometry, works.effort, bridged=True), drawing)
+    shapes = _shapes(works, ink(works.geometry, works.effort, bridged=True), drawing, np.zeros(len(works)))
     placings = np.hstack([page.corners, page.sizes / works.geometry.canvas]).tolist()
     parts = [
         f'<rect width="{width}" height="{height}" fill="#{page.ground:06x}"/>\n',
@@ -96,44 +102,55 @@ def _path(shade: int, outlines: int = 1) -> str:
     return f'<path fill="#{shade:06x}" d="{OUTLINE * outlines}"/>\n' if outlines else ""
 
 
-def _shapes(batch: Batch, drawn: Ink, drawing: Drawing) -> Iterator[str]:
-    """Each work's boxes. Its lines are one path, so that no hairline shows where their pieces meet."""
+def _shapes(batch: Batch, drawn: Ink, drawing: Drawing, bleeds: Floats) -> Iterator[str]:
+    """Each work's paths. Those of a plain work, whose lines come last as one path, are filled into a template."""
     shades = shades_of(batch, drawn, drawing.palette).tolist()
     numbers, each = tuple(drawn.boxes[:, OUTLINE_SIDES].ravel().tolist()), len(OUTLINE_SIDES)
     line_counts = np.add.reduceat(drawn.colors == LINE, drawn.offsets[:-1], dtype=np.int64).tolist()
-    for (start, end), lines in zip(itertools.pairwise(drawn.offsets.tolist()), line_counts, strict=True):
-        template = "".join(map(_path, shades[start : end - lines])) + _path(shades[end - 1], lines)
-        yield template % numbers[each * start : each * end]
+    works = zip(itertools.pairwise(drawn.offsets.tolist()), line_counts, batch.is_plain.tolist(), strict=True)
+    for i, ((start, end), lines, is_plain) in enumerate(works):
+        if is_plain:
+            template = "".join(map(_path, shades[start : end - lines])) + _path(shades[end - 1], lines)
+            yield template % numbers[each * start : each * end]
+        else:
+            paths = (
+                (shades[row], "".join(map(_ring, outlines))) for row, outlines in fills(batch, drawn, i, bleeds[i])
+            )
+            yield "".join(f'<path fill="#{shade:06x}" d="{outlines}"/>\n' for shade, outlines in paths)
 
 
-def _layers(batch: Batch, drawn: Ink, drawing: Drawing, hairlines: Floats) -> Iterator[str]:
+def _layers(batch: Batch, drawn: Ink, drawing: Drawing, hairlines: Floats, bleeds: Floats) -> Iterator[str]:
     """Each work's cut shapes. A layer has the shade of its colour's largest box."""
     from stijl.render.cut import cut_shapes
 
     shades = shades_of(batch, drawn, drawing.palette)
     areas = np.prod(drawn.boxes[:, RIGHT:] - drawn.boxes[:, :RIGHT], axis=1)
-    for (start, end), hairline in zip(itertools.pairwise(drawn.offsets), hairlines, strict=True):
-        parts, colors = [], drawn.colors[start:end]
-        for color, shapes in cut_shapes(drawn.boxes[start:end], colors).items():
+    for i, ((start, end), hairline) in enumerate(zip(itertools.pairwise(drawn.offsets), hairlines, strict=True)):
+        parts, colors, canvas = [], drawn.colors[start:end], batch.geometry.canvas[i].tolist()
+        within = outline(drawn.boxes[start].tolist(), canvas, bleeds[i]) if batch.geometry.lozenge[i] else None
+        for color, shapes in cut_shapes(drawn.boxes[start:end], colors, within).items():
             largest = start + np.argmax(areas[start:end] * (colors == color))
             shade, name = shade_text(int(shades[largest])), PALETTE_NAMES[color]
             look = f'fill="{shade}" fill-rule="evenodd" stroke="{shade}" stroke-width="{hairline:g}"'
-            outlines = ["".join(map(_ring, rings)) for rings in shapes]
+            outlines = ["".join(_ring(ring.tolist(), 12) for ring in rings) for rings in shapes]
             parts.append(f'<g id="{name}" {LAYER} inkscape:label="{name}" {look}>\n')
             parts += [f'<path d="{d}"/>\n' for d in (["".join(outlines)] if color == LINE else outlines)]
             parts.append("</g>\n")
         yield "".join(parts)
 
 
-def _ring(corners: Floats) -> str:
-    return "M" + "L".join(f"{x:.12g} {y:.12g}" for x, y in corners.tolist()) + "Z"
+def _ring(corners: Sequence[Corner], digits: int = 6) -> str:
+    return "M" + "L".join([f"{x:.{digits}g} {y:.{digits}g}" for x, y in corners]) + "Z"
 
 
 def _mark(mark: Mark) -> str:
     if isinstance(mark, Label):
         look = f'font-size="{mark.size:.4g}" fill="#{mark.shade:06x}" text-anchor="{mark.anchor}"'
         return f'<text x="{mark.x:g}" y="{mark.y:g}" {look}>{_text(mark.text)}</text>\n'
-    x, y, width, height, radius = mark.along_rim()
     fill = "none" if mark.fill is None else f"#{mark.fill:06x}"
+    if isinstance(mark, Polygon):
+        rim = "none" if mark.rim is None else f"#{mark.rim:06x}"
+        return f'<path fill="{fill}" stroke="{rim}" d="{_ring(mark.corners)}"/>\n'
+    x, y, width, height, radius = mark.along_rim()
     rim = "" if mark.rim is None else f' stroke="#{mark.rim:06x}" stroke-width="{mark.rim_width:.3g}"'
     return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}" rx="{radius:.4g}" fill="{fill}"{rim}/>\n'

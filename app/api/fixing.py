@@ -59,7 +59,7 @@ def _mended(work: Composition, row: int) -> tuple[Composition, list[Change], boo
     wording, info = Wording(work), work.info
     changes = [Change(row, info.id, edit.action, wording.of(edit), _around(edit.old + edit.new)) for edit in edits]
     pieces, paints = [p for p in parts if isinstance(p, Piece)], [p for p in parts if isinstance(p, Paint)]
-    spare = set(_points(work)) - set(_points(Composition.build(work.canvas, work.pieces, work.paints)))
+    spare = set(_points(work)) - set(_points(work.with_parts()))
     kept = {point for point in (*spare, *info.names.values()) if 0 <= point.position <= work.canvas[point.axis]}
     for axis, at in sorted(spare - kept):
         box = (at, 0.0, at, work.canvas[Y]) if axis == X else (0.0, at, work.canvas[X], at)
@@ -71,7 +71,7 @@ def _mended(work: Composition, row: int) -> tuple[Composition, list[Change], boo
         _renumbered(info.comments.paints, work.paints, paints),
     )
     info = replace(info, names=names, source=None, comments=comments)
-    return Composition.build(work.canvas, pieces, paints, info, kept), changes, fewest
+    return work.with_parts(pieces=pieces, paints=paints, info=info, points=kept), changes, fewest
 
 
 def _points(work: Composition) -> Iterator[GridPoint]:

@@ -106,7 +106,7 @@ class Language(Writer):
 
         parts = iter(parts)
         first = next(parts, b"")  # so that an early error leaves standard output empty
-        super().write(itertools.chain([HEADER, first], parts), open_file)
+        super().write(itertools.chain([b"" if first.startswith(b"stijl") else HEADER, first], parts), open_file)
 
     def encode_each(self, batch: Batch) -> list[dict[str, bytes]]:
         from stijl.grammar.language.writing import write_each

@@ -2,46 +2,38 @@
 
 import numpy as np
 
-from stijl.engine.tape import Bits, Keys, mixed
+from stijl.engine.tape import Keys, mixed
 from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import Floats, Geometry, work_at
-from stijl.grammar.kernel import inline_kernel, kernel, runner
-from stijl.grammar.words import NO_SHADE, WHITE, X, Y
+from stijl.grammar.fields import INSETS, KINDS, PAINTS
+from stijl.grammar.geometry import Floats, Table, canvas_columns, owners, parts_of, placed_columns
+from stijl.grammar.kernel import kernel, runner
+from stijl.grammar.words import NO_SHADE, WHITE
 
 RESOLUTION = 2.0**20  # steps in a canvas unit; lengths that round to one step are the same
 
 
 def keys_of(batch: Batch) -> Keys:
-    keys = np.empty(len(batch), np.uint64)
-    runner(_key_works, batch.effort)(batch.geometry, keys)
+    """The parts' keys are summed, so their order counts only among insets. Unused grid points do not count."""
+    geometry = batch.geometry
+    keys = _row_keys(len(KINDS), canvas_columns(geometry), batch.effort)
+    for number, kind in enumerate(KINDS):
+        (rows, offsets), columns = parts_of(geometry, kind), [*placed_columns(geometry, kind).values()]
+        columns += [np.arange(len(rows)) - offsets[owners(offsets)]] if kind is INSETS else []
+        own = _row_keys(number, columns, batch.effort)
+        if kind is PAINTS:
+            own[(rows["color"] == WHITE) & (rows["shade"] == NO_SHADE)] = 0
+        keys += np.diff(np.concatenate([np.zeros(1, np.uint64), own.cumsum()])[offsets])
+    return keys
+
+
+def _row_keys(first: int, columns: list[Table], effort: float) -> Keys:
+    keys = np.full(len(columns[0]), first, np.uint64)
+    runner(_mix_in, effort)(keys, np.array(columns, np.float64))
     return keys
 
 
 @kernel
-def _key_works(geometry: Geometry, keys: Keys) -> None:
-    """The parts' keys are summed, so their order does not count. Nor do grid points that no part uses."""
-    for i in range(len(keys)):
-        work = work_at(geometry, i)
-        total = _with(_with(np.uint64(0), work.canvas[X]), work.canvas[Y])
-        for piece in work.pieces:
-            across, along = work.points[piece["axis"]], work.points[1 - piece["axis"]]
-            key = _with(_with(np.uint64(1 + piece["axis"]), across[piece["at"]]), piece["width"])
-            key = _with_span(key, along, piece["start"], piece["end"])
-            key = _with(_with(key, piece["start_gap"]), piece["end_gap"])
-            total += mixed(key, np.uint64(3 * piece["start_fill"] + piece["end_fill"]))
-        for paint in work.paints:
-            if paint["color"] != WHITE or paint["shade"] != NO_SHADE:
-                key = mixed(np.uint64(3 + paint["color"]), np.uint64(paint["shade"] - NO_SHADE))
-                key = _with_span(key, work.points[X], paint["left"], paint["right"])
-                total += _with_span(key, work.points[Y], paint["top"], paint["bottom"])
-        keys[i] = total
-
-
-@inline_kernel
-def _with_span(key: Bits, points: Floats, start: int, end: int) -> Bits:
-    return _with(_with(key, points[start]), points[end])
-
-
-@inline_kernel
-def _with(key: Bits, length: float) -> Bits:
-    return mixed(key, np.uint64(np.int64(np.rint(length * RESOLUTION))))
+def _mix_in(keys: Keys, columns: Floats) -> None:
+    for column in columns:
+        for row in range(len(keys)):
+            keys[row] = mixed(keys[row], np.uint64(np.int64(np.rint(column[row] * RESOLUTION))))

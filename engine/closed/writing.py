@@ -10,10 +10,10 @@ from stijl.engine.closed.tracks import BARE
 from stijl.engine.tape import Tapes, read
 from stijl.grammar.batch import Batch, NamedPoints
 from stijl.grammar.cells import Sides, mark
-from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Row, Table, allocate, trimmed
+from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Row, Table, allocate, start_piece, trimmed
 from stijl.grammar.kernel import inline_kernel, kernel, runner
 from stijl.grammar.sketch import EDGE_PINS, Sketch
-from stijl.grammar.words import COLORS, FILL_BOTH, HORIZONTAL, NO_SHADE, VERTICAL, WHITE, X, Y
+from stijl.grammar.words import COLORS, HORIZONTAL, NO_SHADE, VERTICAL, WHITE, X, Y
 
 COLOR_COUNT = len(COLORS)
 NO_ZONE = 0
@@ -133,8 +133,7 @@ def write_pieces(ranks: Ints, widths: Floats, marks: Table, work: int, scratch: 
         axis, at, held_by = start // (BASE * BASE * BASE), start // (BASE * BASE) % BASE, start // BASE % BASE
         piece["axis"], piece["at"], piece["start"], piece["end"] = axis, at, start % BASE, ends[number]
         piece["width"] = widths[scratch.holders.lines[axis, at, held_by]]
-        piece["start_gap"] = piece["end_gap"] = 0.0
-        piece["start_fill"] = piece["end_fill"] = FILL_BOTH
+        start_piece(piece)
     return count
 
 

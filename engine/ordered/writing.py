@@ -1,7 +1,7 @@
 """Writing a finished board into a batch's arrays."""
 
 from stijl.engine.ordered.state import FAR
-from stijl.grammar.geometry import Geometry, Row
+from stijl.grammar.geometry import Geometry, Row, start_piece
 from stijl.grammar.kernel import inline_kernel, kernel
 from stijl.grammar.words import X, Y
 
@@ -26,6 +26,7 @@ def write_work(board: Row, out: Geometry, i: int) -> None:
     for number in range(board["line_count"]):
         line, piece = board["lines"][number], out.pieces[out.piece_offsets[i] + number]
         axis = line["axis"]
+        start_piece(piece)
         piece["axis"], piece["at"], piece["width"] = axis, _index_of(board, axis, line["position"]), line["width"]
         piece["start"] = _index_of(board, 1 - axis, line["ends"][0])
         piece["end"] = _index_of(board, 1 - axis, line["ends"][1])

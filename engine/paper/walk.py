@@ -12,10 +12,10 @@ import numpy as np
 from stijl.engine.paper.parameters import DELETED, INVISIBLE, PRESENT
 from stijl.engine.paper.tables import COUNTS, LEVELS, Tables
 from stijl.engine.tape import Tapes, read
-from stijl.grammar.geometry import Floats, Geometry, Ints, Table
+from stijl.grammar.geometry import Floats, Geometry, Ints, Table, start_piece
 from stijl.grammar.junctions import DOWN, LEFT, LEGAL_JUNCTIONS, RIGHT, UP
 from stijl.grammar.kernel import inline_kernel, kernel
-from stijl.grammar.words import COLORS, FILL_BOTH, HORIZONTAL, NO_SHADE, VERTICAL, WHITE, X, Y
+from stijl.grammar.words import COLORS, HORIZONTAL, NO_SHADE, VERTICAL, WHITE, X, Y
 
 SIDE = 32  # room for the grid points of one axis
 CROSS = UP + DOWN + LEFT + RIGHT
@@ -259,8 +259,7 @@ def write_pieces(scratch: Scratch, nv: int, nh: int, pieces: Table) -> int:
         piece, start, end = pieces[number], tips[2 * number], tips[2 * number + 1]
         piece["axis"], piece["at"] = start // (SIDE * SIDE), start // SIDE % SIDE
         piece["start"], piece["end"], piece["width"] = start % SIDE, end % SIDE, scratch.widths[start // SIDE]
-        piece["start_gap"] = piece["end_gap"] = 0.0
-        piece["start_fill"] = piece["end_fill"] = FILL_BOTH
+        start_piece(piece)
     return count // 2
 
 

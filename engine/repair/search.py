@@ -9,7 +9,8 @@ import numpy as np
 from stijl.engine.repair.edits import Edit, Part, applied
 from stijl.engine.repair.proposals import JUNCTION_FAULTS, Proposals
 from stijl.grammar.batch import Batch, Composition, Paint, Piece
-from stijl.grammar.geometry import MAX_GRID_POINTS, PAINT, PIECE, Geometry, Ints, Table, offsets_of
+from stijl.grammar.fields import PAINTS, PIECES
+from stijl.grammar.geometry import MAX_GRID_POINTS, Ints, Table, geometry_of, offsets_of
 from stijl.grammar.info import Info
 from stijl.grammar.language.widths import default_width
 from stijl.grammar.legality import NOTHING, Fault, find_faults
@@ -109,7 +110,7 @@ class _Bench:
     """Checks variants of a work. They share its grid points, and tables in which each part is written once."""
 
     def __init__(self, work: Composition) -> None:
-        self.canvas, (xs, ys) = work.canvas, work.points
+        self.canvas, self.lozenge, (xs, ys) = work.canvas, work.lozenge, work.points
         if not any(0 < x < self.canvas[X] for x in xs) and len(xs) < MAX_GRID_POINTS:
             xs = sorted([*xs, float(f"{0.3 * self.canvas[X]:.3g}")])  # for a vertical line
         self.points = [
@@ -141,7 +142,7 @@ class _Bench:
         count, (pieces, paints) = len(edits), _by_kind(parts)
         xs, ys = ((np.tile(along, count), np.arange(count + 1) * len(along)) for along in self._grid)
         lists = *xs, *ys, *self._table(Piece, pieces, edits), *self._table(Paint, paints, edits)
-        geometry = Geometry(np.tile(np.array(self.canvas), (count, 1)), *lists)
+        geometry = geometry_of(np.tile(np.array(self.canvas), (count, 1)), *lists, lozenge=np.full(count, self.lozenge))
         faults = find_faults(Batch.sharing(geometry, Info(), np.arange(count)))
         return faults.compress(faults["fault"] != Fault.POINT_OUTSIDE)
 
@@ -154,13 +155,5 @@ class _Bench:
                 if isinstance(before or after, kind):
                     row[places[before] if before else len(parts)] = len(known) if after else NOTHING
                     known += [after] if after else []
-        rows = np.array([self._row(part) for part in known], PIECE if kind is Piece else PAINT)
+        rows = (PIECES if kind is Piece else PAINTS).numbered(known, self._numbers)
         return rows.take(chosen[chosen != NOTHING]), offsets_of((chosen != NOTHING).sum(axis=1))
-
-    def _row(self, part: Part) -> tuple[float, ...]:
-        if isinstance(part, Paint):
-            x, y = self._numbers
-            return part.shade, x[part.left], y[part.top], x[part.right], y[part.bottom], part.color
-        axis, at, start, end, width, start_gap, end_gap, start_fill, end_fill = part
-        across, along = self._numbers[axis], self._numbers[1 - axis]
-        return width, start_gap, end_gap, across[at], along[start], along[end], axis, start_fill, end_fill

@@ -115,6 +115,7 @@ class Run:
         return target
 
     def _sampler(self) -> Sampler:
+        self.sketch.require_plain("this model")
         if self.sketch.only:
             from stijl.engine.closed.sampler import ClosedSampler
 

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stijl.grammar.geometry import Floats, Geometry, Ints, Table, offsets_of, owners
-from stijl.grammar.words import FILL_AFTER, FILL_BEFORE, FILL_BOTH, X, Y
+from stijl.grammar.crossings import crossings_of
+from stijl.grammar.fields import ALONG, KINDS, LENGTH, PIECES
+from stijl.grammar.geometry import Floats, Geometry, Ints, Table, offsets_of, owners, parts_of
+from stijl.grammar.words import FILL_AFTER, FILL_BEFORE, FILL_BOTH, HORIZONTAL, X, Y
 
 DIGITS = 14  # of a canvas side: computed lengths are rounded there, so that decimals stay exact
 SIDES = (("left", "right"), ("top", "bottom"))
@@ -39,17 +41,17 @@ def regridded(frame: Frame, axis: int, positions: Floats) -> Frame:
     numbers = np.empty(len(work), np.int64)
     numbers[order] = np.cumsum(is_new) - 1 - new_offsets[work]
 
-    def renumber(column: Table, works: Ints, chosen: Table | slice = slice(None)) -> None:
+    def renumber(column: Table, works: Ints, chosen: Table) -> None:
         column[chosen] = numbers[offsets[works[chosen]] + column[chosen]]
 
-    pieces, paints = geometry.pieces.copy(), geometry.paints.copy()
-    piece_works, paint_works = owners(geometry.piece_offsets), owners(geometry.paint_offsets)
     renumber(names["at"], names["work"], names["axis"] == axis)
-    renumber(pieces["at"], piece_works, pieces["axis"] == axis)
-    for end, side in zip(("start", "end"), SIDES[axis], strict=True):
-        renumber(pieces[end], piece_works, pieces["axis"] != axis)
-        renumber(paints[side], paint_works)
-    geometry, points = geometry._replace(pieces=pieces, paints=paints), positions[order][is_new]
+    for kind in KINDS:
+        rows, row_offsets = parts_of(geometry, kind)
+        rows, works = rows.copy(), owners(row_offsets)
+        for field in kind.points:
+            renumber(rows[field.name], works, np.full(len(rows), field.axis_of(kind.directions(rows)) == axis))
+        geometry = geometry._replace(**{kind.name: rows})
+    points = positions[order][is_new]
     if axis == X:
         return Frame(geometry._replace(xs=points, x_offsets=new_offsets), names)
     return Frame(geometry._replace(ys=points, y_offsets=new_offsets), names)
@@ -60,13 +62,14 @@ def mirrored(frame: Frame, axis: int) -> Frame:
     points, offsets = points_of(frame.geometry, axis)
     sides = frame.geometry.canvas[owners(offsets), axis]
     frame = regridded(frame, axis, np.where(points == 0, sides, tidy(sides - points, sides)))
-    pieces, paints = frame.geometry.pieces, frame.geometry.paints
-    is_across = pieces["axis"] == axis
+    pieces = frame.geometry.pieces
     for fill in ("start_fill", "end_fill"):
-        pieces[fill] = np.where(is_across, OTHER_FILL[pieces[fill]], pieces[fill])
-    for part in ("", "_gap", "_fill"):
-        _exchange(pieces, f"start{part}", f"end{part}", ~is_across)
-    _exchange(paints, *SIDES[axis])
+        pieces[fill] = np.where(pieces["axis"] == axis, OTHER_FILL[pieces[fill]], pieces[fill])
+    for kind in KINDS:
+        rows, _ = parts_of(frame.geometry, kind)
+        for field in kind.fields:
+            if field.opposite:
+                _exchange(rows, field.name, field.opposite, field.axis_of(kind.directions(rows)) == axis)
     return frame
 
 
@@ -88,20 +91,26 @@ def stretched(frame: Frame, size: tuple[float, float]) -> Frame:
     pieces, work = frame.geometry.pieces, owners(frame.geometry.piece_offsets)
     shorter, along = new.min(axis=1)[work], 1 - pieces["axis"]
     pieces["width"] = tidy(pieces["width"] * shorter / old.min(axis=1)[work], shorter)
-    for gap in ("start_gap", "end_gap"):
+    for gap in (field.name for field in PIECES.fields if (field.holds, field.axis) == (LENGTH, ALONG)):
         pieces[gap] = tidy(pieces[gap] * new[work, along] / old[work, along], new[work, along])
     return frame._replace(geometry=frame.geometry._replace(canvas=new))
 
 
 def _transposed(frame: Frame) -> Frame:
+    """A horizontal that was on top becomes a vertical, which must say that it is."""
     old, names = frame.geometry, frame.names.copy()
-    pieces, paints = old.pieces.copy(), old.paints.copy()
-    pieces["axis"], names["axis"] = 1 - pieces["axis"], 1 - names["axis"]
-    for sides in zip(*SIDES, strict=True):
-        _exchange(paints, *sides)
-    points = (*points_of(old, Y), *points_of(old, X))
-    canvas = old.canvas[:, ::-1].copy()
-    return Frame(Geometry(canvas, *points, pieces, old.piece_offsets, paints, old.paint_offsets), names)
+    overs, over_offsets = crossings_of(old, HORIZONTAL)
+    old, tables = old._replace(overs=overs, over_offsets=over_offsets), {}
+    for kind in KINDS:
+        rows = tables[kind.name] = parts_of(old, kind)[0].copy()
+        for sides in zip(
+            *([field.name for field in kind.points if field.axis == axis] for axis in (X, Y)), strict=True
+        ):
+            _exchange(rows, *sides)
+    for rows in (tables["pieces"], names):
+        rows["axis"] = 1 - rows["axis"]
+    points: dict[str, Table] = {"xs": old.ys, "x_offsets": old.y_offsets, "ys": old.xs, "y_offsets": old.x_offsets}
+    return Frame(old._replace(canvas=old.canvas[:, ::-1].copy(), **points, **tables), names)
 
 
 def _exchange(rows: Table, one: str, other: str, chosen: Table | bool = True) -> None:

@@ -1,7 +1,7 @@
 """A batch as Arrow columns of plain coordinates and words. `unpacking.py` is the way back."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from stijl.grammar.batch import NOT_GENERATED, Batch
+from stijl.grammar.fields import CANVAS, KINDS, PIECES, SHADE, SIDE_COLUMNS, TRUTH, WORD, Field, Kind
 from stijl.grammar.formats.info_json import AXES, info_record
-from stijl.grammar.formats.json_writing import FILLS
 from stijl.grammar.formats.shades import shade_text
-from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, offsets_of, work_at
-from stijl.grammar.kernel import kernel, runner
-from stijl.grammar.words import COLORS, DIRECTIONS, FILL_BOTH, NO_SHADE
+from stijl.grammar.geometry import Bools, Geometry, Ints, Table, canvas_columns, offsets_of, parts_of, placed_columns
+from stijl.grammar.words import NO_SHADE
 
-NUMBER, WORD = pa.float64(), pa.dictionary(pa.int32(), pa.string())
+NUMBER, TEXT = pa.float64(), pa.dictionary(pa.int32(), pa.string())
+TYPES = {WORD: TEXT, SHADE: TEXT, TRUTH: pa.bool_()}  # by what a field holds, if that is no number
 RENAMED = {"lines": "line_count"}  # measures whose names the schema uses for something else
 
 
@@ -30,24 +30,36 @@ def _records(**kinds: pa.DataType) -> pa.DataType:
     return _list(pa.struct([pa.field(name, kind, nullable=name == "shade") for name, kind in kinds.items()]))
 
 
-SCHEMA = pa.schema(
-    {
-        "id": pa.string(),
-        "index": pa.int64(),  # of a generated work in its run
-        "title": WORD,
-        "year": pa.int64(),
-        "width": NUMBER,
-        "height": NUMBER,
-        "xs": _list(NUMBER),
-        "ys": _list(NUMBER),
-        "lines": _records(direction=WORD, at=NUMBER, start=NUMBER, end=NUMBER, width=NUMBER),
-        # Apart from `lines`, since few lines have any, and a zero costs as much to write as any number.
-        "gaps": _records(line=pa.int32(), start_gap=NUMBER, end_gap=NUMBER, start_fill=WORD, end_fill=WORD),
-        "colors": _records(color=WORD, left=NUMBER, top=NUMBER, right=NUMBER, bottom=NUMBER, shade=WORD),
-        "names": _records(name=WORD, axis=WORD, at=NUMBER),  # where a sketch's named grid points fell
-        "info": WORD,  # JSON, with all else that is known of the work
-    }
-)
+def _types(fields: Iterable[Field]) -> dict[str, pa.DataType]:
+    return {field.key: TYPES.get(field.holds, NUMBER) for field in fields}
+
+
+def own_fields(kind: Kind) -> list[Field]:
+    """Those that stand in the kind's own column."""
+    return [field for field in kind.fields if not field.column]
+
+
+def _geometry_types(version: int) -> dict[str, pa.DataType]:
+    """The columns that this version brought."""
+    types = _types(field for field in CANVAS if field.version == version)
+    types |= {"xs": _list(NUMBER), "ys": _list(NUMBER)} if version == 1 else {}
+    for kind in KINDS:
+        types |= {kind.key: _records(**_types(own_fields(kind)))} if kind.version == version else {}
+        for column, fields in SIDE_COLUMNS.items() if kind is PIECES else ():
+            types |= {column: _records(line=pa.int32(), **_types(fields))} if fields[0].version == version else {}
+    return types
+
+
+FIRST_COLUMNS = {
+    "id": pa.string(),
+    "index": pa.int64(),  # of a generated work in its run
+    "title": TEXT,
+    "year": pa.int64(),
+    **_geometry_types(1),
+    "names": _records(name=TEXT, axis=TEXT, at=NUMBER),  # where a sketch's named grid points fell
+    "info": TEXT,  # JSON, with all else that is known of the work
+}
+SCHEMA = pa.schema(FIRST_COLUMNS | _geometry_types(2))
 
 
 def table_of(batch: Batch, extras: Mapping[str, Any] | None = None) -> pa.Table:
@@ -60,13 +72,11 @@ def table_of(batch: Batch, extras: Mapping[str, Any] | None = None) -> pa.Table:
         "index": index,
         "title": _words(batch.info_rows, [info.title for info in infos]),
         "year": pa.array([info.year for info in infos], pa.int64()).take(batch.info_rows),
-        "width": geometry.canvas[:, 0],
-        "height": geometry.canvas[:, 1],
+        **{field.key: column for field, column in zip(CANVAS, canvas_columns(geometry), strict=True)},
         "xs": _lists("xs", geometry.x_offsets, pa.array(geometry.xs)),
         "ys": _lists("ys", geometry.y_offsets, pa.array(geometry.ys)),
-        "lines": _lines(batch),
-        "gaps": _gaps(geometry),
-        "colors": _colors(batch),
+        **{kind.key: _parts(geometry, kind) for kind in KINDS},
+        **{column: _side_column(geometry, column) for column in SIDE_COLUMNS},
         "names": _names(batch),
         "info": _info_texts(batch),
     }
@@ -75,6 +85,15 @@ def table_of(batch: Batch, extras: Mapping[str, Any] | None = None) -> pa.Table:
         if name not in columns or name in RENAMED:
             table = table.append_column(RENAMED.get(name, name), pa.array(column, from_pandas=True))
     return table
+
+
+def version_of(table: pa.Table) -> int:
+    """The first that can hold its works."""
+    later = (table[name] for name in SCHEMA.names if name not in FIRST_COLUMNS)
+    flags = (
+        pc.list_value_length(column).cast(pa.bool_()) if pa.types.is_list(column.type) else column for column in later
+    )
+    return 2 if any(pc.any(column).as_py() for column in flags) else 1
 
 
 def ids_of(stems: pa.Array, index: pa.Array) -> pa.Array:
@@ -99,68 +118,27 @@ def _lists_of_records(column: str, offsets: Ints, **values: Any) -> pa.Array:
     return _lists(column, offsets, pa.StructArray.from_arrays(arrays, fields=fields))
 
 
-def _lines(batch: Batch) -> pa.Array:
-    pieces, offsets = batch.geometry.pieces, batch.geometry.piece_offsets
-    at, start, end, width = np.empty((4, len(pieces)))
-    runner(_place_pieces, batch.effort)(batch.geometry, at, start, end, width)
-    direction = _words(pieces["axis"], DIRECTIONS)
-    return _lists_of_records("lines", offsets, direction=direction, at=at, start=start, end=end, width=width)
+def _array(field: Field, values: Table) -> pa.Array:
+    if field.holds == SHADE:
+        unshaded, codes = values == NO_SHADE, np.zeros(len(values), np.int32)
+        shades, codes[~unshaded] = np.unique(values[~unshaded], return_inverse=True)
+        return _words(codes, [shade_text(shade) for shade in shades], unshaded)
+    return _words(values, field.words) if field.holds == WORD else pa.array(np.ascontiguousarray(values))
 
 
-@kernel
-def _place_pieces(geometry: Geometry, at: Floats, start: Floats, end: Floats, width: Floats) -> None:
-    row = 0
-    for i in range(len(geometry.canvas)):
-        work = work_at(geometry, i)
-        for piece in work.pieces:
-            across, along = work.points[piece["axis"]], work.points[1 - piece["axis"]]
-            at[row], start[row], end[row] = across[piece["at"]], along[piece["start"]], along[piece["end"]]
-            width[row] = piece["width"]
-            row += 1
+def _parts(geometry: Geometry, kind: Kind) -> pa.Array:
+    columns = placed_columns(geometry, kind)
+    values = {field.key: _array(field, columns[field.name]) for field in own_fields(kind)}
+    return _lists_of_records(kind.key, parts_of(geometry, kind)[1], **values)
 
 
-def _gaps(geometry: Geometry) -> pa.Array:
-    pieces = geometry.pieces
-    has_gap = (pieces["start_gap"] != 0) | (pieces["end_gap"] != 0)
-    rows = np.flatnonzero(has_gap | (pieces["start_fill"] != FILL_BOTH) | (pieces["end_fill"] != FILL_BOTH))
+def _side_column(geometry: Geometry, column: str) -> pa.Array:
+    """An entry for each piece that has more than the defaults in this column's fields."""
+    pieces, fields = geometry.pieces, SIDE_COLUMNS[column]
+    rows = np.flatnonzero(np.any([pieces[field.name] != field.default for field in fields], axis=0))
     offsets, chosen = rows.searchsorted(geometry.piece_offsets), pieces.take(rows)
-    return _lists_of_records(
-        "gaps",
-        offsets,
-        line=(rows - geometry.piece_offsets[:-1].repeat(np.diff(offsets))).astype(np.int32),
-        **{name: chosen[name].copy() for name in ("start_gap", "end_gap")},
-        **{name: _words(chosen[name], FILLS) for name in ("start_fill", "end_fill")},
-    )
-
-
-def _colors(batch: Batch) -> pa.Array:
-    paints = batch.geometry.paints
-    left, top, right, bottom = np.empty((4, len(paints)))
-    runner(_place_paints, batch.effort)(batch.geometry, left, top, right, bottom)
-    unshaded, codes = paints["shade"] == NO_SHADE, np.zeros(len(paints), np.int32)
-    shades, codes[~unshaded] = np.unique(paints["shade"][~unshaded], return_inverse=True)
-    return _lists_of_records(
-        "colors",
-        batch.geometry.paint_offsets,
-        color=_words(paints["color"], COLORS),
-        left=left,
-        top=top,
-        right=right,
-        bottom=bottom,
-        shade=_words(codes, [shade_text(shade) for shade in shades], unshaded),
-    )
-
-
-@kernel
-def _place_paints(geometry: Geometry, left: Floats, top: Floats, right: Floats, bottom: Floats) -> None:
-    row = 0
-    for i in range(len(geometry.canvas)):
-        work = work_at(geometry, i)
-        xs, ys = work.points
-        for paint in work.paints:
-            left[row], right[row] = xs[paint["left"]], xs[paint["right"]]
-            top[row], bottom[row] = ys[paint["top"]], ys[paint["bottom"]]
-            row += 1
+    line = (rows - geometry.piece_offsets[:-1].repeat(np.diff(offsets))).astype(np.int32)
+    return _lists_of_records(column, offsets, line=line, **{f.key: _array(f, chosen[f.name]) for f in fields})
 
 
 def _names(batch: Batch) -> pa.Array:

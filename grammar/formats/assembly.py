@@ -5,115 +5,88 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.grammar.errors import LimitError
-from stijl.grammar.geometry import (
-    MAX_GRID_POINTS,
-    PAINT,
-    PIECE,
-    Floats,
-    Geometry,
-    Ints,
-    Table,
-    offsets_of,
-    require_within_limits,
-)
+from stijl.grammar.fields import KINDS, POINT, Kind
+from stijl.grammar.geometry import MAX_GRID_POINTS, Floats, Geometry, Ints, Table, parts_of, require_within_limits
 from stijl.grammar.kernel import inline_kernel, kernel, runner
 from stijl.grammar.words import X, Y
 
-# As PIECE and PAINT, but in canvas units, and with the fields in the order of `Piece` and `Paint`.
-PLACED_PIECE = np.dtype(
-    [
-        ("axis", "i8"),
-        *((name, "f8") for name in ("at", "start", "end", "width", "start_gap", "end_gap")),
-        *((name, "i8") for name in ("start_fill", "end_fill")),
-    ]
-)
-PLACED_PAINT = np.dtype(
-    [("color", "i8"), *((name, "f8") for name in ("left", "top", "right", "bottom")), ("shade", "i8")]
-)
 PARTS_IN_A_WORK = 200  # as a measure of effort, since this kernel is a light one
 OF_A_STREAM = float("inf")  # the effort of one block among many, which together repay compiling
 
+# A geometry whose tables have their kind's `placed` type. Its `xs` and `ys` need only the grid points that no part
+# uses, in any order.
+Placed = Geometry
 
-class Placed(NamedTuple):
-    """Laid out as a `Geometry`. `xs` and `ys` need only have the grid points that no part uses, in any order."""
 
-    canvas: Floats
-    xs: Floats
-    x_offsets: Ints
-    ys: Floats
-    y_offsets: Ints
-    pieces: Table
-    piece_offsets: Ints
-    paints: Table
-    paint_offsets: Ints
+class Positions(NamedTuple):
+    """Those that one list uses, work by work, with room for the number of each among its work's grid points."""
+
+    values: Floats
+    axes: Table
+    offsets: Ints
+    numbers: Table
 
 
 def assemble(placed: Placed, effort: float = 0) -> Geometry:
     """All numbers must be finite, and each axis X or Y. Without an `effort`, the number of parts decides."""
-    parts = int(max(np.diff(placed.piece_offsets).max(initial=0), np.diff(placed.paint_offsets).max(initial=0)))
-    listed = int(max(np.diff(placed.x_offsets).max(initial=0), np.diff(placed.y_offsets).max(initial=0)))
-    require_within_limits(listed, parts)
-    works = len(placed.canvas)
-    room = 2 * (works + len(placed.pieces) + len(placed.paints))
-    xs, ys = np.empty(room + len(placed.xs)), np.empty(room + len(placed.ys))
-    x_offsets, y_offsets = (offsets_of(np.zeros(works, np.int64)) for _ in (X, Y))
-    pieces, paints = np.empty(len(placed.pieces), PIECE), np.empty(len(placed.paints), PAINT)
-    for field in ("axis", "width", "start_gap", "end_gap", "start_fill", "end_fill"):
-        pieces[field] = placed.pieces[field]
-    paints["color"], paints["shade"] = placed.paints["color"], placed.paints["shade"]
-    geometry = Geometry(
-        placed.canvas, xs, x_offsets, ys, y_offsets, pieces, placed.piece_offsets, paints, placed.paint_offsets
-    )
-    runner(number_works, effort or (len(pieces) + len(paints)) / PARTS_IN_A_WORK)(placed, geometry)
-    if max(np.diff(x_offsets).max(initial=0), np.diff(y_offsets).max(initial=0)) > MAX_GRID_POINTS:
+    listed = (placed.xs, placed.x_offsets), (placed.ys, placed.y_offsets)
+    tables = [parts_of(placed, kind) for kind in KINDS]
+    require_within_limits(*(int(max(np.diff(at).max(initial=0) for _, at in lists)) for lists in (listed, tables)))
+    of_parts = [_positions(kind, *table) for kind, table in zip(KINDS, tables, strict=True)]
+    of_points = [
+        Positions(
+            np.array(values, np.float64), np.full(len(values), axis, np.int8), at, np.empty(len(values), np.int16)
+        )
+        for axis, (values, at) in enumerate(listed)
+    ]
+    works, used = len(placed.canvas), (*of_points, *of_parts)
+    room = 2 * works + sum(len(positions.values) for positions in used)
+    points, offsets = np.empty((2, room)), np.zeros((2, works + 1), np.int64)
+    effort = effort or sum(len(rows) for rows, _ in tables) / PARTS_IN_A_WORK
+    runner(number_works, effort)(placed.canvas, used, points, offsets)
+    if np.diff(offsets).max(initial=0) > MAX_GRID_POINTS:
         raise LimitError(f"a work has more grid points on one axis than the limit of {MAX_GRID_POINTS}")
-    return geometry._replace(xs=xs[: x_offsets[-1]].copy(), ys=ys[: y_offsets[-1]].copy())
+    xs, ys = (points[axis, : offsets[axis, -1]].copy() for axis in (X, Y))
+    stored = {
+        kind.name: _stored(kind, rows, positions.numbers)
+        for kind, (rows, _), positions in zip(KINDS, tables, of_parts, strict=True)
+    }
+    return placed._replace(xs=xs, x_offsets=offsets[X], ys=ys, y_offsets=offsets[Y], **stored)
+
+
+def _positions(kind: Kind, rows: Table, offsets: Ints) -> Positions:
+    shape, directions = (len(rows), len(kind.points)), kind.directions(rows).astype(np.int8)
+    values, axes = np.empty(shape), np.empty(shape, np.int8)
+    for column, field in enumerate(kind.points):
+        values[:, column], axes[:, column] = rows[field.name], field.axis_of(directions)
+    return Positions(values.ravel(), axes.ravel(), offsets * len(kind.points), np.empty(values.size, np.int16))
+
+
+def _stored(kind: Kind, rows: Table, numbers: Table) -> Table:
+    stored, columns = np.empty(len(rows), kind.stored), iter(numbers.reshape(-1, len(kind.points)).T)
+    for field in kind.fields:
+        stored[field.name] = next(columns) if field.holds == POINT else rows[field.name]
+    return stored
 
 
 @kernel
-def number_works(placed: Placed, out: Geometry) -> None:
-    for i in range(len(placed.canvas)):
-        pieces = slice(placed.piece_offsets[i], placed.piece_offsets[i + 1])
-        paints = slice(placed.paint_offsets[i], placed.paint_offsets[i + 1])
-        parts = (placed.pieces[pieces], placed.paints[paints])
-        xs, ys = out.xs[out.x_offsets[i] :], out.ys[out.y_offsets[i] :]
-        listed_xs = placed.xs[placed.x_offsets[i] : placed.x_offsets[i + 1]]
-        listed_ys = placed.ys[placed.y_offsets[i] : placed.y_offsets[i + 1]]
-        xs = xs[: gather_points(xs, X, placed.canvas[i, X], listed_xs, parts)]
-        ys = ys[: gather_points(ys, Y, placed.canvas[i, Y], listed_ys, parts)]
-        out.x_offsets[i + 1], out.y_offsets[i + 1] = out.x_offsets[i] + len(xs), out.y_offsets[i] + len(ys)
-        number_parts((xs, ys), parts, (out.pieces[pieces], out.paints[paints]))
-
-
-@kernel
-def gather_points(points: Floats, axis: int, side: float, listed: Floats, parts: tuple[Table, Table]) -> int:
-    """Write the positions that one axis uses, rising, and answer with how many."""
-    pieces, paints = parts
-    count = insert(points, insert(points, 0, 0.0), side)
-    for position in listed:
-        count = insert(points, count, position)
-    for piece in pieces:
-        if piece["axis"] == axis:
-            count = insert(points, count, piece["at"])
-        else:
-            count = insert(points, insert(points, count, piece["start"]), piece["end"])
-    for paint in paints:
-        count = insert(points, count, paint["left"] if axis == X else paint["top"])
-        count = insert(points, count, paint["right"] if axis == X else paint["bottom"])
-    return count
-
-
-@kernel
-def number_parts(points: tuple[Floats, Floats], parts: tuple[Table, Table], out: tuple[Table, Table]) -> None:
-    (xs, ys), (pieces, paints), (numbered_pieces, numbered_paints) = points, parts, out
-    for number, piece in enumerate(pieces):
-        row, across, along = numbered_pieces[number], points[piece["axis"]], points[1 - piece["axis"]]
-        row["at"] = rank(across, piece["at"])
-        row["start"], row["end"] = rank(along, piece["start"]), rank(along, piece["end"])
-    for number, paint in enumerate(paints):
-        row = numbered_paints[number]
-        row["left"], row["right"] = rank(xs, paint["left"]), rank(xs, paint["right"])
-        row["top"], row["bottom"] = rank(ys, paint["top"]), rank(ys, paint["bottom"])
+def number_works(canvas: Floats, used: tuple[Positions, ...], points: Floats, offsets: Ints) -> None:
+    """Write the grid points of each axis, rising in each work, and number all that is used."""
+    for i in range(len(canvas)):
+        for axis in range(2):
+            own = points[axis, offsets[axis, i] :]
+            count = insert(own, insert(own, 0, 0.0), canvas[i, axis])
+            for positions in used:
+                for row in range(positions.offsets[i], positions.offsets[i + 1]):
+                    if positions.axes[row] == axis:
+                        count = insert(own, count, positions.values[row])
+            offsets[axis, i + 1] = offsets[axis, i] + count
+        for positions in used:
+            for row in range(positions.offsets[i], positions.offsets[i + 1]):
+                axis = int(positions.axes[row])
+                positions.numbers[row] = rank(
+                    points[axis, offsets[axis, i] : offsets[axis, i + 1]], positions.values[row]
+                )
 
 
 @kernel

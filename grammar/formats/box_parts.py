@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from stijl.grammar.formats.assembly import PLACED_PAINT, PLACED_PIECE, Placed
+from stijl.grammar.fields import PAINTS, PIECES
+from stijl.grammar.formats.assembly import Placed
 from stijl.grammar.formats.box_rows import END_GAP, HIGH, LOW, RECT, Boxes, Span, span_of
-from stijl.grammar.geometry import Floats, Row, Table, offsets_of
+from stijl.grammar.geometry import Floats, Row, Table, geometry_of, offsets_of
 from stijl.grammar.kernel import inline_kernel, kernel, runner
 from stijl.grammar.words import FILL_AFTER, FILL_BEFORE, FILL_BOTH, MAX_GAP, X, Y
 
@@ -17,9 +18,9 @@ def parts_of(boxes: Boxes, canvas: Floats, effort: float) -> Placed:
     """A piece for each line's row and a paint for each cell's, in order."""
     kinds = boxes.rows["feature"] < RECT, boxes.rows["feature"] == RECT
     piece_offsets, paint_offsets = (offsets_of(kind.astype(np.int64))[boxes.offsets] for kind in kinds)
-    pieces, paints = np.zeros(piece_offsets[-1], PLACED_PIECE), np.zeros(paint_offsets[-1], PLACED_PAINT)
+    pieces, paints = PIECES.blank(piece_offsets[-1]), PAINTS.blank(paint_offsets[-1])
     no_points = np.empty(0), np.zeros_like(piece_offsets)
-    placed = Placed(canvas, *no_points, *no_points, pieces, piece_offsets, paints, paint_offsets)
+    placed = geometry_of(canvas, *no_points, *no_points, pieces, piece_offsets, paints, paint_offsets)
     runner(place_works, effort)(boxes, placed, np.empty(np.diff(piece_offsets).max(initial=0), boxes.rows.dtype))
     return placed
 

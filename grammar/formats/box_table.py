@@ -179,6 +179,7 @@ def write(batches: Iterable[Batch], file: BinaryIO) -> None:
 
 def encode(batch: Batch) -> bytes:
     """The rows of these works, which need an id each."""
+    batch.require_plain("the box table", "write .stijl, .jsonl or .parquet, which hold any work")
     if not all(ids := batch.ids):
         raise StijlError("a work needs an id to be written as a box table", "give it one: work.with_info(id=...)")
     geometry = in_millimetres(batch)

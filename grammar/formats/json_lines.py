@@ -4,7 +4,7 @@ import codecs
 import functools
 import itertools
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO
 
@@ -13,23 +13,20 @@ import orjson
 
 from stijl.grammar.batch import NOT_GENERATED, Batch, NamedPoints
 from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
-from stijl.grammar.formats.assembly import OF_A_STREAM, PLACED_PAINT, PLACED_PIECE, Placed, assemble
+from stijl.grammar.fields import CANVAS, KINDS, SHADE, TRUTH, VERSION, WORD, Field, Kind
+from stijl.grammar.formats.assembly import OF_A_STREAM, Placed, assemble
 from stijl.grammar.formats.info_json import info_from, names_from
 from stijl.grammar.formats.json_rows import Record, is_row, record_of
-from stijl.grammar.formats.json_writing import FILLS, VERSION
 from stijl.grammar.formats.json_writing import encode as encode
 from stijl.grammar.formats.runs import pooled, split_id
 from stijl.grammar.formats.shades import shade_of
 from stijl.grammar.formats.spellings import code_of
-from stijl.grammar.geometry import MAX_GRID_POINTS, Floats, Ints, Table, offsets_of
+from stijl.grammar.geometry import MAX_GRID_POINTS, Floats, Ints, Table, geometry_of, offsets_of
 from stijl.grammar.info import Info, Source
-from stijl.grammar.words import COLORS, DIRECTIONS, NO_SHADE
 
 BLOCK = 1 << 19  # bytes
 MAX_LINE = 8 << 20  # bytes
-OF_GEOMETRY = {"stijl", "width", "height", "xs", "ys", "lines", "colors"}
-PIECE_KEYS = ("direction", *(PLACED_PIECE.names or ())[1:])
-REQUIRED_OF_A_LINE = ("direction", "at", "start", "end", "width")
+OF_GEOMETRY = {"stijl", "xs", "ys", *(field.key for field in CANVAS), *(kind.key for kind in KINDS)}
 EXAMPLE = '{"width":600,"height":600,"lines":[{"direction":"vertical","at":200,"start":0,"end":600,"width":12}]}'
 
 
@@ -108,59 +105,72 @@ def _record(text: bytes, place: Place) -> Record:
         ) from None
     if type(record) is not dict:
         raise StijlError("this is not a JSON object", f"write one work on each line, as {EXAMPLE}")
-    if (version := record.get("stijl", VERSION)) != VERSION:
-        hint = "write numbers without quotes" if type(version) is str else f"this Stijl reads version {VERSION}"
+    if (version := record.get("stijl", VERSION)) not in range(1, VERSION + 1):
+        hint = "write numbers without quotes" if type(version) is str else f"this Stijl reads up to version {VERSION}"
         raise StijlError(f"this work has format version {version!r:.20}", hint)
     return record_of(record) if is_row(record) else record
 
 
 def _placed(works: list[Record]) -> Placed:
-    canvas = np.column_stack([_numbers(_column(works, key, "a work"), key) for key in ("width", "height")])
-    (xs, x_offsets), (ys, y_offsets) = _lists(works, "xs"), _lists(works, "ys")
-    (lines, piece_offsets), (colors, paint_offsets) = _lists(works, "lines"), _lists(works, "colors")
-    for work in works:
-        if "lines" not in work:
-            raise StijlError("a work has no 'lines'", f"write it as {EXAMPLE}")
-    points = (_numbers(xs, "xs"), x_offsets, _numbers(ys, "ys"), y_offsets)
-    return Placed(canvas, *points, _pieces(lines), piece_offsets, _paints(colors), paint_offsets)
+    *sides, lozenge = (_values(works, field, "a work") for field in CANVAS)
+    lists: list[Table] = []
+    for key in ("xs", "ys"):
+        points, offsets = _lists(works, key)
+        lists += [_numbers(points, key), offsets]
+    for kind in KINDS:
+        parts, offsets = _lists(works, kind.key)
+        lists += [_table(kind, parts), offsets]
+    if not all("lines" in work for work in works):
+        raise StijlError("a work has no 'lines'", f"write it as {EXAMPLE}")
+    return geometry_of(np.column_stack(sides), *lists, lozenge=np.array(lozenge, np.bool_))
 
 
-def _pieces(lines: list[Any]) -> Table:
-    _require_kind(lines, {dict}, "each of 'lines' must be an object")
-    pieces = np.zeros(len(lines), PLACED_PIECE)
-    pieces["axis"] = _codes(_column(lines, "direction", "a line"), "direction", _among(DIRECTIONS, "direction"))
-    for key in REQUIRED_OF_A_LINE[1:]:
-        pieces[key] = _numbers(_column(lines, key, "a line"), key)
-    rows = np.flatnonzero(np.fromiter(map(len, lines), np.int64) > len(REQUIRED_OF_A_LINE))
-    with_gaps = [lines[row] for row in rows.tolist()]
-    _require_known(with_gaps, PIECE_KEYS, "lines")
-    for key in ("start_gap", "end_gap"):
-        pieces[key][rows] = _numbers([line.get(key) or 0 for line in with_gaps], key)
-    for key in ("start_fill", "end_fill"):
-        pieces[key][rows] = _codes([line.get(key) or "both" for line in with_gaps], key, _among(FILLS, "fill"))
-    return pieces
+def _table(kind: Kind, parts: list[Any]) -> Table:
+    _require_kind(parts, {dict}, f"each of '{kind.key}' must be an object")
+    table, required = kind.blank(len(parts)), [field for field in kind.fields if field.default is None]
+    for field in required:
+        table[field.name] = _values(parts, field, kind.noun)
+    rows = np.flatnonzero(np.fromiter(map(len, parts), np.int64) > len(required))
+    longer = [parts[row] for row in rows.tolist()]
+    keys = set[str]().union(*longer)
+    _require_known(keys, [field.key for field in kind.fields], kind.key)
+    for field in kind.fields[len(required) :]:
+        if field.key in keys:
+            table[field.name][rows] = _values(longer, field, kind.noun)
+    return table
 
 
-def _paints(colors: list[Any]) -> Table:
-    _require_kind(colors, {dict}, "each of 'colors' must be an object")
-    _require_known(colors, PLACED_PAINT.names or (), "colors")
-    paints = np.empty(len(colors), PLACED_PAINT)
-    paints["color"] = _codes(_column(colors, "color", "a colour"), "color", _among(COLORS, "color"))
-    for key in ("left", "top", "right", "bottom"):
-        paints[key] = _numbers(_column(colors, key, "a colour"), key)
-    shades = [color.get("shade") or "" for color in colors]
-    paints["shade"] = _codes(shades, "shade", lambda text: shade_of(text) if text else NO_SHADE)
-    return paints
+def _values(records: list[Record], field: Field, owner: str) -> Floats | list[int]:
+    key = field.key
+    if field.default is None:
+        values = _column(records, key, owner)
+    else:
+        blank = "" if field.holds in (WORD, SHADE) else field.default
+        values = [record.get(key) or blank for record in records]
+    if field.holds == TRUTH:
+        _require_kind(values, {bool}, f"'{key}' must be true or false")
+        return values
+    if field.holds not in (WORD, SHADE):
+        return _numbers(values, key)
+
+    @functools.cache
+    def code(text: str) -> int:
+        if not text and field.default is not None:
+            return int(field.default)
+        return shade_of(text) if field.holds == SHADE else code_of(text, field.words, key.rpartition("_")[2])
+
+    _require_kind(values, {str}, f"'{key}' must be a text")
+    return [*map(code, values)]
 
 
 def _lists(works: list[Record], key: str) -> tuple[list[Any], Ints]:
-    lists = [work.get(key, []) for work in works]
-    _require_kind(lists, {list}, f"'{key}' must be a list")
+    lists = [work.get(key, ()) for work in works]
+    _require_kind(lists, {list, tuple}, f"'{key}' must be a list")
     return list(itertools.chain.from_iterable(lists)), offsets_of([*map(len, lists)])
 
 
-def _require_known(parts: list[Record], known: Sequence[str], key: str) -> None:
-    for unknown in set[str]().union(*parts).difference(known):
+def _require_known(keys: set[str], known: Sequence[str], key: str) -> None:
+    for unknown in keys.difference(known):
         raise StijlError(f"'{key}' have no '{unknown[:40]}'", nearest_hint(unknown, known))
 
 
@@ -175,15 +185,6 @@ def _numbers(values: list[Any], key: str) -> Floats:
     """They are finite, since the parser refuses any that are not."""
     _require_kind(values, {int, float}, f"'{key}' must be a number")
     return np.fromiter(values, np.float64, len(values))
-
-
-def _codes(words: list[Any], key: str, read: Callable[[str], int]) -> list[int]:
-    _require_kind(words, {str}, f"'{key}' must be a text")
-    return [*map(functools.cache(read), words)]
-
-
-def _among(known: Sequence[str], kind: str) -> Callable[[str], int]:
-    return functools.partial(code_of, known=known, kind=kind)
 
 
 def _require_kind(values: list[Any], kinds: set[type], message: str) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 import orjson
 
 from stijl.grammar.errors import StijlError
+from stijl.grammar.fields import SIDE_COLUMNS
 
 Record = dict[str, Any]
 
@@ -17,9 +18,10 @@ def is_row(record: Record) -> bool:
 def record_of(row: Record) -> Record:
     try:
         info = orjson.loads(row.pop("info", None) or "{}")
-        gaps, names, index = row.pop("gaps", None) or [], row.pop("names", None) or [], row.pop("index", None)
-        for gap in gaps:
-            dict(enumerate(row["lines"]))[gap.pop("line")].update(gap)
+        names, index = row.pop("names", None) or [], row.pop("index", None)
+        for column in SIDE_COLUMNS:
+            for entry in row.pop(column, None) or []:
+                dict(enumerate(row["lines"]))[entry.pop("line")].update(entry)
         named = info.get("names", {}) | {point["name"]: {point["axis"]: point["at"]} for point in names}
         numbered = {} if index is None else {"index": int(index)}
         return {**info, **{key: value for key, value in row.items() if value is not None}, **numbered, "names": named}

@@ -14,18 +14,27 @@ import pyarrow.parquet as pq
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError
-from stijl.grammar.formats.arrow import SCHEMA, table_of
+from stijl.grammar.fields import VERSION
+from stijl.grammar.formats.arrow import FIRST_COLUMNS, SCHEMA, TEXT, table_of, version_of
 from stijl.grammar.formats.unpacking import batch_of
 
-FORMAT, VERSION = "stijl-works", 1
+FORMAT = "stijl-works"
 KEY = b"stijl"  # of the file's metadata
 BLOCK = 8192  # works that are encoded, or read, at a time
 BLOCKS_IN_A_GROUP = 4  # a writer holds one row group, and 29 kB for each that it has written
 PAGE = 2**17  # bytes; so few are still in the processor's cache when their checksum is taken
 
-_WORDS = ["title", "info", "lines.list.element.direction", "colors.list.element.color", "colors.list.element.shade"]
-_WORDS += ["gaps.list.element.start_fill", "gaps.list.element.end_fill"]
-_WORDS += ["names.list.element.name", "names.list.element.axis"]
+_WORDS = [
+    "title",
+    "info",
+    *(
+        f"{column.name}.list.element.{field.name}"
+        for column in SCHEMA
+        if pa.types.is_list(column.type) and pa.types.is_struct(column.type.value_type)
+        for field in column.type.value_type
+        if field.type == TEXT
+    ),
+]
 
 
 def write(batches: Iterable[Batch], file: BinaryIO) -> None:
@@ -42,9 +51,9 @@ def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str
     is_hurried = bool(record and record.get("filter") == "off")
     measures = [name for name in schema.names if name not in SCHEMA.names]
     words = [*_WORDS, *measures]
-    about = {
+    about: dict[str, Any] = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1,
         "run": record or None,
         **({"measures": measures} if measures else {}),
     }
@@ -60,11 +69,12 @@ def write_tables(tables: Iterable[pa.Table], file: BinaryIO, record: Mapping[str
         write_page_checksum=True,
         write_batch_size=BLOCK,
     ) as writer:
-        writer.add_key_value_metadata({KEY: json.dumps(about)})
         while group:
+            about["version"] = max(about["version"], *map(version_of, group))
             writer.write_table(pa.concat_tables(table.cast(schema) for table in group))
             group.clear()
             group += itertools.islice(tables, BLOCKS_IN_A_GROUP)
+        writer.add_key_value_metadata({KEY: json.dumps(about)})
 
 
 def read(file: BinaryIO, name: str) -> Iterator[Batch]:
@@ -112,7 +122,8 @@ def _columns_to_read(metadata: pq.FileMetaData, place: Place) -> list[str]:
         case {"version": int(version)} if version > VERSION:
             raise StijlError(f"this file has format version {version}, which is newer", "upgrade Stijl", place)
     names = metadata.schema.to_arrow_schema().names
-    if missing := [name for name in SCHEMA.names if name not in names]:
+    needed = SCHEMA.names if isinstance(about, dict) and about.get("version") == VERSION else FIRST_COLUMNS
+    if missing := [name for name in needed if name not in names]:
         raise StijlError(f"this table holds no works: it lacks the columns {', '.join(missing)}", place=place)
     if twice := [name for name in names if names.count(name) > 1]:
         raise StijlError(f"two columns are called {twice[0]}", "rename or remove one", place)

@@ -13,14 +13,26 @@ from numpy.typing import NDArray
 
 from stijl.grammar.batch import NOT_GENERATED, Batch, NamedPoints
 from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
-from stijl.grammar.formats.arrow import SCHEMA, ids_of
-from stijl.grammar.formats.assembly import PLACED_PAINT, PLACED_PIECE, Placed, assemble
+from stijl.grammar.fields import CANVAS, KINDS, PIECES, SIDE_COLUMNS, TRUTH, WORD, Field, Kind
+from stijl.grammar.fields import SHADE as A_SHADE
+from stijl.grammar.formats.arrow import SCHEMA, ids_of, own_fields
+from stijl.grammar.formats.assembly import assemble
 from stijl.grammar.formats.info_json import AXES, MAX_YEAR, info_from
-from stijl.grammar.formats.json_writing import FILLS
 from stijl.grammar.formats.shades import SHADE, shade_of
-from stijl.grammar.geometry import MAX_GRID_POINTS, MAX_PARTS, Bools, Floats, Geometry, Ints, Table, offsets_of, owners
+from stijl.grammar.geometry import (
+    MAX_GRID_POINTS,
+    MAX_PARTS,
+    Bools,
+    Floats,
+    Geometry,
+    Ints,
+    Table,
+    geometry_of,
+    offsets_of,
+    owners,
+)
 from stijl.grammar.info import Info, Source
-from stijl.grammar.words import COLORS, DIRECTIONS, NO_SHADE
+from stijl.grammar.words import NO_SHADE
 
 UNKNOWN = -1
 
@@ -77,65 +89,65 @@ class Rows(NamedTuple):
             self.require(found != UNKNOWN, f"cannot be '{unknown}'", nearest_hint(unknown, words))
         return found
 
+    def shades(self) -> Ints:
+        codes, texts = self.texts()
+        written = np.array([not text or bool(SHADE.fullmatch(text)) for text in texts])
+        self.require(written.take(codes), "is no shade such as #d22b1e")
+        return np.array([shade_of(text) if SHADE.fullmatch(text) else NO_SHADE for text in texts]).take(codes)
+
+    def as_field(self, field: Field) -> Table:
+        if field.holds == TRUTH:
+            return _numpy(self.values.cast(pa.bool_()).fill_null(field.default))
+        if field.holds == WORD:
+            return self.one_of(field.words)
+        return self.shades() if field.holds == A_SHADE else self.numbers()
+
 
 def _numpy(values: pa.Array) -> NDArray[Any]:
     return np.asarray(values.to_numpy(zero_copy_only=False))
 
 
 def batch_of(rows: pa.RecordBatch, place: Place, first_row: int = 0) -> Batch:
-    """Columns that the schema does not have become `meta`."""
-    columns = {name: Rows(name, rows[name], place, first_row) for name in rows.schema.names}
+    """Columns that the schema does not have become `meta`. Those that an earlier version lacked are empty."""
+    columns = {name: Rows(name, pa.nulls(len(rows)), place, first_row) for name in SCHEMA.names}
+    columns |= {name: Rows(name, rows[name], place, first_row) for name in rows.schema.names}
     return Batch(_geometry(columns), *_infos(columns), _named(columns["names"]))
 
 
 def _geometry(columns: dict[str, Rows]) -> Geometry:
-    canvas = np.column_stack([columns["width"].numbers(), columns["height"].numbers()])
-    xs, x_offsets = columns["xs"].elements(MAX_GRID_POINTS)
-    ys, y_offsets = columns["ys"].elements(MAX_GRID_POINTS)
-    lines, piece_offsets = columns["lines"].elements(MAX_PARTS)
-    colors, paint_offsets = columns["colors"].elements(MAX_PARTS)
-    points = (xs.numbers().copy(), x_offsets, ys.numbers().copy(), y_offsets)  # copies, since Arrow's are read-only
-    pieces = _pieces(lines)
-    _add_gaps(pieces, piece_offsets, columns["gaps"])
-    placed = Placed(canvas, *points, pieces, piece_offsets, _paints(colors), paint_offsets)
+    *sides, lozenge = (columns[field.key].as_field(field) for field in CANVAS)
+    lists: list[Table] = []
+    for key in ("xs", "ys"):
+        points, offsets = columns[key].elements(MAX_GRID_POINTS)
+        lists += [points.numbers(), offsets]
+    for kind in KINDS:
+        lists += _table(kind, columns)
     try:
-        return assemble(placed)
+        return assemble(geometry_of(np.column_stack(sides), *lists, lozenge=lozenge))
     except LimitError as error:
-        raise LimitError(error.message, error.hint, xs.place) from None
+        raise LimitError(error.message, error.hint, columns["xs"].place) from None
 
 
-def _pieces(lines: Rows) -> Table:
-    pieces = np.zeros(len(lines.values), PLACED_PIECE)
-    pieces["axis"] = lines.field("direction").one_of(DIRECTIONS)
-    for name in ("at", "start", "end", "width"):
-        pieces[name] = lines.field(name).numbers()
-    return pieces
+def _table(kind: Kind, columns: dict[str, Rows]) -> tuple[Table, Ints]:
+    parts, offsets = columns[kind.key].elements(MAX_PARTS)
+    table = kind.blank(len(parts.values))
+    for field in own_fields(kind):
+        table[field.name] = parts.field(field.key).as_field(field)
+    for column in SIDE_COLUMNS if kind is PIECES else ():
+        _add_side_column(table, offsets, columns[column])
+    return table, offsets
 
 
-def _add_gaps(pieces: Table, piece_offsets: Ints, column: Rows) -> None:
-    gaps, offsets = column.elements(MAX_PARTS)
-    if not len(gaps.values):
+def _add_side_column(pieces: Table, piece_offsets: Ints, column: Rows) -> None:
+    entries, offsets = column.elements(MAX_PARTS)
+    if not len(entries.values):
         return
-    line, works = gaps.field("line"), owners(offsets)
+    line, works = entries.field("line"), owners(offsets)
     numbers, counts = line.numbers(), np.diff(piece_offsets)[works]
     line.require((numbers >= 0) & (numbers < counts) & (numbers % 1 == 0), "is no place in 'lines', counted from 0")
     rows = piece_offsets[works] + numbers.astype(np.int64)
-    for name in ("start_gap", "end_gap"):
-        pieces[name][rows] = gaps.field(name).numbers()
-    for name in ("start_fill", "end_fill"):
-        pieces[name][rows] = gaps.field(name).one_of(FILLS)
-
-
-def _paints(colors: Rows) -> Table:
-    paints = np.empty(len(colors.values), PLACED_PAINT)
-    paints["color"] = colors.field("color").one_of(COLORS)
-    for side in ("left", "top", "right", "bottom"):
-        paints[side] = colors.field(side).numbers()
-    codes, texts = colors.field("shade").texts()
-    written = np.array([not text or bool(SHADE.fullmatch(text)) for text in texts])
-    colors.field("shade").require(written.take(codes), "is no shade such as #d22b1e")
-    paints["shade"] = np.array([shade_of(text) if SHADE.fullmatch(text) else NO_SHADE for text in texts]).take(codes)
-    return paints
+    for field in SIDE_COLUMNS[column.name]:
+        pieces[field.name][rows] = entries.field(field.key).as_field(field)
 
 
 def _infos(columns: dict[str, Rows]) -> tuple[list[Info], Ints, Ints]:

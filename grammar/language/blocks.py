@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from stijl.grammar.errors import LimitError, Place, StijlError
-from stijl.grammar.language.limits import MAX_LINE_LENGTH, MAX_LOOP_DEPTH, MAX_STATEMENTS, VERSION
+from stijl.grammar.fields import VERSION
+from stijl.grammar.language.limits import MAX_LINE_LENGTH, MAX_LOOP_DEPTH, MAX_STATEMENTS
 from stijl.grammar.language.literals import read_number, read_text
 from stijl.grammar.language.mistakes import Mistakes, SourceError
 from stijl.grammar.language.statements import For, Let, Point, Rectangle, Setting, Statement, parse_line

@@ -15,7 +15,7 @@ from stijl.grammar.language.resolver import Resolver
 from stijl.grammar.language.settings import needs_sketch
 from stijl.grammar.language.statements import End, Point, Rectangle, Setting, Stretch
 from stijl.grammar.language.widths import WIDTHS_IN_A_SIDE
-from stijl.grammar.words import COLORS, FILL_BOTH, NO_SHADE, X, Y
+from stijl.grammar.words import BLACK, COLORS, FILL_BOTH, NO_SHADE, X, Y
 
 _new_point = functools.partial(tuple.__new__, GridPoint)
 Fields = tuple[Any, ...]  # a plain tuple is quicker to make than a named one
@@ -39,10 +39,17 @@ class Parts(NamedTuple):
 
     canvas: tuple[float, float]
     points: tuple[list[float], list[float]]
-    pieces: list[tuple[float, ...]]  # plain tuples, as in `Places`
-    paints: list[tuple[float, ...]]
+    pieces: list[Fields]  # plain tuples, as in `Places`
+    paints: list[Fields]
+    insets: list[Fields]
+    overs: list[Fields]
+    lozenge: bool
     fields: dict[str, Any]
     id_place: Place
+
+
+def shade_at(place: Place, span: slice | None) -> int:
+    return shade_of(place.text[span]) if span else NO_SHADE
 
 
 class Ruler:
@@ -62,7 +69,8 @@ class Ruler:
 
     def piece(self, axis: int, at: float, stretch: Stretch, place: Place, turn: Turn | None) -> Fields:
         """The fields of a `Piece`."""
-        size, extent, segments = stretch
+        size, extent, segments, tone = stretch
+        color, shade = (tone.color, shade_at(place, tone.shade)) if tone else (BLACK, NO_SHADE)
         if segments:
             raise needs_sketch("'segments ?'", within(place, segments))
         if size is None:
@@ -70,12 +78,12 @@ class Ruler:
         else:
             width = float(place.text[size.span]) if size.is_plain else self.number(size, place, turn, axis)
         if extent is None:
-            return axis, at, 0.0, self.canvas[1 - axis], width, 0.0, 0.0, FILL_BOTH, FILL_BOTH
+            return axis, at, 0.0, self.canvas[1 - axis], width, 0.0, 0.0, FILL_BOTH, FILL_BOTH, color, shade
         first, last, backwards = extent
         start, end = self.end(first, place, turn, axis), self.end(last, place, turn, axis)
         if start[0] > end[0] and not backwards:
             start, end = end, start
-        return axis, at, start[0], end[0], width, start[1], end[1], start[2], end[2]
+        return axis, at, start[0], end[0], width, start[1], end[1], start[2], end[2], color, shade
 
     def end(self, end: End, place: Place, turn: Turn | None, axis: int) -> tuple[float, float, int]:
         """The position, gap and fill of one end of a line of this direction."""
@@ -86,14 +94,14 @@ class Ruler:
 
     def paint(self, rectangle: Rectangle, place: Place, turn: Turn | None) -> Fields:
         """The fields of a `Paint`."""
-        colors, shade, clear, _, sides, backwards = rectangle
+        colors, shade, clear, _, sides, backwards, *_ = rectangle
         if clear or len(colors) > 1 or colors[0] == "any":
             raise needs_sketch("'clear'" if clear else "a choice of colours", place)
         left, right = self.position(sides[0], place, turn, X), self.position(sides[1], place, turn, X)
         top, bottom = self.position(sides[2], place, turn, Y), self.position(sides[3], place, turn, Y)
         if (left > right or top > bottom) and not backwards:
             (left, right), (top, bottom) = sorted((left, right)), sorted((top, bottom))
-        return (COLORS.index(colors[0]), left, top, right, bottom, shade_of(place.text[shade]) if shade else NO_SHADE)
+        return COLORS.index(colors[0]), left, top, right, bottom, shade_at(place, shade)
 
 
 def read_composition(block: Block, mistakes: Mistakes) -> Parts:
@@ -106,33 +114,38 @@ def read_composition(block: Block, mistakes: Mistakes) -> Parts:
         if setting.keyword in REPEATABLE:
             mistakes.note(needs_sketch(f"'{setting.keyword}'", place))
 
-    pieces, piece_places, paints = [], [], []
+    pieces, piece_places, overs = [], [], []
+    paints, insets = list[Fields](), list[Fields]()
     positions, is_simple = resolver.positions, not (block.loops or resolver.names.has_repeats)
     for point, place, turn in body.points:
         try:
-            axis, name, _, stretches = point
+            axis, name, _, stretches, crossed = point
             at = positions[axis].get(place.text[name]) if name and is_simple else None
             at = _position_of(point, place, turn, resolver) if at is None else at
             for stretch in stretches:
                 pieces.append(ruler.piece(axis, at, stretch, place, turn))
                 several = len(stretches) > 1 and stretch.extent
                 piece_places.append(within(place, several.start.at.span) if several else place)
+            for value in crossed:
+                overs.append((at, resolver.position(value, place, turn, Y)))
         except MISTAKES as error:
             mistakes.caught(error, turn)
     for rectangle, place, turn in body.rectangles:
         try:
-            paints.append(ruler.paint(rectangle, place, turn))
+            (insets if rectangle.inset else paints).append(ruler.paint(rectangle, place, turn))
         except MISTAKES as error:
             mistakes.caught(error, turn)
 
-    source = Source(block.place, Places(piece_places), Places([entry[1] for entry in body.rectangles]))
+    rectangles = sorted(body.rectangles, key=lambda entry: entry[0].inset) if insets else body.rectangles
+    source = Source(block.place, Places(piece_places), Places([entry[1] for entry in rectangles]))
     id_place = settings.given["id"][1] if "id" in settings.given else block.place
     xs, ys = positions
     named = {
         key: _new_point((axis, at)) for axis in (X, Y) for key, at in positions[axis].items() if key not in EDGE_NAMES
     }
     fields = {**settings.fields, "names": named, "source": source}
-    return Parts(ruler.canvas, (list({*xs.values()}), list({*ys.values()})), pieces, paints, fields, id_place)
+    points = list({*xs.values()}), list({*ys.values()})
+    return Parts(ruler.canvas, points, pieces, paints, insets, overs, settings.lozenge, fields, id_place)
 
 
 def _position_of(point: Point, place: Place, turn: Turn | None, resolver: Resolver) -> float:

@@ -2,10 +2,12 @@
 
 import contextlib
 import itertools
+import re
 from collections.abc import Iterator
 
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.fields import VERSION
 from stijl.grammar.info import GridPoint
 from stijl.grammar.language.blocks import Body, Turn, read_blocks, split_lines
 from stijl.grammar.language.formatting import HEADERS, format_lines
@@ -71,6 +73,8 @@ class Document:
             if new[number] != old:
                 where = slice(block.place.line - 1, block.last_line)
                 lines[where] = _edited(lines[where], old, new[number])
+        if not new.is_plain.all():
+            lines = [re.sub(r"(?i)^(\s*stijl\s+)1\b", rf"\g<1>{VERSION}", line) for line in lines]
         mark = "\ufeff" if self.text.startswith("\ufeff") else ""
         return Document(mark + self._line_end.join(lines), self.file)
 
@@ -79,7 +83,7 @@ def _positions_in(body: Body) -> Iterator[tuple[Value, Place, Turn | None, int]]
     for point, place, turn in body.points:
         yield point.at, place, turn, point.axis
         ends = (end for stretch in point.stretches if stretch.extent for end in stretch.extent[:2])
-        yield from ((end.at, place, turn, 1 - point.axis) for end in ends)
+        yield from ((at, place, turn, 1 - point.axis) for at in (*(end.at for end in ends), *point.overs))
     for rectangle, place, turn in body.rectangles:
         yield from ((side, place, turn, number // 2) for number, side in enumerate(rectangle.sides))
 

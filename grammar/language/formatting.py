@@ -99,11 +99,11 @@ def _cells(words: Words) -> list[str]:
     cuts = []
     if TABLES.get(kinds[0]) == "lines":  # the keyword, the name, the position, a leading width, and the rest
         at = kinds.index("AT")
-        width = _first(kinds, ("WIDTH", "FROM", "SEGMENTS"), at)
-        rest = _first(kinds, ("FROM", "SEGMENTS", "COMMA"), width)
+        width = _first(kinds, ("WIDTH", "FROM", "SEGMENTS", "COLOR", "OVER"), at)
+        rest = _first(kinds, ("FROM", "SEGMENTS", "COLOR", "OVER", "COMMA"), width)
         cuts = [1, at, width, rest]
     elif TABLES.get(kinds[0]) == "colors":
-        cuts = [_first(kinds, ("SHADE", "FROM"), 0), kinds.index("FROM")]
+        cuts = [_first(kinds, ("SHADE", "INSET", "FROM"), 0), kinds.index("FROM")]
     elif kinds[0] == "LET":
         cuts = [2]
     elif kinds[0] in TABLES:

@@ -1,6 +1,4 @@
-"""The version of the language, and the stated limits on its input."""
-
-VERSION = 1
+"""The stated limits on the language's input."""
 
 MAX_LINE_LENGTH = 1_000_000  # characters; a run's record quotes a whole sketch on one line
 MAX_WORDS = 2_000  # words, numbers and signs in one statement or rule

@@ -7,7 +7,7 @@ from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.language.limits import MAX_DIGITS, MAX_NUMBER
 from stijl.grammar.language.mistakes import shown, within
 from stijl.grammar.sketch import Length
-from stijl.grammar.words import EDGES, MILLIMETRES
+from stijl.grammar.words import COLORS, EDGES, MILLIMETRES
 
 SPELLINGS = {"grey": "gray", "colour": "color", "coloured": "colored", "centre": "center"}
 CENTER = "center"  # half of the side, unless something else has this name
@@ -31,6 +31,11 @@ def keyword(text: str) -> str:
 def is_name(text: str) -> bool:
     """Whether a grid point can be given this name."""
     return bool(_NAME.fullmatch(text)) and keyword(text) not in (*EDGE_NAMES, "at", "from")
+
+
+def ends_overs(name: str) -> bool:
+    """Whether this name, after a comma in the list of `over`, would be read as the start of a stretch."""
+    return keyword(name) in (*COLORS, "any", "width", "segments", "over")
 
 
 def unit_of(length: str) -> str:

@@ -10,8 +10,9 @@ from numpy.typing import DTypeLike
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, Place, StijlError
-from stijl.grammar.formats.assembly import OF_A_STREAM, PLACED_PAINT, PLACED_PIECE, Placed, assemble
-from stijl.grammar.geometry import Geometry, Ints, Table, offsets_of
+from stijl.grammar.fields import KINDS
+from stijl.grammar.formats.assembly import OF_A_STREAM, assemble
+from stijl.grammar.geometry import Geometry, Ints, Table, flat, geometry_of, offsets_of
 from stijl.grammar.info import Info
 from stijl.grammar.language.arithmetic import Sum
 from stijl.grammar.language.blocks import Block, not_text, read_blocks, split_lines
@@ -112,7 +113,7 @@ def _read(lines: Iterable[str], file: str, text: str) -> Iterator[Batch | Sketch
                 sketch = read_sketch(block, text, mistakes)
             else:
                 waiting.append(_claimed(read_composition(block, mistakes), ids))
-                flushed_at -= len(waiting[-1].pieces) + len(waiting[-1].paints) if block.loops else 0
+                flushed_at -= sum(len(getattr(waiting[-1], kind.name)) for kind in KINDS) if block.loops else 0
         if waiting and block.last_line - flushed_at >= BATCH_LINES:
             mistakes.raise_any()
             yield _batch_of(waiting, ids, OF_A_STREAM)
@@ -136,11 +137,11 @@ def _batch_of(works: list[Parts], ids: Ids, effort: float = 0) -> Batch:
 
 
 def _geometry(works: list[Parts], effort: float) -> Geometry:
-    canvases, points, pieces, paints, *_ = zip(*works, strict=True)
+    canvases, points, *parts, lozenges, _, _ = zip(*works, strict=True)
     xs, ys = zip(*points, strict=True)
-    lists = *_flat(xs, float), *_flat(ys, float), *_flat(pieces, PLACED_PIECE), *_flat(paints, PLACED_PAINT)
+    lists = flat(map(_flat, (xs, ys, *parts), (np.dtype(float), np.dtype(float), *(kind.placed for kind in KINDS))))
     try:
-        return assemble(Placed(np.array(canvases), *lists), effort)
+        return assemble(geometry_of(np.array(canvases), *lists, lozenge=np.array(lozenges)), effort)
     except LimitError as error:
         for work in works if len(works) > 1 else ():
             _geometry([work], effort)  # the one at fault names its place

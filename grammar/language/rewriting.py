@@ -1,6 +1,7 @@
 """Works out the few statements to change, so that a block describes a changed composition."""
 
 import contextlib
+import difflib
 import itertools
 from collections import defaultdict
 
@@ -49,6 +50,7 @@ class Rewrite:
         self._constants()
         self._lines()
         self._colors()
+        self._insets()
 
     def _replace(self, place: Place, turn: Turn | None, text: str) -> None:
         while turn and turn.outer:
@@ -130,6 +132,12 @@ class Rewrite:
                 gets[max(options, key=lambda number: _likeness(piece, had[number], gets[number]))].append(piece)
             else:
                 homeless[GridPoint(piece.axis, piece.at)].append(piece)
+        overs: list[set[float]] = [set() for _ in homes]
+        for x, y in self._new.overs:
+            if options := [number for number, home in enumerate(homes) if home == (X, x) and gets[number]]:
+                said = [number for number in options if y in self._overs(*self._body.points[number])]
+                crossing = [number for number in options if any(p.start <= y <= p.end for p in gets[number])]
+                overs[(said or crossing or options)[0]].add(y)
         unused = self._points - _used_points(self._new) - set(self._names.values())
         taken = {*self._taken, *self._offered.values()}
         for point in sorted({*homeless, *unused}):
@@ -141,10 +149,21 @@ class Rewrite:
                 self._last_line(place, turn) for other, place, turn in self._body.points if other.axis <= point.axis
             ]
             phrases = Phrases(self._new.canvas, self._names)
-            statement = phrases.line(point.axis, name, number_text(point.position), homeless[point])
+            crossed = {y for x, y in self._new.overs if point == (X, x)}
+            statement = phrases.line(point.axis, name, number_text(point.position), homeless[point], crossed)
             self.added[max(before or [self._block.settings[-1][1].line])].append(statement)
-        for entry, home, pieces in zip(self._body.points, homes, gets, strict=True):
-            self._line(*entry, home, pieces)
+        for entry, home, pieces, own in zip(self._body.points, homes, gets, overs, strict=True):
+            self._line(*entry, home, pieces, own)
+
+    def _overs(self, point: Point, place: Place, turn: Turn | None) -> set[float | None]:
+        """Where a statement now says that its line is on top, with None for a grid point that is gone."""
+        found: set[float | None] = set()
+        for value in point.overs:
+            try:
+                found.add(self._now.position(value, place, turn, Y))
+            except MISTAKES:
+                found.add(None)
+        return found
 
     def _home(self, point: Point, place: Place, turn: Turn | None) -> GridPoint | None:
         """The grid point that a statement now stands for."""
@@ -160,25 +179,35 @@ class Rewrite:
         pieces = [Piece(*self._was.piece(point.axis, at, stretch, place, turn)) for stretch in point.stretches]
         return [p._replace(start=self._moved(along, p.start)[1], end=self._moved(along, p.end)[1]) for p in pieces]
 
-    def _line(self, point: Point, place: Place, turn: Turn | None, home: GridPoint | None, pieces: list[Piece]) -> None:
+    def _line(
+        self,
+        point: Point,
+        place: Place,
+        turn: Turn | None,
+        home: GridPoint | None,
+        pieces: list[Piece],
+        overs: set[float],
+    ) -> None:
         if home is None or not (pieces or point.name):
             self._replace(place, turn, "")
             return
         axis, at = home
         with contextlib.suppress(*MISTAKES):
             now = sorted(self._now.piece(axis, at, stretch, place, turn) for stretch in point.stretches)
-            if self._now.position(point.at, place, turn, axis) == at and now == sorted(pieces):
+            is_there = self._now.position(point.at, place, turn, axis) == at
+            if is_there and now == sorted(pieces) and self._overs(point, place, turn) == overs:
                 return
         ends = [end for stretch in point.stretches if stretch.extent for end in stretch.extent[:2]]
         widths = [(stretch.width, axis) for stretch in point.stretches if stretch.width]
         gaps = [(end.gap, 1 - axis) for end in ends if end.gap]
-        phrases = self._phrases(place, turn, [(point.at, axis), *((end.at, 1 - axis) for end in ends)], widths + gaps)
+        along = [(value, 1 - axis) for value in (*(end.at for end in ends), *point.overs)]
+        phrases = self._phrases(place, turn, [(point.at, axis), *along], widths + gaps)
         if not widths:
             phrases.lengths[axis, self._now.line_width] = ""
         name = place.text[point.name] if point.name else ""
         position = phrases.positions.get(home) or self._offset(point, place, turn, at)
         position = position or (number_text(at) if name else phrases.position(axis, at))
-        self._replace(place, turn, phrases.line(axis, name, position, pieces))
+        self._replace(place, turn, phrases.line(axis, name, position, pieces, overs))
 
     def _offset(self, point: Point, place: Place, turn: Turn | None, at: float) -> str:
         """A position that is worked out from names stays so, with an offset that takes it to where it now is."""
@@ -204,12 +233,13 @@ class Rewrite:
     def _colors(self) -> None:
         left = self._new.paints
         free = dict(enumerate(self._old.paints))
-        for number, entry in enumerate(self._body.rectangles):
+        entries = [entry for entry in self._body.rectangles if not entry[0].inset]
+        for number, entry in enumerate(entries):
             with contextlib.suppress(ValueError, *MISTAKES):
                 left.remove(Paint(*self._now.paint(*entry)))
                 del free[number]
         for number, old in free.items():
-            rectangle, place, turn = self._body.rectangles[number]
+            rectangle, place, turn = entries[number]
             sides = (self._moved(axis, at).position for axis, at in zip((X, Y, X, Y), old[1:5], strict=True))
             moved = Paint(old.color, *sides)  # type: ignore[arg-type]
             self._replace(place, turn, "")
@@ -217,8 +247,30 @@ class Rewrite:
                 left.remove(paint)
                 phrases = self._phrases(place, turn, list(zip(rectangle.sides, (X, X, Y, Y), strict=True)), [])
                 self._replace(place, turn, phrases.color(paint))
-        last = self._last_line(*self._body.rectangles[-1][1:]) if self._body.rectangles else self._block.last_line - 1
+        last = self._last_line(*entries[-1][1:]) if entries else self._block.last_line - 1
         self.added[last] += map(Phrases(self._new.canvas, self._names).color, left)
+
+    def _insets(self) -> None:
+        """Their order counts, so each new one is written in its place among those that stay."""
+        entries, new = [entry for entry in self._body.rectangles if entry[0].inset], self._new.insets
+        now: list[Paint | None] = [None] * len(entries)
+        for number, entry in enumerate(entries):
+            with contextlib.suppress(*MISTAKES):
+                now[number] = Paint(*self._now.paint(*entry))
+        for action, start, stop, first, last in difflib.SequenceMatcher(None, now, new, False).get_opcodes():
+            if action == "equal":
+                continue
+            left = new[first:last]
+            for rectangle, place, turn in entries[start:stop]:
+                phrases = self._phrases(place, turn, list(zip(rectangle.sides, (X, X, Y, Y), strict=True)), [])
+                self._replace(place, turn, phrases.inset(left.pop(0)) if left else "")
+            line = self._block.last_line
+            if left and stop < len(entries):
+                _, place, turn = entries[stop]
+                line = place.line
+                if turn:
+                    self._replace(place, turn, "")
+            self.added[line - 1] += map(Phrases(self._new.canvas, self._names).inset, left)
 
 
 def _moves(old: Composition, new: Composition) -> dict[GridPoint, float]:
@@ -248,12 +300,14 @@ def _words_in(body: Body) -> set[str]:
 
 
 def _facts_of(work: Composition) -> dict[str, str]:
-    canvas = "canvas {} x {} {}".format(*map(number_text, work.canvas), work.info.unit).rstrip()
+    canvas = (
+        "canvas {} x {} {}".format(*map(number_text, work.canvas), work.info.unit).rstrip() + " lozenge" * work.lozenge
+    )
     return {"id": f"id {word_text(work.id)}", **facts(work.info), "canvas": canvas}
 
 
 def _used_points(work: Composition) -> set[GridPoint]:
-    used = Composition.build(work.canvas, work.pieces, work.paints).points
+    used = work.with_parts().points
     return {GridPoint(axis, at) for axis in (X, Y) for at in used[axis]}
 
 

@@ -20,7 +20,7 @@ class Settings:
     def __init__(self, block: Block, mistakes: Mistakes) -> None:
         self.fields: dict[str, Any] = {"title": block.title, "meta": {}, "palette": {}, "unit": ""}
         self.given: dict[str, tuple[Setting, Place]] = {}
-        meta = self.fields["meta"]
+        self.lozenge, meta = False, self.fields["meta"]
         for setting, place, _ in block.settings:
             try:
                 if setting.keyword == "meta":
@@ -74,7 +74,9 @@ class Settings:
 
     def _read_unit(self, setting: Setting, place: Place) -> None:
         lengths = [span for value in setting.values if not value.is_plain for span in value.spans(NUMBER)]
-        for span in (*lengths, *setting.words):
+        units = [span for span in setting.words if keyword(place.text[span]) != "lozenge"]
+        self.lozenge = len(units) < len(setting.words)
+        for span in (*lengths, *units):
             self.fields["unit"] = unit_of(place.text[span]).strip("%") or self.fields["unit"]
 
 

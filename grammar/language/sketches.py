@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 
 from stijl.grammar.errors import Place, StijlError
-from stijl.grammar.formats.shades import shade_of
 from stijl.grammar.info import Info, Source
 from stijl.grammar.language.blocks import RULES, Block, Turn, key_of
+from stijl.grammar.language.compositions import shade_at
 from stijl.grammar.language.expressions import Scope, read_condition
 from stijl.grammar.language.literals import keyword, read_number, read_text, tidy, unit_of
 from stijl.grammar.language.mistakes import AlreadyReportedError, Mistakes, shown, within
@@ -15,7 +15,7 @@ from stijl.grammar.language.ranges import pin_of, size_of
 from stijl.grammar.language.resolver import Resolver
 from stijl.grammar.language.statements import End, Point, Rectangle, Setting, Stretch, Value
 from stijl.grammar.rules import Rule
-from stijl.grammar.sketch import EDGE_PINS, ColorPin, EndPin, Length, LinePin, PointPin, Range, Sketch, Unknown
+from stijl.grammar.sketch import EDGE_PINS, ColorPin, EndPin, Length, LinePin, OverPin, PointPin, Range, Sketch, Unknown
 from stijl.grammar.words import COLORS, MAX_GAP, NO_SHADE, X, Y
 
 OPEN_GAP = Range(Length(fraction=0.005), Length(fraction=MAX_GAP))  # what `gap ?` stands for
@@ -37,14 +37,16 @@ def read_sketch(block: Block, text: str, mistakes: Mistakes) -> Sketch:
             elif word == "symmetric":
                 mirrors = _mirrors(setting, place)
 
-    lines, colors, unknowns, rules = [], [], [], []
+    lines, overs, unknowns, rules = [], [], [], []
+    colors, insets = list[ColorPin](), list[ColorPin]()
     for point, place, turn in resolver.body.points:
         with mistakes.during(turn):
             number = pins.point_of(point, place, turn)
             lines += [pins.line(number, stretch, place, turn) for stretch in point.stretches]
+            overs += [OverPin(number, pins.number(value, place, turn, Y), place) for value in point.overs]
     for rectangle, place, turn in resolver.body.rectangles:
         with mistakes.during(turn):
-            colors.append(pins.color(rectangle, place, turn))
+            (insets if rectangle.inset else colors).append(pins.color(rectangle, place, turn))
     names = resolver.names
     axes = {key: axis for key in names.declared if (axis := names.axis_of(key)) is not None}
     constants = {key: resolver.value_of(key) for key in (*names.declared, *names.counters) if key not in axes}
@@ -60,6 +62,7 @@ def read_sketch(block: Block, text: str, mistakes: Mistakes) -> Sketch:
         info=Info(**resolver.settings.fields, source=Source(block.place)),
         style=read_text(style[1].text[style[0].words[0]]) if style else "",
         canvas=resolver.canvas,
+        lozenge=resolver.settings.lozenge,
         line_width=line_width,
         only="only" in given and not unknowns,
         grid=grid,
@@ -68,6 +71,8 @@ def read_sketch(block: Block, text: str, mistakes: Mistakes) -> Sketch:
         lines=(*lines, *(_frames(lines, colors, line_width) if "only" in given else ())),
         colors=tuple(colors),
         unknowns=tuple(unknowns),
+        insets=tuple(insets),
+        overs=tuple(overs),
         rules=tuple(rules),
         constants={
             key: fixed.length for key, value in resolver.constants.items() if not (fixed := resolver.fixed(value)).terms
@@ -183,7 +188,8 @@ class _Pins:
         if stretch.extent:
             start, end = (self.end(end, place, turn, axis) for end in stretch.extent[:2])
         width = size_of(self.resolver, stretch.width, place, turn, axis) if stretch.width else None
-        return LinePin(number, start, end, width, stretch.segments is not None, place)
+        color, shade = (stretch.tone.color, shade_at(place, stretch.tone.shade)) if stretch.tone else (None, NO_SHADE)
+        return LinePin(number, start, end, width, stretch.segments is not None, place, color, shade)
 
     def end(self, end: End, place: Place, turn: Turn | None, axis: int) -> EndPin:
         point = None if end.at.low is None else self.number(end.at, place, turn, 1 - axis)
@@ -196,7 +202,7 @@ class _Pins:
         return EndPin(point, None if gap == Range.fixed() else gap, read_fill(end, place, axis))
 
     def color(self, rectangle: Rectangle, place: Place, turn: Turn | None) -> ColorPin:
-        words, shade, clear, framed, sides, _ = rectangle
+        words, shade, clear, framed, sides, *_ = rectangle
         each_cell = "any" in words
         if each_cell and len(words) > 1:
             raise StijlError("'any' already allows every colour", "leave out 'any', or the others", place)
@@ -207,8 +213,7 @@ class _Pins:
         left, right, top, bottom = (
             self.number(side, place, turn, axis) for side, axis in zip(sides, (X, X, Y, Y), strict=True)
         )
-        tone = shade_of(place.text[shade]) if shade else NO_SHADE
-        return ColorPin(colors, left, top, right, bottom, each_cell, clear, tone, place, framed)
+        return ColorPin(colors, left, top, right, bottom, each_cell, clear, shade_at(place, shade), place, framed)
 
 
 def _rounded(number: float) -> float:

@@ -5,6 +5,7 @@ parse, and a file of a million works costs the parser no more than a few hundred
 """
 
 import functools
+import itertools
 import re
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.language.literals import keyword
 from stijl.grammar.language.mistakes import within
 from stijl.grammar.language.parsers import build_parser, run_parser, span_of
-from stijl.grammar.words import DIRECTIONS
+from stijl.grammar.words import COLORS, DIRECTIONS, VERTICAL
 
 NUMBER, NAME, NEGATE, BRACKETS = "number", "name", "negate", "brackets"  # steps, besides + - * /
 
@@ -64,12 +65,19 @@ class Extent(NamedTuple):
     backwards: bool
 
 
+class Tone(NamedTuple):
+    span: slice
+    color: int
+    shade: slice | None
+
+
 class Stretch(NamedTuple):
     """One of a line's comma-separated parts."""
 
     width: Value | None = None
     extent: Extent | None = None
     segments: slice | None = None
+    tone: Tone | None = None
 
 
 class Setting(NamedTuple):
@@ -87,6 +95,7 @@ class Point(NamedTuple):
     name: slice | None
     at: Value
     stretches: tuple[Stretch, ...]
+    overs: tuple[Value, ...] = ()
 
 
 class Rectangle(NamedTuple):
@@ -96,6 +105,7 @@ class Rectangle(NamedTuple):
     framed: bool
     sides: tuple[Value, Value, Value, Value]  # left, right, top, bottom
     backwards: bool
+    inset: bool = False
 
 
 class Let(NamedTuple):
@@ -146,9 +156,7 @@ def _parse(place: Place) -> Parsed:
     try:
         statements, tokens = run_parser(_parser(), place)
     except _StretchError as error:
-        message, span = error.args
-        hint = "put a comma between stretches, as in 'width 11 from top to q, width 14 from q to bottom'"
-        raise StijlError(message, hint, within(place, span)) from None
+        raise StijlError(error.message, error.hint, within(place, error.span)) from None
     return Parsed(statements, tuple(Word(token.type.lstrip("_"), span_of(token)) for token in tokens))
 
 
@@ -158,7 +166,35 @@ def _parser() -> lark.Lark:
 
 
 class _StretchError(Exception):
-    pass
+    def __init__(self, message: str, span: slice, hint: str = "") -> None:
+        self.message, self.span = message, span
+        self.hint = hint or "put a comma between stretches, as in 'width 11 from top to q, width 14 from q to bottom'"
+
+
+Clause = tuple[str, slice, Any]  # its word, where it stands, and what it says
+
+
+def _stretch(clauses: list[Clause]) -> Stretch:
+    given: dict[str, Any] = {}
+    for word, span, clause in clauses:
+        if given.setdefault(word, clause) is not clause:
+            raise _StretchError(f"this stretch of line has {word} twice", span)
+    return Stretch(*map(given.get, ("'width'", "'from'", "'segments'", "a colour")))
+
+
+def _completed(stretches: list[Stretch]) -> tuple[Stretch, ...]:
+    """A stretch with no width, or no colour, takes the one before it or, failing that, the first that is given."""
+    placed = [stretch for stretch in stretches if stretch.extent or stretch.segments] or [Stretch()]
+    for field, word in (("width", "width"), ("tone", "colour")):
+        given = [(getattr(stretch, field), stretch) for stretch in stretches if getattr(stretch, field)]
+        alone = [value for value, stretch in given if not (stretch.extent or stretch.segments)]
+        if alone and len(given) > 1:
+            raise _StretchError(f"it is not clear which stretch of line this {word} is for", alone[0].span)
+        value = given[0][0] if given else None
+        for number, stretch in enumerate(placed):
+            value = getattr(stretch, field) or value
+            placed[number] = stretch._replace(**{field: value})
+    return tuple(placed)
 
 
 def _span(token: Token | None) -> slice | None:
@@ -186,8 +222,8 @@ class _Statements(lark.Transformer[Token, Any]):
 
     open = close = version = fact = meta = years = palette = only = symmetric = require = prefer = header
 
-    def canvas(self, first: Token, width: Value, height: Value, unit: Token | None) -> Any:
-        return _setting(first, unit, values=(width, height))
+    def canvas(self, first: Token, width: Value, height: Value, *words: Token | None) -> Any:
+        return _setting(first, *words, values=(width, height))
 
     def sizes(self, first: Token, *sizes: Value | None) -> Any:
         return _setting(first, values=tuple(filter(None, sizes)))
@@ -201,37 +237,35 @@ class _Statements(lark.Transformer[Token, Any]):
     def point(self, axis: Token, name: Token, at: Value) -> Any:
         return Point("xy".index(keyword(axis)), span_of(name), at, ()), span_of(axis).start + 1
 
-    def line(self, first: Token, name: Token | None, at: Value, stretches: tuple[Stretch, ...] = (Stretch(),)) -> Any:
-        return Point(DIRECTIONS.index(keyword(first)), _span(name), at, stretches), span_of(first).start + 1
+    def line(self, first: Token, name: Token | None, at: Value, rest: Any = None) -> Any:
+        point = Point(DIRECTIONS.index(keyword(first)), _span(name), at, *rest or ((Stretch(),), ()))
+        if point.overs and point.axis != VERTICAL:
+            hint = "remove 'over'; where the vertical is to be on top, say it of the vertical"
+            raise _StretchError("a horizontal line is on top unless told otherwise", point.overs[0].span, hint)
+        return point, span_of(first).start + 1
 
-    def stretches(self, *stretches: Stretch) -> Any:
-        """A stretch with no width takes the one before it or, failing that, the first that is given."""
-        widths = [stretch.width for stretch in stretches if stretch.width]
-        placed = [stretch for stretch in stretches if stretch.extent or stretch.segments]
-        if len(widths) > 1 and len(placed) < len(stretches):
-            alone = next(stretch.width for stretch in stretches if stretch.width and stretch not in placed)
-            raise _StretchError("it is not clear which stretch of line this width is for", alone.span)
-        width, filled = next(iter(widths), None), []
-        for stretch in placed or stretches:
-            width = stretch.width or width
-            filled.append(stretch._replace(width=width))
-        return tuple(filled)
+    def stretches(self, *items: Token | Value | Clause) -> Any:
+        groups: list[list[Clause]] = [[]]
+        for item, following in itertools.pairwise([*items, None]):
+            if not isinstance(item, Token | Value | None):
+                groups[-1].append(item)
+            elif item == "," and not isinstance(following, Value):
+                groups.append([])
+        return _completed([*map(_stretch, groups)]), tuple(item for item in items if isinstance(item, Value))
 
-    def stretch(self, *clauses: tuple[str, slice, Any]) -> Any:
-        given: dict[str, Any] = {}
-        for word, span, clause in clauses:
-            if given.setdefault(word, clause) is not clause:
-                raise _StretchError(f"this stretch of line has '{word}' twice", span)
-        return Stretch(given.get("width"), given.get("from"), given.get("segments"))
+    def tone(self, color: Token, shade: Token | None = None) -> Any:
+        if keyword(color) not in COLORS:
+            raise _StretchError("a line has one colour", span_of(color), "name it, or leave it out")
+        return "a colour", span_of(color), Tone(span_of(color), COLORS.index(keyword(color)), _span(shade))
 
     def width(self, first: Token, width: Value) -> Any:
-        return "width", span_of(first), width
+        return "'width'", span_of(first), width
 
     def extent(self, start: End, end: End, backwards: Token | None) -> Any:
-        return "from", start.at.span, Extent(start, end, backwards is not None)
+        return "'from'", start.at.span, Extent(start, end, backwards is not None)
 
     def segments(self, first: Token, unknown: Token) -> Any:
-        return "segments", span_of(first), span_of(first)
+        return "'segments'", span_of(first), span_of(first)
 
     def end(self, at: Value, gap: Value | None, fill: Token | None) -> Any:
         return End(at, gap, _span(fill))
@@ -243,8 +277,8 @@ class _Statements(lark.Transformer[Token, Any]):
         left, right, top, bottom, backwards = rest
         colors = tuple(dict.fromkeys(keyword(word) for word in words if word.type == "COLOR"))
         shade = next((span_of(word) for word in words if word.type == "SHADE"), None)
-        clear, framed = (any(word.type == kind for word in words) for kind in ("CLEAR", "FRAMED"))
-        rectangle = Rectangle(colors, shade, clear, framed, (left, right, top, bottom), bool(backwards))
+        clear, framed, inset = (any(word.type == kind for word in words) for kind in ("CLEAR", "FRAMED", "INSET"))
+        rectangle = Rectangle(colors, shade, clear, framed, (left, right, top, bottom), bool(backwards), inset)
         return rectangle, span_of(words[0]).start + 1
 
     def unknown(self, mark: Token) -> Any:

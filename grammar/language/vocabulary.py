@@ -13,7 +13,7 @@ class Usage(NamedTuple):
 STATEMENTS = {
     "composition": Usage('composition "Title" {', "A work, with every position given."),
     "sketch": Usage('sketch "Title" {', "A composition with things left open, plus rules."),
-    "stijl": Usage("stijl 1", "The version of the language."),
+    "stijl": Usage("stijl 1", "The version of the language: 2 has lozenges, coloured lines and insets."),
     "id": Usage("id b284", "The work's name, unique in its file."),
     "state": Usage("state earlier", "Marks an earlier state of a painting."),
     "parent": Usage("parent b284", "The work that this one was derived from."),
@@ -27,7 +27,9 @@ STATEMENTS = {
     "y": Usage("y p at 35", "A grid point down the canvas, with no line."),
     "vertical": Usage("vertical a at 35 width 11 from top to q", "A line on an x grid point."),
     "horizontal": Usage("horizontal p at 35 width 11 from left to a", "A line on a y grid point."),
-    **{color: Usage(f"{color} from left to a, top to p", f"Makes a rectangle {color}.") for color in COLORS},
+    **{
+        color: Usage(f"{color} from left to a, top to p", f"Makes a rectangle, or a line, {color}.") for color in COLORS
+    },
     "any": Usage("any from left to a, top to p", "Each cell in the rectangle takes any colour."),
     "clear": Usage(
         "clear from left to a, top to p",
@@ -56,6 +58,13 @@ CLAUSES = {
     "step": Usage("100..400 step 50", "A range takes only every so many of its values."),
     "segments": Usage("segments ?", "Any non-empty set of the line's segments."),
     "framed": Usage("clear framed from a to b, p to q", "Lines also run along the rectangle's inner sides."),
+    "lozenge": Usage(
+        "canvas 800 x 800 lozenge", "The canvas stands on a corner, and the two numbers are its diagonals."
+    ),
+    "over": Usage(
+        "vertical at 35 red over p, q", "The vertical line is on top where it crosses these horizontal ones."
+    ),
+    "inset": Usage("red inset from a to b, p to q", "A block that lies on top of cells and lines."),
     "backwards": Usage("from q to top backwards", "Keeps two ends in the order written."),
     "in": Usage("for i in 1..5 {", "The range that a loop runs over."),
 }

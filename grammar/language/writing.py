@@ -1,6 +1,7 @@
 """Writes works as `.stijl` text that reads back unchanged, laid out as the formatter would."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,17 +9,16 @@ import numpy as np
 from stijl.grammar.batch import NOT_GENERATED, Batch
 from stijl.grammar.errors import StijlError
 from stijl.grammar.formats.shades import shade_text
-from stijl.grammar.geometry import MAX_GRID_POINTS, Bools, Ints, Table, offsets_of, owners
+from stijl.grammar.geometry import MAX_GRID_POINTS, Bools, Ints, Table, offsets_of, owners, versions
 from stijl.grammar.language.headings import INDENT, comment, facts, opening, remarks
 from stijl.grammar.language.ids import Ids
-from stijl.grammar.language.limits import VERSION
-from stijl.grammar.language.literals import word_text
+from stijl.grammar.language.literals import ends_overs, word_text
 from stijl.grammar.language.names import fill_word
 from stijl.grammar.language.naming import Points
 from stijl.grammar.language.texts import Column, Strings, by_work, choice, padded, spelled, widest
-from stijl.grammar.words import COLORS, DIRECTIONS, FILL_BOTH, NO_SHADE, X, Y
+from stijl.grammar.words import BLACK, COLORS, DIRECTIONS, FILL_BOTH, NO_SHADE, X, Y
 
-VERSION_LINE = f"stijl {VERSION}\n"
+VERSION_LINE = "stijl 1\n"
 HEADER = VERSION_LINE.encode()
 BLOCK = 4096  # works
 STRETCHES_IN_A_STATEMENT = 4
@@ -26,17 +26,23 @@ STRETCHES_IN_A_STATEMENT = 4
 
 def write(batch: Batch) -> str:
     """One file's text. A repeated id gets a number after it, since ids are unique in a file."""
-    return VERSION_LINE + "".join(_texts(batch, Ids()))
+    return version_line(batch) + "".join(_texts(batch, Ids()))
 
 
 def write_each(batch: Batch) -> list[str]:
     """A whole file's text for each work."""
-    return [VERSION_LINE + text for text in _texts(batch, None)]
+    works = zip(versions(batch.geometry).tolist(), _texts(batch, None), strict=True)
+    return [f"stijl {version}\n{text}" for version, text in works]
 
 
 def encode(batch: Batch) -> bytes:
-    """A part of a file, which starts with `HEADER`. The caller keeps the ids unique."""
-    return "".join(_texts(batch, None)).encode()
+    """A part of a file that starts with `HEADER`. It states any later version. The caller keeps the ids unique."""
+    return "".join([version_line(batch).replace(VERSION_LINE, ""), *_texts(batch, None)]).encode()
+
+
+def version_line(batch: Batch) -> str:
+    """The earliest version that can hold these works, so that as many releases as can will read them."""
+    return f"stijl {versions(batch.geometry).max(initial=1)}\n"
 
 
 def _texts(batch: Batch, ids: Ids | None) -> list[str]:
@@ -64,15 +70,15 @@ def _headings(batch: Batch, points: Points, ids: Ids | None) -> list[str]:
         statements = {key: f"{INDENT}{statement}\n" for key, statement in facts(info).items()}
         index = statements.pop("meta index", "")
         start = f"\n{opening('composition', info.title)}\n{remarks(info)}{INDENT}id "
-        shared.append((start, "".join(statements.values()), index, f" {info.unit}\n" if info.unit else "\n"))
+        shared.append((start, "".join(statements.values()), index, info.unit and f" {info.unit}"))
     sides = (points.positions.texts.take(points.far_edges[axis]).tolist() for axis in (X, Y))
-    headings = []
-    for id, row, number, width, height in zip(
-        work_ids, batch.info_rows.tolist(), batch.numbers.tolist(), *sides, strict=True
+    headings, shapes = [], choice(("\n", " lozenge\n"), batch.geometry.lozenge).tolist()
+    for id, row, number, width, height, shape in zip(
+        work_ids, batch.info_rows.tolist(), batch.numbers.tolist(), *sides, shapes, strict=True
     ):
         start, known, index, unit = shared[row]
         index = index if number == NOT_GENERATED else f"{INDENT}meta index {number}\n"
-        headings.append(f"{start}{word_text(id)}\n{known}{index}{INDENT}canvas {width} x {height}{unit}")
+        headings.append(f"{start}{word_text(id)}\n{known}{index}{INDENT}canvas {width} x {height}{unit}{shape}")
     return headings
 
 
@@ -80,7 +86,7 @@ class _LineRows:
     """A row for each piece, and for each grid point and further name that no piece declares, in the order written."""
 
     def __init__(self, batch: Batch, points: Points) -> None:
-        self.points, self.works = points, len(batch)
+        self.points, self.works, self.geometry = points, len(batch), batch.geometry
         self.pieces, offsets = batch.geometry.pieces, batch.geometry.piece_offsets
         self.piece_work = owners(offsets)
         piece_point = points.number(self.piece_work, self.pieces["axis"], self.pieces["at"])
@@ -105,7 +111,8 @@ class _LineRows:
         endings = choice(("\n", ", "), self.is_followed)
         endings[self.notes != ""] = self.notes[self.notes != ""] + "\n"
         keyword, name, before_at, at = self._declarations()
-        columns = [keyword, name, before_at, at.texts, *self._widths(at, has_extent), *extent, endings]
+        has_overs = self._add_overs(endings)
+        columns = [keyword, name, before_at, at.texts, *self._widths(at, has_extent, has_overs), *extent, endings]
         for column in (keyword, name, before_at, at.texts):
             column[self.follows] = ""
         return by_work(columns, offsets_of(np.bincount(self.work, minlength=self.works)))
@@ -133,18 +140,51 @@ class _LineRows:
         room = widest(name.lengths, self.work)
         return keyword, name.texts, padded(room - name.lengths + (room > 0), "at "), at
 
-    def _widths(self, at: Column, has_extent: Bools) -> tuple[Strings, Strings, Strings]:
-        """`width`, the width and `from`. A row that carries on a statement gives its width only if that changes."""
+    def _widths(self, at: Column, has_extent: Bools, has_overs: Bools) -> tuple[Strings, Strings, Strings]:
+        """`width`, the width, and any colour with `from`. A row that carries on a statement gives only what changes."""
         width, follows = spelled(self.pieces["width"]), self.follows
         texts, lengths = self._spread(width.texts, ""), self._spread(width.lengths, 0) * ~follows
         before = padded(widest(at.lengths, self.work) - at.lengths, " width ")
-        after = padded(widest(lengths, self.work) - lengths, " from ")
+        after = padded(padding := widest(lengths, self.work) - lengths, " from ")
         before[~self.is_piece], after[~has_extent] = "", ""
         changes = texts != np.roll(texts, 1)
         before[follows] = choice(("", "width "), changes[follows])
         after[follows] = choice(("from ", " from "), changes[follows])
         texts[follows & ~changes] = ""
+        after[has_overs & ~has_extent] = padded(padding[has_overs & ~has_extent])
+        rows, tones = self._tones()
+        spaces = padded(np.where(follows, changes, padding + 1)[rows])
+        after[rows] = spaces + tones + choice(("", " from "), has_extent[rows])
         return before, texts, after
+
+    def _tones(self) -> tuple[Ints, Strings]:
+        """The rows that state a colour, and what they say. On a grid point with only black, none does."""
+        is_toned = (self.pieces["color"] != BLACK) | (self.pieces["shade"] != NO_SHADE)
+        if not is_toned.any():
+            return np.zeros(0, np.int64), _same("", 0)
+        colors, shades = self._spread(self.pieces["color"], BLACK), self._spread(self.pieces["shade"], NO_SHADE)
+        changes = (colors != np.roll(colors, 1)) | (shades != np.roll(shades, 1)) | ~self.follows
+        rows = np.flatnonzero(self.is_piece & changes & np.isin(self.point, self.point[self._spread(is_toned, False)]))
+        return rows, choice(COLORS, colors[rows]) + _shades(shades[rows], " {}")
+
+    def _add_overs(self, endings: Strings) -> Bools:
+        """Put `over` before the ending of each vertical's last row, and answer with those rows."""
+        overs, work, points = self.geometry.overs, owners(self.geometry.over_offsets), self.points
+        listed: defaultdict[int, list[str]] = defaultdict(list)
+        for x, y in sorted(
+            {*zip(*(points.number(work, axis, overs["xy"[axis]]).tolist() for axis in (X, Y)), strict=True)}
+        ):
+            listed[x].append(points.positions.texts[y] if ends_overs(points.names.texts[y]) else points.names.texts[y])
+        has_overs = np.zeros(len(endings), np.bool_)
+        last_rows = (
+            dict(zip(self.point[self.is_piece].tolist(), np.flatnonzero(self.is_piece), strict=True)) if listed else {}
+        )
+        for x in listed.keys() & last_rows.keys():
+            has_overs[last_rows[x]], endings[last_rows[x]] = (
+                True,
+                f" over {', '.join(listed[x])}{endings[last_rows[x]]}",
+            )
+        return has_overs
 
 
 def _keywords(words: Sequence[str], chosen: Ints, work: Ints) -> Strings:
@@ -172,10 +212,17 @@ def _extents(pieces: Table, work: Ints, points: Points) -> list[Table]:
 
 
 def _colors(batch: Batch, points: Points) -> list[str]:
-    paints, offsets = batch.geometry.paints, batch.geometry.paint_offsets
-    work, shaded = owners(offsets), paints["shade"] != NO_SHADE
-    shades = choice(("", " " * len("#rrggbb ")), widest(shaded.astype(np.int64), work))
-    shades[shaded] = [f"{shade_text(shade)} " for shade in paints["shade"][shaded].tolist()]
+    """Each work's paints, and then its insets."""
+    geometry = batch.geometry
+    paints, offsets = geometry.paints, geometry.paint_offsets + geometry.inset_offsets
+    work = owners(offsets)
+    is_inset = np.arange(len(work)) - offsets[work] >= np.diff(geometry.paint_offsets)[work]
+    if is_inset.any():
+        paints = np.empty(len(work), paints.dtype)
+        paints[~is_inset], paints[is_inset] = geometry.paints, geometry.insets
+    lengths = len("#rrggbb ") * (paints["shade"] != NO_SHADE) + len("inset ") * is_inset
+    shades, given = padded(widest(lengths, work) - lengths), lengths > 0
+    shades[given] = _shades(paints["shade"][given], "{} ") + choice(("", "inset "), is_inset[given]) + shades[given]
     color = _keywords(COLORS, paints["color"], work)
     left, right, top, bottom = (
         points.names.texts.take(points.number(work, axis, paints[side]))
@@ -185,6 +232,13 @@ def _colors(batch: Batch, points: Points) -> list[str]:
     endings = _notes([info.comments.paints if info.comments else {} for info in batch.infos], batch, offsets) + "\n"
     start, to, comma = (_same(text, len(paints)) for text in ("from ", " to ", ", "))
     return by_work([color, shades, start, left, to, right, comma, top, to, bottom, endings], offsets)
+
+
+def _shades(shades: Table, template: str) -> Strings:
+    distinct, rows = np.unique(shades, return_inverse=True)
+    return choice(
+        ("" if shade == NO_SHADE else template.format(shade_text(shade)) for shade in distinct.tolist()), rows
+    )
 
 
 def _notes(comments: list[Mapping[int, str]], batch: Batch, offsets: Ints) -> Strings:

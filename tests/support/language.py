@@ -5,7 +5,7 @@ import re
 from hypothesis import strategies as st
 
 import stijl
-from stijl.grammar.batch import Composition, Paint, Piece
+from stijl.grammar.batch import Composition, Crossing, Paint, Piece
 from stijl.grammar.info import GridPoint, Info
 from stijl.grammar.words import COLORS
 
@@ -86,18 +86,28 @@ _infos = st.builds(
     unit=st.sampled_from(["", "mm", "in"]),
     palette=st.dictionaries(st.sampled_from([*COLORS, "lines"]), _shades, max_size=2),
     meta=st.dictionaries(_texts | st.just("index"), _texts, max_size=2),
-    names=st.dictionaries(st.sampled_from(["x1", "y2", "x1_", "x", "to", "at", "LEFT", "é", "a b"]), _points),
+    names=st.dictionaries(st.sampled_from(["x1", "y2", "x1_", "x", "to", "at", "LEFT", "é", "a b", "red"]), _points),
     source=st.none(),
     comments=st.none(),
 )
-works = st.builds(
-    Composition.build,
-    st.sampled_from([(100.0, 80.0), (130.0, 35.5)]),
-    st.lists(st.builds(Piece, _axes, *[_positions] * 3, *[_sizes] * 3, _fills, _fills), max_size=12),
-    st.lists(st.builds(Paint, st.integers(0, 5), *[_positions] * 4, st.just(-1) | _shades), max_size=4),
-    _infos,
-    st.lists(_points, max_size=3),
-)
+_colors, _any_shades = st.integers(0, 5), st.just(-1) | _shades
+_stretches = _axes, *[_positions] * 3, *[_sizes] * 3, _fills, _fills
+_paints = st.lists(st.builds(Paint, _colors, *[_positions] * 4, _any_shades), max_size=4)
+
+
+@st.composite
+def _works(draw, is_plain):
+    tones = (st.just(5), st.just(-1)) if is_plain else (_colors, _any_shades)
+    pieces = draw(st.lists(st.builds(Piece, *_stretches, *tones), max_size=12))
+    canvas, points = draw(st.sampled_from([(100.0, 80.0), (130.0, 35.5)])), draw(st.lists(_points, max_size=3))
+    overs = [
+        Crossing(p.at, y) for p in pieces if not (is_plain or p.axis) for y in draw(st.lists(_positions, max_size=2))
+    ]
+    parts = {} if is_plain else {"lozenge": draw(st.booleans()), "insets": draw(_paints), "overs": overs}
+    return Composition.build(canvas, pieces, draw(_paints), draw(_infos), points, **parts)
+
+
+works = _works(True) | _works(False)
 
 
 def composition(*statements):

@@ -9,11 +9,11 @@ from stijl.engine.ordered.choices import Choice
 from stijl.engine.ordered.choosing import scrambled
 from stijl.engine.ordered.state import FAR, NONE
 from stijl.engine.tape import Tapes, read
-from stijl.grammar.geometry import Floats, Table, Work
+from stijl.grammar.geometry import Floats, Table, Work, start_piece
 from stijl.grammar.grid import OPEN, SEAM, Grid, is_boundary, is_line, junction_pattern
 from stijl.grammar.junctions import LEGAL_JUNCTIONS
 from stijl.grammar.kernel import inline_kernel, kernel
-from stijl.grammar.words import FILL_BOTH, X, Y
+from stijl.grammar.words import X, Y
 
 ADDED = 30_000  # in a grid's segments, in place of a piece's number
 CARRY_ON = 0.6  # the chance that an added line runs on past a line that it could end on
@@ -166,8 +166,7 @@ def write_added(draft: Draft, pieces: Table) -> int:
                         return NONE
                     piece = pieces[count]
                     piece["axis"], piece["at"], piece["start"], piece["width"] = axis, at, step, np.nan
-                    piece["start_gap"] = piece["end_gap"] = 0.0
-                    piece["start_fill"] = piece["end_fill"] = FILL_BOTH
+                    start_piece(piece)
                     count += 1
                 pieces[count - 1]["end"] = step + 1
     return count

@@ -114,7 +114,9 @@ def _unfold(parts: Geometry, axis: int, canvas: Floats, weights: Floats, has_axi
     for i in range(len(weights)):
         part = work_at(parts, i)
         if not weights[i]:
-            part = Work(part.canvas, part.points, part.pieces[:0], part.paints[:0])
+            part = Work(
+                part.canvas, part.points, part.pieces[:0], part.paints[:0], part.insets, part.overs, part.lozenge
+            )
         middle = len(part.points[axis]) - 1
         for piece in part.pieces:
             has_axis[i] |= piece["axis"] == axis and piece["at"] == middle

@@ -18,8 +18,20 @@ from stijl.engine.pins import Placed
 from stijl.engine.tape import Tapes
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError
-from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Row, Table, allocate, owners, trimmed, work_at
-from stijl.grammar.grid import Grid, lay_out
+from stijl.grammar.geometry import (
+    Bools,
+    Floats,
+    Geometry,
+    Ints,
+    Row,
+    Table,
+    allocate,
+    owners,
+    start_piece,
+    trimmed,
+    work_at,
+)
+from stijl.grammar.grid import Grid, grid_with, lay_out
 from stijl.grammar.info import Info
 from stijl.grammar.kernel import inline_kernel, kernel, runner
 from stijl.grammar.sketch import Sketch
@@ -86,7 +98,7 @@ def pinned_start(pins: Pins, placed: Placed, part: Floats, tapes: Tapes, first_s
     most_added = min(side * side, 4 * len(pins.lines) + 8 * len(pins.colors) + 12 * len(pins.clear))
     out = allocate(works, works * side, works * (len(pins.lines) + most_added), works * len(pins.colors))
     out.canvas[:] = part
-    grid = Grid(np.empty((2, side, side), np.int16), np.empty((side, side), np.int8), np.empty((side, side), np.int16))
+    grid = grid_with(side)
     placed, is_sound = Placed(*map(np.ascontiguousarray, placed)), np.ones(works, np.bool_)
     clear, liberties = np.zeros((works, len(pins.clear), 4)), np.empty(len(out.pieces), LIBERTY)
     runner(_draw_starts, works)(tapes, first_slot, pins, placed, grid, most_added, is_sound, clear, liberties, out)
@@ -213,6 +225,7 @@ def _write_lines(pins: Pins, placed: Placed, draft: Draft, pieces: Table) -> int
         along, ends = work.points[1 - axis], _ends_of(pin, placed, draft, 1 - axis)
         first = int(ends[0] > ends[1])  # which of the pin's ends comes first on the canvas
         position = folded(placed.positions[i, pin["point"]], draft.whole[axis], work.canvas[axis])
+        start_piece(piece)
         piece["axis"], piece["at"] = axis, index_of(work.points[axis], position)
         piece["start"], piece["end"] = index_of(along, ends[first]), index_of(along, ends[1 - first])
         piece["width"] = placed.widths[i, number]

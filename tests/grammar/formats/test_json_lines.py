@@ -108,7 +108,7 @@ FAULTS = [
     ("10.5", '"10.5"', "'width' must be a number"),
     ("10.5", "true", "'width' must be a number"),
     ("]}\n", "", "this is not JSON"),
-    ('"stijl":1', '"stijl":2', "format version 2"),
+    ('"stijl":1', '"stijl":3', "format version 3"),
     ('"at":100,', "", "a line has no 'at'"),
     ('"lines"', '"line"', "a work has no 'lines'"),
     ('"shade"', '"shad"', "did you mean 'shade'"),

@@ -132,8 +132,8 @@ def test_indices_are_found_afresh_whatever_the_grid_points_say():
 def test_other_tables_and_newer_versions_are_refused():
     with pytest.raises(StijlError, match="holds no works"):
         read(rewritten([{"id": "a", "score": 1.0}]))
-    with pytest.raises(StijlError, match="version 2"):
-        read(rewritten(rows_of(works("a")), stijl=json.dumps({"version": 2})))
+    with pytest.raises(StijlError, match="version 3"):
+        read(rewritten(rows_of(works("a")), stijl=json.dumps({"version": 3})))
     with pytest.raises(StijlError, match="not a whole Parquet file"):
         read(rewritten([{**rows_of(works("a"))[0], "lines": 3}]))
 

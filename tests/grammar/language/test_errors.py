@@ -22,7 +22,7 @@ MALFORMED = [
     ("PK\x03\x04\0\0", "not UTF-8 text"),
     ("⌖painting_id,x\nb1,2", "no statement starts with 'painting_id'"),
     ("⌖vertical at 3", "outside any block"),
-    ("⌖stijl 2\nnew things", "upgrade Stijl"),
+    ("⌖stijl 3\nnew things", "upgrade Stijl"),
     ("⌖composition {\ncanvas 1 x 1", "ends inside this composition"),
     ("⌖composition {\n}", "has no canvas"),
     ("⌖composition\ncanvas 1 x 1\n}", "has no '{'"),

@@ -21,7 +21,7 @@ def test_any_batch_comes_back_unchanged_and_formatted(chosen):
     text = write(batch)
     assert parse(text) == batch
     assert stijl.format_source(text) == text
-    assert (HEADER + encode(batch)).decode() == text
+    assert (HEADER * batch.is_plain.all().item() + encode(batch)).decode() == text
     assert [parse(each)[0] for each in write_each(batch)] == chosen
 
 
