@@ -25,6 +25,8 @@ from .api.likelihood import log_prob as log_prob
 from .api.likelihood import surprises as surprises
 from .api.measuring import measure as measure
 from .api.realism import realism as realism
+from .api.reporting import Photographed as Photographed
+from .api.reporting import report as report
 from .api.reproducing import reproduce as reproduce
 from .api.running import generate_to as generate_to
 from .api.scoring import score as score

@@ -24,7 +24,7 @@ from stijl.grammar.errors import StijlError
 from stijl.grammar.inputs import protecting
 
 COMMANDS = [
-    *("generate", "check", "render", "convert", "describe", "score", "extract", "studio"),
+    *("generate", "check", "render", "convert", "describe", "score", "extract", "report", "studio"),
     *("fmt", "vary", "solve", "transform", "compare", "fit", "realism", "train", "reproduce", "lsp"),
 ]
 EDITORS = ("fmt", "studio")  # the commands whose job is to write the files that they read

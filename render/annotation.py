@@ -27,6 +27,14 @@ MARGIN, TYPE = 0.1, 0.021
 Point = tuple[float, float]
 
 
+def badge(number: int, x: float, y: float, size: float, fill: int = PENCIL) -> list[Mark]:
+    """A number in a disc, by which a key refers to a part."""
+    radius, lettering = 0.72 * size, 0.78 * size
+    reach = max(radius, text_width(str(number), lettering) / 2 + 0.2 * size)
+    disc = Plate(x - reach, y - radius, x + reach, y + radius, fill, radius, PAPER, size / 12)
+    return [disc, Label(str(number), x, y + 0.365 * lettering, lettering, PAPER, "middle")]
+
+
 def annotated(works: Batch, drawing: Drawing) -> Page:
     """One work, with a key and a list of its violations under it."""
     shape = works.geometry.canvas[0] / works.geometry.canvas.max()

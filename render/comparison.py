@@ -9,9 +9,9 @@ import numpy as np
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.ink import LINE, ink
 from stijl.grammar.words import WHITE, X, Y
-from stijl.render.annotation import FAINT, PAPER, PENCIL
+from stijl.render.annotation import FAINT, PAPER, PENCIL, badge
 from stijl.render.drawing import Drawing
-from stijl.render.fonts import shortened, text_width
+from stijl.render.fonts import shortened
 from stijl.render.page import Label, Mark, Page, Plate, hidden_corners, rim_around
 from stijl.render.palettes import shades_of
 from stijl.render.raster import fitted
@@ -71,7 +71,7 @@ def comparison_page(a: Composition, b: Composition, edits: Sequence[Edit], note:
         x, y = MARGIN * side + number // rows * room, (key_top + number % rows * LEADING) * side
         text = shortened(f"{edit.kind.capitalize()}: {edit.text}", size, room - 3 * size)
         marks += [
-            *_badge(number + 1, edit, x + 0.7 * size, y - 0.35 * size, size),
+            *badge(number + 1, x + 0.7 * size, y - 0.35 * size, size, SHADES[edit.kind]),
             Label(text, x + 2 * size, y, size, PENCIL),
         ]
     note = shortened(f"Positions are shares of the canvas, from its top left. {note}", 0.85 * size, 2 * room)
@@ -89,13 +89,6 @@ def _caption(letter: str, work: Composition) -> tuple[str, str]:
         info.change or (info.id if info.title and len(info.id) <= LONGEST_ID else ""),
     )
     return f"{letter}: {info.title or info.id}", " · ".join(filter(None, details))
-
-
-def _badge(number: int, edit: Edit, x: float, y: float, size: float) -> list[Mark]:
-    radius, lettering = 0.72 * size, 0.78 * size
-    reach = max(radius, text_width(str(number), lettering) / 2 + 0.2 * size)
-    disc = Plate(x - reach, y - radius, x + reach, y + radius, SHADES[edit.kind], radius, PAPER, size / 12)
-    return [disc, Label(str(number), x, y + 0.365 * lettering, lettering, PAPER, "middle")]
 
 
 def _paler(shade: int, part: float) -> int:
@@ -119,7 +112,9 @@ class _Diagram:
             yield from self.shapes(edit)
         yield from hidden_corners(self.panel, PAPER) if work.lozenge else ()
         for number, edit in enumerate(edits, 1):
-            yield from _badge(number, edit, *self.spot(edit.new_box or edit.old_box or (0, 0, 1, 1)), self.size)
+            yield from badge(
+                number, *self.spot(edit.new_box or edit.old_box or (0, 0, 1, 1)), self.size, SHADES[edit.kind]
+            )
 
     def placed(self, box: Sequence[float]) -> Box:
         left, top, right, bottom = self.panel

@@ -23,13 +23,17 @@ CANVAS, LINES, DOUBT, FAULT = "#00b7ff", "#00e05a", "#ff8c00", "#ff00c8"  # none
 
 
 def overlay(
-    photograph: NDArray[np.uint8], corners: Floats, work: Composition, doubts: Sequence[tuple[Box, float]]
+    photograph: NDArray[np.uint8],
+    corners: Floats,
+    work: Composition,
+    doubts: Sequence[tuple[Box, float]],
+    side: int | None = None,
 ) -> bytes:
     """A PNG. `corners` are the work's, clockwise from its top left, as shares of the photograph's width and height.
 
     Lines are outlined, colours named, doubtful boxes marked with their confidence, and violations ringed.
     """
-    scale = SIDE / max(photograph.shape[:2])
+    scale = (side or SIDE) / max(photograph.shape[:2])
     size = max(round(photograph.shape[1] * scale), 1), max(round(photograph.shape[0] * scale), 1)
     layer = Image.new("RGBA", (size[0] * SMOOTHING, size[1] * SMOOTHING))
     pen, unit = ImageDraw.Draw(layer), 2 * SMOOTHING

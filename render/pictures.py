@@ -1,7 +1,7 @@
 """Works as the bytes of a picture's file: one work, a contact sheet, or the pages of a PDF."""
 
 import importlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol, cast
 
 from stijl.grammar.batch import Batch
@@ -62,11 +62,22 @@ def draw_each(batch: Batch, format: str, drawing: Drawing) -> Iterator[bytes]:
             yield from module.files(block, drawing)
 
 
+def draw_diagram(page: Callable[[Drawing], Page], what: str, format: str, drawing: Drawing) -> bytes:
+    """A page that is laid out for one purpose, `what`, so that only its size and palette can be set."""
+    name = _named(format)
+    drawing.require_only(("size", "palette", *(() if name == "svg" else ["dpi"])), what)
+    return _module(name).page_file(page(drawing), drawing)
+
+
 def _known(format: str, drawing: Drawing) -> str:
+    drawing.require_fitting(name := _named(format))
+    return name
+
+
+def _named(format: str) -> str:
     name = format.lower().removeprefix(".")
     if name not in FORMATS:
         raise StijlError(f"'{format}' is no format for a picture", nearest_hint(name, FORMATS))
-    drawing.require_fitting(name)
     return name
 
 

@@ -1,14 +1,14 @@
 """A work beside a map of how surprising each of its parts is, with the most surprising numbered as in a key."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
 
 from stijl.grammar.batch import Composition
 from stijl.grammar.words import X, Y
-from stijl.render.annotation import FAINT, PAPER, PENCIL
+from stijl.render.annotation import FAINT, PAPER, PENCIL, badge
 from stijl.render.drawing import Drawing
 from stijl.render.fonts import shortened
 from stijl.render.page import Label, Mark, Page, Plate
@@ -63,12 +63,12 @@ def surprise_page(work: Composition, surprises: Sequence[Surprise], style: str, 
     room = (extent[X] - 2 * MARGIN) * side
     for number, each in enumerate(listed):
         x, y = MARGIN * side, (key_top + number * LEADING) * side
-        marks += _badge(number + 1, x + 0.7 * size, y - 0.35 * size, size)
+        marks += badge(number + 1, x + 0.7 * size, y - 0.35 * size, size)
         marks.append(Label(shortened(str(each), size, room - 2 * size), x + 2 * size, y, size, PENCIL))
         if each.sides:
             left, top, right, bottom = placed(each.sides)
             aside = 1.5 * size * sum(other.sides == each.sides for other in listed[:number])
-            marks += _badge(number + 1, (left + right) / 2 + aside, (top + bottom) / 2, size)
+            marks += badge(number + 1, (left + right) / 2 + aside, (top + bottom) / 2, size)
     note = "Gray is usual, and the redder the rarer. '1 in 50' is how often the style makes so unlikely a choice there."
     baseline = (key_top + (len(listed) + 0.3) * LEADING) * side
     marks.append(Label(shortened(note, 0.85 * size, room), MARGIN * side, baseline, 0.85 * size, FAINT))
@@ -85,9 +85,3 @@ def _heat(usual: int, commonness: float) -> int:
     """From the usual shade at 1 in 5 to the full red at 1 in 500."""
     part = min(max(math.log10(0.2 / max(commonness, 1e-9)) / 2, 0.0), 1.0)
     return sum(round((usual >> bits & 255) * (1 - part) + (RAREST >> bits & 255) * part) << bits for bits in (0, 8, 16))
-
-
-def _badge(number: int, x: float, y: float, size: float) -> Iterator[Mark]:
-    radius, lettering = 0.72 * size, 0.78 * size
-    yield Plate(x - radius, y - radius, x + radius, y + radius, PENCIL, radius, PAPER, size / 12)
-    yield Label(str(number), x, y + 0.365 * lettering, lettering, PAPER, "middle")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from stijl.api import extracting
 from stijl.api.files import save
+from stijl.api.language import require_sketch_file, sketch_hiding
 from stijl.engine.extraction.evidence import Extraction
 from stijl.engine.extraction.hints import CanvasLike, CornersLike, Hints, HintTable
 from stijl.files.atomic import STANDARD, is_standard_output, together, write_whole
@@ -26,6 +27,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import OutOfScopeError, Place, StijlError
 from stijl.grammar.inputs import open_input, protecting
 from stijl.grammar.kernel import in_threads
+from stijl.grammar.masks import Hidden
 from stijl.grammar.violations import violations
 from stijl.grammar.words import WHITE
 from stijl.render import overlay as overlays
@@ -70,11 +72,12 @@ class Album:
         turn: int | None = None,
         lines_only: bool = False,
         force: bool = False,
+        hide: Hidden | None = None,
     ) -> None:
         extracting.require_opencv()
         self.files = [file for path in paths for file in _pictures_in(path)]
         self.table = _read_table(table) if table else None
-        self.hints = [self._row_of(file).overridden(corners, canvas, turn) for file in self.files]
+        self.hints = [self._row_of(file).overridden(corners, canvas, turn).hiding(hide) for file in self.files]
         self.lines_only, self.force = lines_only, force
 
     def _row_of(self, file: str) -> Hints:
@@ -106,11 +109,19 @@ class Album:
             raise StijlError("an overlay is a PNG picture", "end its name in .png", Place(overlay))
         if sum(is_standard_output(name) for name in (out or STANDARD, summary) if name) > 1:
             raise StijlError("the works and the summary cannot share standard output", "name a file for one of them")
+        if self.hints[0].hidden:
+            require_sketch_file(out)
+            if len(self.files) > 1 and not FIELD.search(out or ""):
+                raise StijlError("each sketch needs a file of its own", "name them as in -o 'sketches/{id}.stijl'")
         rows: list[Row] = []
         with protecting(self.files), together(), contextlib.ExitStack() as stack:
             write_summary = stack.enter_context(table_file(summary)) if summary else None
             with contextlib.closing(self._works(rows, overlay, jobs)) as works:
-                if (first := next(works, None)) is not None:
+                if self.hints[0].hidden:
+                    for number, work in enumerate(works):
+                        sketch = sketch_hiding(work[0], self.hints[len(rows) - 1].hidden)
+                        _write_numbered(out or STANDARD, work[0].id, number, sketch.text.encode())
+                elif (first := next(works, None)) is not None:
                     save(itertools.chain([first], works), out, drawing, jobs=1)
             columns = dict(zip(Row._fields, zip(*rows, strict=True), strict=True))
             if write_summary:
@@ -133,7 +144,7 @@ class Album:
                 work = unique_ids(result.composition.batch)
                 rows.append(self._success(file, replace(result, composition=work[0])))
                 if overlay and (len(self.files) == 1 or FIELD.search(overlay)):
-                    _write_overlay(overlay, work[0].id, sum(row.id is not None for row in rows) - 1, picture)
+                    _write_numbered(overlay, work[0].id, sum(row.id is not None for row in rows) - 1, picture)
                 elif overlay:
                     thumbnails.append(overlays.thumbnail(picture, work[0].id))
                 yield work
@@ -178,8 +189,8 @@ def _read_table(name: str) -> HintTable:
         raise StijlError(f"cannot read this: {error.strerror}", place=Place(name)) from None
 
 
-def _write_overlay(pattern: str, id: str, number: int, picture: bytes) -> None:
+def _write_numbered(pattern: str, id: str, number: int, content: bytes) -> None:
     path = FIELD.sub(lambda field: field[0].format(id=safe_name(id), n=number), pattern)
     if path != pattern:
         require_replaceable(path)
-    write_whole(path, picture)
+    write_whole(path, content)

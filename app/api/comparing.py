@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
+import functools
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from stijl.api.files import Works
 from stijl.engine.comparing.likeness import VIEWS, Outlines, Templates
 from stijl.files.workers import in_blocks
 from stijl.grammar.batch import Batch, Composition
-from stijl.grammar.errors import LimitError, StijlError, nearest_hint
+from stijl.grammar.errors import LimitError, StijlError
 from stijl.grammar.geometry import Floats
 from stijl.render.drawing import Drawing, require_canvases
 
@@ -42,15 +42,10 @@ def draw_comparison(
 ) -> bytes:
     """Both works and a numbered diagram of the edits, as PNG, SVG or PDF. `size`, `dpi` and `palette` apply."""
     from stijl.render.comparison import comparison_page
-    from stijl.render.pictures import FORMATS, Format
+    from stijl.render.pictures import draw_diagram
 
-    drawing, name = replace(drawing or Drawing(), **settings), format.lower().removeprefix(".")
-    if name not in FORMATS:
-        raise StijlError(f"'{format}' is no format for a picture", nearest_hint(name, FORMATS))
-    drawing.require_only(("size", "palette", *(() if name == "svg" else ["dpi"])), "a comparison")
-    writer: Format = importlib.import_module(f"stijl.render.{name}")
-    page = comparison_page(comparison.a, comparison.b, comparison.edits, comparison.caveat, drawing)
-    return writer.page_file(page, drawing)
+    page = functools.partial(comparison_page, comparison.a, comparison.b, comparison.edits, comparison.caveat)
+    return draw_diagram(page, "a comparison", format, replace(drawing or Drawing(), **settings))
 
 
 @dataclass(frozen=True, repr=False)

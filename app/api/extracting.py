@@ -19,6 +19,7 @@ from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.info import Info, Source
 from stijl.grammar.inputs import open_input
+from stijl.grammar.masks import Hidden
 
 PictureSource = str | os.PathLike[str] | bytes | BinaryIO
 
@@ -34,24 +35,26 @@ def extract(
     info: Info | None = None,
     lines_only: bool = False,
     force: bool = False,
+    hide: Hidden | None = None,
 ) -> Extraction:
     """Read the composition in a picture, such as a JPEG, PNG or HEIC: a path, bytes or an open file.
 
     The result has the `composition`, legal or not, the `corners` of its canvas, and the `doubts`. The options are those
     of `stijl extract`. A picture that the grammar does not describe raises `OutOfScopeError`, unless `force` is set.
+    What `hide` covers is not read, and `stijl.vary(result.composition, hide=result.hidden)` is the sketch to restore.
     """
     name = os.fspath(picture) if isinstance(picture, str | os.PathLike) else ""
-    hints = Hints(info or Info()).overridden(corners, canvas, turn)
+    hints = Hints(info or Info()).overridden(corners, canvas, turn).hiding(hide)
     return extract_decoded(open_picture(picture, name), name, hints, lines_only, force)
 
 
-def overlay(picture: PictureSource | Picture, extraction: Extraction) -> bytes:
-    """A PNG of an extraction, drawn over the picture that it came from."""
+def overlay(picture: PictureSource | Picture, extraction: Extraction, size: int | None = None) -> bytes:
+    """A PNG of an extraction, drawn over the picture that it came from. `size` is its longer side."""
     from stijl.render.overlay import overlay
 
-    pixels, size = picture if isinstance(picture, Picture) else open_picture(picture, "")
+    pixels, full_size = picture if isinstance(picture, Picture) else open_picture(picture, "")
     doubts = [(doubt.box, doubt.confidence) for doubt in extraction.doubts]
-    return overlay(pixels, np.divide(extraction.corners, size), extraction.composition, doubts)
+    return overlay(pixels, np.divide(extraction.corners, full_size), extraction.composition, doubts, size)
 
 
 def read_picture(picture: PictureSource, name: str = "") -> Batch:

@@ -70,7 +70,7 @@ def generate(
     if best is None:
         works = Batch.join(until_budget_runs_out(), expected=n)
     else:
-        works = likeliest(until_budget_runs_out(), run.style, best_of(best, n))
+        works = likeliest(until_budget_runs_out(), run, best_of(best, n, run))
     for error in ran_out:
         error.works = works
         raise error
@@ -101,8 +101,8 @@ def _started(
     return run, run.batches(start, stop, jobs)
 
 
-def best_of(best: int, n: int) -> int:
-    if whole_number("best", best, 1, NUMBERS) > n:
+def best_of(best: int, n: int, run: Run) -> int:
+    if whole_number("best", best, 1, NUMBERS) > n and not run.sketch.unknowns:
         raise StijlError(
             f"there cannot be {best:,} best of {n:,}", f"draw more works to choose from, as with -n {50 * best}"
         )

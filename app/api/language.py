@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import LimitError, Place, StijlError, nearest_hint
@@ -10,6 +12,7 @@ from stijl.grammar.inputs import open_input
 from stijl.grammar.language import reading
 from stijl.grammar.language.literals import keyword
 from stijl.grammar.language.overrides import Constants, Overrides
+from stijl.grammar.masks import Box, Hidden, Mask, read_hidden
 from stijl.grammar.sketch import Sketch
 
 KEEP = ("lines", "colors", "structure")
@@ -59,16 +62,23 @@ def format_source(text: str, file: str = "<text>") -> str:
     return Document(text, file).formatted()
 
 
-def vary(work: Composition | Batch, keep: str, within: str | float | None = None) -> Sketch:
+def vary(
+    work: Composition | Batch, keep: str | None = None, within: str | float | None = None, hide: Hidden | None = None
+) -> Sketch:
     """A sketch that keeps a work's `lines`, its `colors` or its `structure`. The sketch's `text` is its source.
 
     With `structure`, each grid point may move `within` so much of its side: a text such as "5%", or a fraction.
+    `hide` instead keeps all but some rectangles, for the style to restore. Each is a text such as
+    "60%..100%, 50%..100%", or its left, top, right and bottom in shares of the canvas.
     """
     from stijl.grammar.language import variations
     from stijl.grammar.violations import require_legal
 
-    kept = keyword(keep).replace("colours", "colors")
-    if kept not in KEEP:
+    if bool(keep) == bool(hide):
+        hint = "use either --keep lines, colors or structure, or else --hide '60%..100%, 50%..100%'"
+        raise StijlError("a variation either keeps something or hides a rectangle", hint)
+    kept = keyword(keep).replace("colours", "colors") if keep else "all that is seen"
+    if keep and kept not in KEEP:
         raise StijlError(f"a variation cannot keep {keep!r}", nearest_hint(kept, KEEP))
     if within is not None and kept != "structure":
         raise StijlError(f"keeping {kept} moves no grid point, so 'within' does not apply", "keep 'structure' instead")
@@ -76,10 +86,30 @@ def vary(work: Composition | Batch, keep: str, within: str | float | None = None
     if len(works) != 1:
         hint = f"choose one with --select, as in '--select {works.ids[0]}'" if len(works) else ""
         raise StijlError(f"a variation is of one work, but there are {len(works):,}", hint)
+    if hide:
+        works.require_canvases("varied")
+        hidden = read_hidden(hide, works[0].canvas)
+        mask = Mask.over(works[0], hidden)
+        if mask.violations_in_view(mask.seen(works[0])):
+            require_legal(works)
+        return sketch_hiding(works[0], hidden)
     require_legal(works)
     if kept == "structure":
         return load_sketch(variations.keep_structure(works[0], _fraction(within)))
     return load_sketch((variations.keep_lines if kept == "lines" else variations.keep_colors)(works[0]))
+
+
+def sketch_hiding(work: Composition, hidden: Sequence[Box]) -> Sketch:
+    from stijl.grammar.language import variations
+
+    work.batch.require_plain("restoration")
+    return load_sketch(variations.hide(work, hidden))
+
+
+def require_sketch_file(out: str | None) -> None:
+    if out and Path(out).suffix.lower() not in ("", ".stijl"):
+        hint = "write it to a .stijl file, and give that to 'stijl generate'"
+        raise StijlError("a variation is a sketch, which this format cannot hold", hint, Place(out))
 
 
 def _fraction(within: str | float | None) -> float:

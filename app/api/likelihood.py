@@ -1,6 +1,5 @@
 """How likely works are under a style, and which of their parts are surprising."""
 
-import importlib
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,13 +9,14 @@ from stijl.api.files import Works
 from stijl.api.rules import StyleLike
 from stijl.engine.style import DEFAULT_STYLE, load_style
 from stijl.grammar.batch import Batch
-from stijl.grammar.errors import StijlError, nearest_hint
+from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import Floats
 from stijl.grammar.words import DIRECTIONS, X, Y
 
 if TYPE_CHECKING:
     from stijl.engine.ordered.density.likelihood import Term
     from stijl.render.drawing import Drawing
+    from stijl.render.page import Page
 
 RARE = 0.02  # a choice is surprising if the style makes one so unlikely this seldom
 MOST_NAMED = 3
@@ -64,16 +64,15 @@ def draw_surprises(
 ) -> bytes:
     """A work beside a map of how surprising each part is, as PNG, SVG or PDF. `size`, `dpi` and `palette` apply."""
     from stijl.render.drawing import Drawing
-    from stijl.render.pictures import FORMATS, Format
+    from stijl.render.pictures import draw_diagram
     from stijl.render.surprise import surprise_page
 
-    drawing, name, works = replace(drawing or Drawing(), **settings), format.lower().removeprefix("."), Batch.join(work)
-    if name not in FORMATS:
-        raise StijlError(f"'{format}' is no format for a picture", nearest_hint(name, FORMATS))
-    drawing.require_only(("size", "palette", *(() if name == "svg" else ["dpi"])), "a map of surprises")
-    writer: Format = importlib.import_module(f"stijl.render.{name}")
-    found = surprises(works, style)
-    return writer.page_file(surprise_page(works[0], found, load_style(style).name, drawing), drawing)
+    def page(drawing: Drawing) -> "Page":
+        works = Batch.join(work)
+        found = surprises(works, style)
+        return surprise_page(works[0], found, load_style(style).name, drawing)
+
+    return draw_diagram(page, "a map of surprises", format, replace(drawing or Drawing(), **settings))
 
 
 def in_words(terms: list["Term"], canvas: tuple[float, float]) -> list[Surprise]:
@@ -81,8 +80,8 @@ def in_words(terms: list["Term"], canvas: tuple[float, float]) -> list[Surprise]
     return sorted(named, key=lambda surprise: surprise.commonness)
 
 
-def most_surprising(terms: list["Term"], canvas: tuple[float, float]) -> list[str]:
-    return list(map(str, in_words([term for term in terms if term.commonness < RARE], canvas)[:MOST_NAMED]))
+def most_surprising(terms: list["Term"], canvas: tuple[float, float]) -> list[Surprise]:
+    return in_words([term for term in terms if term.commonness < RARE], canvas)[:MOST_NAMED]
 
 
 def _part(sides: tuple[float, ...] | None, canvas: tuple[float, float]) -> str:

@@ -92,7 +92,7 @@ def generate_to(
                 if best is None:
                     outcome = write_stream(run, numbers, output, workers, advance, _first_of_each() if unique else None)
                 else:
-                    outcome = write_best(run, numbers, best_of(best, n), output, jobs, advance)
+                    outcome = write_best(run, numbers, best_of(best, n, run), output, jobs, advance)
     if shortfall := outcome.shortfall:  # it counts the works of one job only
         shortfall = BudgetError(outcome.made, len(numbers), shortfall.cause, shortfall.hint)
     return Report(

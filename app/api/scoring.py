@@ -38,8 +38,17 @@ class Scores(dict[str, Any]):
     def __str__(self) -> str:
         return "\n\n".join([*(self.verdict(row) for row in range(len(self["id"]))), CAVEAT])
 
+    def row(self, row: int) -> dict[str, Any]:
+        return {name: column[row : row + 1].tolist()[0] for name, column in self.items()}
+
     def verdict(self, row: int) -> str:
-        work = {name: column[row : row + 1].tolist()[0] for name, column in self.items()}
+        facts = self.facts(row)
+        lines = (f"  {'' if i else name:<9}{fact}" for name, listed in facts.items() for i, fact in enumerate(listed))
+        return "\n".join([heading(self["id"][row], self["title"][row], None), *lines])
+
+    def facts(self, row: int) -> dict[str, list[str]]:
+        """One work's results in words, by topic."""
+        work = self.row(row)
         band = next(words for least, words in BANDS if work["score"] >= least)
         facts = {
             "score": [
@@ -58,8 +67,7 @@ class Scores(dict[str, Any]):
             facts["year"] = [typical, *work.get("departures", [])]
         elif work["year"] is not None:
             facts["year"] = [f"not judged for {work['year']}: the style was not fitted on works of several years"]
-        lines = (f"  {'' if i else name:<9}{fact}" for name, listed in facts.items() for i, fact in enumerate(listed))
-        return "\n".join([heading(work["id"], work["title"], None), *lines])
+        return facts
 
 
 def score(
@@ -128,7 +136,8 @@ def _likelihoods(batch: Batch, style: Style, explain: bool) -> Columns:
     columns = {"log_prob": np.where(np.isfinite(logs), logs, np.nan)}
     if explain:
         terms = style.likelihood.terms(batch) if has_likelihood else [[]] * len(batch)
-        columns["surprises"] = _lists(list(map(most_surprising, terms, batch.geometry.canvas.tolist())))
+        rarest = map(most_surprising, terms, batch.geometry.canvas.tolist())
+        columns["surprises"] = _lists([list(map(str, surprises)) for surprises in rarest])
     return columns
 
 

@@ -28,6 +28,13 @@ Output = Annotated[
         "--output", "-o", metavar="OUT", help="Where to write; the suffix picks the format. Default: standard output."
     ),
 ]
+Hide = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="'X..X, Y..Y'",
+        help="Make a sketch in which this is unknown, such as '60%..100%, 50%..100%'. May be repeated.",
+    ),
+]
 Select = Annotated[
     list[str] | None, typer.Option("--select", metavar="ID", help="Only the work with this id. May be repeated.")
 ]

@@ -5,7 +5,7 @@ import typer
 from typer import Option
 
 from stijl.commands._drawing import DrawingOptions
-from stijl.commands._options import Jobs, Output
+from stijl.commands._options import Hide, Jobs, Output
 
 Pictures = Annotated[
     list[str],
@@ -33,6 +33,7 @@ def extract(
             help="Read even what seems out of scope, or unlike --canvas.",
         ),
     ] = False,
+    hide: Hide = None,
     summary: Annotated[str | None, Option(metavar="TABLE", help="Write the summary as .csv, .json or .txt.")] = None,
     jobs: Jobs = None,
 ) -> None:
@@ -47,5 +48,7 @@ def extract(
     from stijl.api.albums import Album
 
     warnings.filterwarnings("ignore", module="PIL")  # a damaged or huge file gets an error of ours
-    album = Album(pictures, info, corners=corners, canvas=canvas, turn=turn, lines_only=lines_only, force=force)
+    album = Album(
+        pictures, info, corners=corners, canvas=canvas, turn=turn, lines_only=lines_only, force=force, hide=hide
+    )
     raise typer.Exit(album.save(out, drawing.drawing(), overlay, summary, jobs))

@@ -1,6 +1,6 @@
-"""The report of `stijl reproduce`. `report` lists its sections, `markup` and `figures` are what they are made of.
+"""Web pages, all made of `markup` and `figures`. `entries` and `works_page` serve `stijl report`, and `fitting` `fit`.
 
-To add a section, write a module with a `TITLE`, a `compute(study)` that gives plain numbers, a
-`headline(numbers)` of a sentence or two and a `show(numbers, study)` that yields HTML, and list it in
+The rest serve `stijl reproduce`. To add a section, write a module with a `TITLE`, a `compute(study)` that gives plain
+numbers, a `headline(numbers)` of a sentence or two and a `show(numbers, study)` that yields HTML, and list it in
 `report.SECTIONS`.
 """

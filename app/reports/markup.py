@@ -17,14 +17,14 @@ def tag(name: str, *children: object, **attributes: object) -> Html:
     return Html(f"<{name}{pairs}>" if name in ("img", "meta") else f"<{name}{pairs}>{inner}</{name}>")
 
 
-def page(title: str, byline: Html, *content: Html) -> str:
-    """A whole document, with its style sheet inside."""
+def page(title: str, byline: Html, *content: Html, sheets: Sequence[str] = ("report.css",)) -> str:
+    """A whole document, with its style sheets inside."""
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
         Html('<meta name="viewport" content="width=device-width, initial-scale=1">'),
         tag("title", title),
-        tag("style", Html(resources.files(__package__).joinpath("report.css").read_text("utf-8"))),
+        tag("style", *(Html(resources.files(__package__).joinpath(sheet).read_text("utf-8")) for sheet in sheets)),
     )
     blocks = (tag("i", class_=color) for color in ("red", "yellow", "blue"))
     body = tag("body", tag("header", tag("div", tag("h1", title), byline), *blocks), *content)

@@ -105,7 +105,9 @@ def write_stream(
 def write_best(run: Run, numbers: range, count: int, output: Output, jobs: int | None, advance: Advance) -> Outcome:
     outcome = Outcome()
     with contextlib.closing(made(run, numbers, jobs)) as stream:
-        works = likeliest(contents(stream, outcome, advance), run.style, count)
+        works = likeliest(contents(stream, outcome, advance), run, count)
+    if run.sketch.unknowns:
+        outcome.made = outcome.attempts = len(works)
     if len(works):
         output.write(output.encode(block) for block in works.blocks(output.block))
     outcome.passed_over = outcome.made - len(works)

@@ -12,6 +12,7 @@ from stijl.grammar.sketch import EDGE_PINS, NO_PLACE, RIGHT_EDGE, ColorPin, Leng
 from stijl.grammar.words import X, Y
 
 CANVAS, POINT, LINE, APART, COLOR, CLEAR, FRAME, WIDTH, GRID, MIRROR, ONLY = KINDS = range(11)  # of test
+UNKNOWN = len(KINDS)  # a demand that needs no search, since a sketch with unknown rectangles has no open points
 OPEN_END = -1
 # A form is a row of factors, of: 1, the canvas's width, its height, and each open point in the order of the search.
 FIRST_SIDE, FIRST_OPEN = 1, 3

@@ -51,7 +51,13 @@ def judge_pins(works: Batch, sketch: Sketch, holds: Callable[[Batch, Rule], Bool
         owners, tried = np.repeat(rows, counts), further[np.arange(MOST_MATCHES) < counts[:, None]]
         passing = all_hold(_named(works[owners], sketch, tried))
         positions[owners[passing]] = tried[passing]
-    return Verdicts(matcher.demands, broken, positions, _named(works, sketch, positions))
+    demands = matcher.demands
+    if sketch.unknowns:
+        from stijl.engine.restoring.visible import Visible
+
+        demands = [*demands, Demand(plan.UNKNOWN, 0, sketch.unknowns[0].place)]
+        broken = np.c_[broken, np.fromiter(map(Visible(sketch).shows_more, works), np.bool_)]
+    return Verdicts(demands, broken, positions, _named(works, sketch, positions))
 
 
 def _named(works: Batch, sketch: Sketch, positions: Floats) -> Batch:
@@ -82,4 +88,5 @@ def in_words(demand: Demand, sketch: Sketch, canvas: Floats, positions: Floats) 
         plan.GRID: "a line or seam is off the grid",
         plan.MIRROR: ("the left and the right differ", "the top and the bottom differ")[demand.pin],
         plan.ONLY: "the work has a line or colour that the sketch has not",
+        plan.UNKNOWN: "outside what is unknown, the work has a line or colour that the sketch has not",
     }[demand.kind]

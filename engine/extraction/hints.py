@@ -17,6 +17,7 @@ from stijl.grammar.formats.info_table import info_of, size_of
 from stijl.grammar.formats.tables import Record, read_table
 from stijl.grammar.geometry import Floats
 from stijl.grammar.info import Info
+from stijl.grammar.masks import Hidden, read_hidden
 from stijl.grammar.words import MILLIMETRES
 
 CornersLike = str | Sequence[Sequence[float]] | Sequence[float]
@@ -44,6 +45,9 @@ class Hints:
         if turn is not None and turn % 90:
             raise StijlError(f"a work cannot be turned by {turn:g} degrees", "turn it by 90, 180 or 270, clockwise")
         return hints if turn is None else replace(hints, turn=int(turn % 360))
+
+    def hiding(self, hidden: Hidden | None) -> "Hints":
+        return replace(self, hidden=read_hidden(hidden, self.canvas)) if hidden else self
 
 
 def read_corners(given: CornersLike) -> Corners:

@@ -99,6 +99,8 @@ class Run:
     @cached_property
     def _plan(self) -> Plan:
         target = self._target()
+        if self.sketch.unknowns:
+            return plan(target, None, reference=True)
         if not (
             self.sketch.only or target.required or target.preferred or self.sketch.has_pins or self.sketch.line_width
         ):
@@ -109,12 +111,17 @@ class Run:
         rules = [(RuleCondition(rule), rule.factor) for rule in self.sketch.rules]
         required: list[Condition] = [condition for condition, factor in rules if factor is None]
         preferred = [(condition, factor) for condition, factor in rules if factor is not None]
-        target = Target(self._sampler(), self._info(), [*required, *self.conditions], preferred, self.style.scorer)
+        required += self.conditions
+        target = Target(self._sampler(required), self._info(), required, preferred, self.style.scorer)
         if self.filtered:
             return replace(target, log_ratio=self.style.filter.log_ratio, log_ceiling=self.style.filter.log_ceiling)
         return target
 
-    def _sampler(self) -> Sampler:
+    def _sampler(self, required: Sequence[Condition]) -> Sampler:
+        if self.sketch.unknowns:
+            from stijl.engine.restoring.restorer import Restorer
+
+            return Restorer(self.sketch, self.style, self._info(), required)
         self.sketch.require_plain("this model")
         if self.sketch.only:
             from stijl.engine.closed.sampler import ClosedSampler

@@ -1,12 +1,26 @@
 """From parts whose places are positions, as files give them, to a geometry, whose parts count grid points."""
 
-from typing import NamedTuple
+import itertools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from stijl.grammar.errors import LimitError
 from stijl.grammar.fields import KINDS, POINT, Kind
-from stijl.grammar.geometry import MAX_GRID_POINTS, Floats, Geometry, Ints, Table, parts_of, require_within_limits
+from stijl.grammar.geometry import (
+    MAX_GRID_POINTS,
+    Bools,
+    Floats,
+    Geometry,
+    Ints,
+    Table,
+    flat,
+    geometry_of,
+    offsets_of,
+    parts_of,
+    require_within_limits,
+)
 from stijl.grammar.kernel import inline_kernel, kernel, runner
 from stijl.grammar.words import X, Y
 
@@ -25,6 +39,16 @@ class Positions(NamedTuple):
     axes: Table
     offsets: Ints
     numbers: Table
+
+
+def placed_of(canvas: Floats, *lists: Sequence[Sequence[Any]], lozenge: Bools | None = None) -> Placed:
+    """From Python's lists, with an item for each work: `xs`, `ys`, and then as many kinds of part as there are."""
+    types = (np.dtype(float), np.dtype(float), *(kind.placed for kind in KINDS))
+    tables = (
+        (np.fromiter(itertools.chain.from_iterable(own), kind), offsets_of([*map(len, own)]))
+        for own, kind in zip(lists, types, strict=False)
+    )
+    return geometry_of(canvas, *flat(tables), lozenge=lozenge)
 
 
 def assemble(placed: Placed, effort: float = 0) -> Geometry:

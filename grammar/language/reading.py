@@ -1,18 +1,16 @@
 """The ways in: a text, a stream of any size, a rule or a measure."""
 
 import io
-import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import IO, Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import IO
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.fields import KINDS
-from stijl.grammar.formats.assembly import OF_A_STREAM, assemble
-from stijl.grammar.geometry import Geometry, Ints, Table, flat, geometry_of, offsets_of
+from stijl.grammar.formats.assembly import OF_A_STREAM, assemble, placed_of
+from stijl.grammar.geometry import Geometry
 from stijl.grammar.info import Info
 from stijl.grammar.language.arithmetic import Sum
 from stijl.grammar.language.blocks import Block, not_text, read_blocks, split_lines
@@ -139,14 +137,9 @@ def _batch_of(works: list[Parts], ids: Ids, effort: float = 0) -> Batch:
 def _geometry(works: list[Parts], effort: float) -> Geometry:
     canvases, points, *parts, lozenges, _, _ = zip(*works, strict=True)
     xs, ys = zip(*points, strict=True)
-    lists = flat(map(_flat, (xs, ys, *parts), (np.dtype(float), np.dtype(float), *(kind.placed for kind in KINDS))))
     try:
-        return assemble(geometry_of(np.array(canvases), *lists, lozenge=np.array(lozenges)), effort)
+        return assemble(placed_of(np.array(canvases), xs, ys, *parts, lozenge=np.array(lozenges)), effort)
     except LimitError as error:
         for work in works if len(works) > 1 else ():
             _geometry([work], effort)  # the one at fault names its place
         raise LimitError(error.message, error.hint, works[0].fields["source"].work) from None
-
-
-def _flat(lists: Sequence[list[Any]], kind: DTypeLike) -> tuple[Table, Ints]:
-    return np.fromiter(itertools.chain.from_iterable(lists), kind), offsets_of([*map(len, lists)])

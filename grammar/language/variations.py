@@ -1,7 +1,7 @@
 """Turns a composition into the text of a sketch that keeps some of it."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -16,8 +16,9 @@ from stijl.grammar.language.naming import Points
 from stijl.grammar.language.phrases import Phrases
 from stijl.grammar.language.writing import VERSION_LINE
 from stijl.grammar.legality import is_legal
+from stijl.grammar.masks import Box, Mask
 from stijl.grammar.structure import structure
-from stijl.grammar.words import DIRECTIONS, WHITE, X, Y
+from stijl.grammar.words import DIRECTIONS, NO_SHADE, WHITE, X, Y
 
 RULE_WORDS = {*MEASURES, *WORDS, "and", "or", "not", "where"}
 
@@ -82,6 +83,22 @@ def keep_structure(work: Composition, within: float) -> str:
     lines = _lines(work, phrases, set(points), lambda point: "..".join(map(number_text, reach[point])))
     body = ["only", "", *lines, "", *map(phrases.color, work.paints), "", *rules]
     return _sketch(work, f"keep structure within {within * 100:g}%", body)
+
+
+def hide(work: Composition, hidden: Sequence[Box]) -> str:
+    """What is seen beside these rectangles, which are in shares of the canvas. Nothing is told of what they cover."""
+    mask = Mask.over(work, hidden)
+    seen = mask.seen(work)
+    paints = [paint for paint in seen.paints if (paint.color, paint.shade) != (WHITE, NO_SHADE)]
+    of_lines = {GridPoint(piece.axis, piece.at) for piece in seen.pieces}
+    of_mask = _sides([Paint(WHITE, *box) for box in mask.boxes])
+    points = of_lines | (_sides(paints) | _ends(seen)) - of_mask
+    names = {name: point for name, point in work.info.names.items() if point in points}
+    phrases = _phrases(Composition.build(work.canvas, info=Info(names=names), points=points))
+    unknowns = [f"unknown {Phrases(work.canvas, {}).sides(Paint(WHITE, *box))}" for box in mask.rectangles]
+    body = ["", *_lines(seen, phrases, points, _fixed), "", *map(phrases.color, paints), "", *unknowns]
+    change = "; ".join("{0:.4g}%..{2:.4g}%, {1:.4g}%..{3:.4g}%".format(*(100 * side for side in box)) for box in hidden)
+    return _sketch(work, f"restore {change}", body)
 
 
 def _fixed(point: GridPoint) -> str:
