@@ -3,6 +3,7 @@ from .api.checking import check as check
 from .api.comparing import compare as compare
 from .api.comparing import draw_comparison as draw_comparison
 from .api.comparing import nearest as nearest
+from .api.confounds import compare_levels as compare_levels
 from .api.describing import describe as describe
 from .api.drawing import draw as draw
 from .api.drawing import to_arrays as to_arrays

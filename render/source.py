@@ -16,7 +16,8 @@ MAX_BYTES = 64 * 2**20
 SHAPES = {f"{SVG} {name}" for name in ("path", "rect", "circle", "ellipse", "line", "polygon", "polyline", "image")}
 FILL_IN_STYLE = re.compile(r"(?:^|;)\s*fill\s*:\s*([^;\s]+)")
 AS_WRITTEN = re.compile(
-    rf'<svg xmlns="{SVG}" [^\n]*\n(?:<title>[^<]*</title>\n)?<metadata><source xmlns="{NAMESPACE}"'
+    rf'<svg xmlns="{SVG}" [^\n]*\n(?:<title>[^<]*</title>\n)?(?:<desc>[^<]*</desc>\n)?'
+    rf'<metadata><source xmlns="{NAMESPACE}"'
     r'(?: shapes="(\w+)")?>\n[^<]*</source></metadata>\n(.*)</svg>\n',
     re.DOTALL,
 )

@@ -9,6 +9,7 @@ from html import escape
 import numpy as np
 
 from stijl.grammar.batch import Batch
+from stijl.grammar.captions import captions
 from stijl.grammar.formats.shades import PALETTE_NAMES, shade_text
 from stijl.grammar.geometry import Floats
 from stijl.grammar.ink import BOTTOM, LEFT, LINE, RIGHT, TOP, Ink, ink
@@ -40,10 +41,16 @@ def files(batch: Batch, drawing: Drawing) -> Iterator[bytes]:
         else _shapes(batch, drawn, drawing, bleeds)
     )
     titles = [_title(info.title) for info in batch.infos]
-    parts = _openings(batch, drawing, millimetres, bleeds), batch.info_rows.tolist(), write_each(batch), bodies
-    for opening, row, source, body in zip(*parts, strict=True):
+    parts = (
+        _openings(batch, drawing, millimetres, bleeds),
+        batch.info_rows.tolist(),
+        captions(batch),
+        write_each(batch),
+        bodies,
+    )
+    for opening, row, caption, source, body in zip(*parts, strict=True):
         checksum = _checksum(body) if drawing.cut else checksum_of(body)
-        yield f"{opening}{titles[row]}{_metadata(source, checksum)}{body}</svg>\n".encode()
+        yield f"{opening}{titles[row]}<desc>{caption}</desc>\n{_metadata(source, checksum)}{body}</svg>\n".encode()
 
 
 def page_file(page: Page, drawing: Drawing) -> bytes:
@@ -61,7 +68,8 @@ def page_file(page: Page, drawing: Drawing) -> bytes:
         "</g>\n",
     ]
     opening, body = _opening(width, height, "", 0, width, height), "".join(parts)
-    return f"{opening}{_metadata(write(works), _checksum(body))}{body}</svg>\n".encode()
+    listed = "\n".join(f"{_text(id)}: {caption}" for id, caption in zip(works.ids, captions(works), strict=True))
+    return f"{opening}<desc>{listed}</desc>\n{_metadata(write(works), _checksum(body))}{body}</svg>\n".encode()
 
 
 def _openings(batch: Batch, drawing: Drawing, millimetres: Floats, bleeds: Floats) -> Iterator[str]:

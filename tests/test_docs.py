@@ -1,5 +1,6 @@
 """The examples in the README and the docs run as they stand, page by page, each page in an empty folder."""
 
+import json
 import os
 import re
 import subprocess
@@ -36,6 +37,15 @@ def test_a_page_runs(page, tmp_path, monkeypatch):
             stijl.parse(code)
             if named := re.match(r"# (\S+\.stijl)\n", code):
                 Path(named[1]).write_text(code, encoding="utf-8")
+
+
+def test_the_notebook_runs(tmp_path, monkeypatch):
+    cells, names = json.loads((ROOT / "examples" / "perception.ipynb").read_bytes())["cells"], {}
+    monkeypatch.chdir(tmp_path)
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert len(list(tmp_path.glob("stimuli/*.png"))) == len(names["trials"]) == 36
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

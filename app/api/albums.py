@@ -102,7 +102,13 @@ class Album:
         return in_threads(read, zip(self.files, self.hints, strict=True), jobs)
 
     def save(
-        self, out: str | None, drawing: Drawing | None, overlay: str | None, summary: str | None, jobs: int | None
+        self,
+        out: str | None,
+        drawing: Drawing | None,
+        overlay: str | None,
+        summary: str | None,
+        jobs: int | None,
+        table: str | None = None,
     ) -> int:
         """Write the works, their overlays and the summary, and answer with the exit status."""
         if overlay and suffix_of(overlay) != ".png":
@@ -122,7 +128,7 @@ class Album:
                         sketch = sketch_hiding(work[0], self.hints[len(rows) - 1].hidden)
                         _write_numbered(out or STANDARD, work[0].id, number, sketch.text.encode())
                 elif (first := next(works, None)) is not None:
-                    save(itertools.chain([first], works), out, drawing, jobs=1)
+                    save(itertools.chain([first], works), out, drawing, table=table, jobs=1)
             columns = dict(zip(Row._fields, zip(*rows, strict=True), strict=True))
             if write_summary:
                 write_summary([columns])

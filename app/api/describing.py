@@ -34,7 +34,7 @@ def describe(works: Works, measures: OneOrMore = (), style: StyleLike = DEFAULT_
         (columns, {} if only else meta_columns(batch)) for batch, columns in measured(works, measures, style, only)
     ]
     keys = dict.fromkeys(key for _, meta in blocks for key in meta)
-    return joined(_with_meta(columns, meta, keys) for columns, meta in blocks)
+    return joined(with_meta(columns, meta, keys) for columns, meta in blocks)
 
 
 def describe_blocks(works: Works, measures: OneOrMore, style: StyleLike, only: bool) -> Iterator[Columns]:
@@ -53,7 +53,7 @@ def describe_blocks(works: Works, measures: OneOrMore, style: StyleLike, only: b
             {key: text for key, text in info.meta.items() if key not in (*keys, *NOT_LISTED)} for info in batch.infos
         )
         meta = meta_columns(batch)
-        columns = _with_meta(columns, meta, keys)
+        columns = with_meta(columns, meta, keys)
         if head[1:]:
             texts = np.array([json.dumps(entries, ensure_ascii=False) if entries else "" for entries in late], object)
             columns["meta"] = texts[batch.info_rows]
@@ -68,11 +68,10 @@ def measured(
     judging = style if style == DEFAULT_STYLE else load_style(style)  # the default is loaded only if it is used
     for batch in blocks_of(works):
         batch.require_canvases("measured")
-        names |= _point_names(batch)
-        wanted = {
-            **({} if only else STANDARD),
-            **{name: _parsed(each, names, batch, own) for name, each in asked.items()},
-        }
+        names |= point_names(batch)
+        unit = units.pop() if len(units := {info.unit for info in batch.infos}) == 1 else ""
+        wanted = {} if only else dict(STANDARD)
+        wanted |= {name: expression_for(each, names, unit, own=own) for name, each in asked.items()}
         evaluator = Evaluator(batch, lambda works: load_style(judging).scorer(works))
         values = {name: evaluator.column(expression) for name, expression in wanted.items()}
         yield batch, {**identities(batch, "parent", "change"), "legal": is_legal(batch), **values}
@@ -94,7 +93,7 @@ def meta_columns(batch: Batch) -> Columns:
     return meta
 
 
-def _with_meta(columns: Columns, meta: Columns, keys: Iterable[str]) -> Columns:
+def with_meta(columns: Columns, meta: Columns, keys: Iterable[str]) -> Columns:
     absent, taken = np.full(len(columns["id"]), "", object), {*columns, "meta"}
     return columns | {f"meta_{key}" if key in taken else key: meta.get(key, absent) for key in keys}
 
@@ -122,17 +121,19 @@ def joined(blocks: Iterable[Columns]) -> Columns:
     }
 
 
-def _point_names(batch: Batch) -> dict[str, int]:
+def point_names(batch: Batch) -> dict[str, int]:
     written = {name: point.axis for info in batch.infos for name, point in info.names.items()}
     return written | {name: points.axis for name, points in batch.named.items()}
 
 
-def _parsed(asked: Asked, names: dict[str, int], batch: Batch, own: Mapping[str, Own]) -> Expression:
+def expression_for(
+    asked: Asked, names: Mapping[str, int], unit: str, option: str = "--measure", own: Mapping[str, Own] = OWN
+) -> Expression:
+    """A measure by its name, its text or its function. `names` are those of grid points."""
     if not isinstance(asked, str):
         return as_own(asked)
     if (name := asked.strip()) in STANDARD or (name in BUILT_IN and name not in names):
         return BUILT_IN[name].formula
     from stijl.grammar.language.reading import parse_measure
 
-    units = {info.unit for info in batch.infos}
-    return parse_measure(asked, names, units.pop() if len(units) == 1 else "", own=own)
+    return parse_measure(asked, names, unit, option, own)

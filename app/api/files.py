@@ -19,6 +19,7 @@ from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.language.overrides import Constants, Overrides
 
 if TYPE_CHECKING:
+    from stijl.files.outputs import Output
     from stijl.render.drawing import Drawing
 
 Paths = PathLike | Iterable[PathLike]
@@ -54,6 +55,7 @@ def save(
     format: str | None = None,
     measures: Wanted = False,
     scores: bool = False,
+    table: PathLike | None = None,
     jobs: int | None = None,
 ) -> None:
     """Write works, or a stream of batches, whole or not at all.
@@ -61,11 +63,16 @@ def save(
     `out`'s suffix picks the format, or `format` where it has none. `{n}` or `{id}` in it makes a file for each work;
     otherwise several works in one picture make a contact sheet. With None or `-`, the language goes to standard output.
     Parquet and WebDataset also hold `scores`, and `measures`: True for the columns of `describe`, or expressions.
+    `table` names a file that lists each work's file, id, measures, metadata and caption.
     """
     from stijl.files.outputs import output_for
+
+    write_works(works, output_for(out, Settings(drawing, extras_of(measures, scores)), format, table=table), jobs)
+
+
+def write_works(works: Works, output: Output, jobs: int | None) -> None:
     from stijl.files.workers import Cores
 
-    output = output_for(out, Settings(drawing, extras_of(measures, scores)), format)
     blocks = identified(Batch.each(works), output.block)
     with contextlib.closing(Cores(jobs).map(output.encode, blocks, output.holds_gil)) as encoded:
         output.write(encoded)

@@ -11,6 +11,7 @@ import numpy as np
 import stijl
 from stijl.api.files import Works
 from stijl.api.rules import UNIFORM, SketchLike, StyleLike, sketch_with, style_of
+from stijl.engine.designs.levels import Levels, combinations
 from stijl.engine.measures.table import mentions_score
 from stijl.engine.relaxation.conflicts import Relaxation
 from stijl.engine.search.conditions import MarginCondition
@@ -25,6 +26,7 @@ from stijl.grammar.measures import Asked, OneOrMore, each_asked, name_of
 from stijl.runs.best import likeliest
 
 if TYPE_CHECKING:
+    from stijl.api.designing import Design
     from stijl.engine.learning.model import Model
 
 METHODS = ("auto", "reject")
@@ -50,6 +52,8 @@ def generate(
     *,
     start: int = 0,
     best: int | None = None,
+    levels: Levels | None = None,
+    match: OneOrMore = (),
     jobs: int | None = None,
     **settings: Unpack[Settings],
 ) -> Batch:
@@ -57,7 +61,12 @@ def generate(
 
     With `best`, only so many different ones are kept: the likeliest in the style, in that order.
     A search that runs out of budget raises `BudgetError`, whose `works` are those already found.
+
+    With `levels`, such as "balance: 0..0.05, 0.3..1" or {"balance": [(0, 0.05), (0.3, 1)]}, there are `n` sets. Each
+    has a work for every combination of levels, alike in the measures to `match`. `compare_levels` says how alike.
     """
+    if levels or match:
+        return matched(sketch, n, start, best, levels, match, jobs, settings)[0].works
     ran_out: list[BudgetError] = []
     run, batches = _started(sketch, n, start, jobs, settings, is_ranked=best is not None)
 
@@ -99,6 +108,38 @@ def _started(
     if not is_ranked:
         require_style_in_use(run, settings.get("style"))
     return run, run.batches(start, stop, jobs)
+
+
+def matched(
+    sketch: SketchLike | None,
+    n: int,
+    start: int,
+    best: int | None,
+    levels: Levels | None,
+    match: OneOrMore,
+    jobs: int | None,
+    settings: Settings,
+) -> tuple["Design", list[str]]:
+    """A design's sets, and the measures that have levels."""
+    from stijl.api.designing import STRIDE, design
+
+    if not levels:
+        raise StijlError("there are no levels to match", "add some, as with --levels 'balance: 0..0.05, 0.3..1'")
+    if best is not None:
+        raise StijlError("--best has no effect on matched sets", "leave it out")
+    chosen, rules, like = combinations(levels), each_asked(settings.get("require", ())), settings.get("like")
+    shared = settings.copy()
+    shared["like"] = stijl.load(like) if isinstance(like, str | os.PathLike) else like and Batch.join(like)
+    first = prepare(sketch, **shared)
+    varied = [level.measure for level in chosen[0].levels]
+    require_style_in_use(first, settings.get("style"), [*varied, *each_asked(match)])
+
+    def run_for(further: list[str]) -> Run:
+        return prepare(sketch, **shared | {"seed": first.seed, "require": [*rules, *further]})
+
+    start = whole_number("start", start, 0, NUMBERS - len(chosen) * STRIDE)
+    jobs = None if jobs is None else whole_number("jobs", jobs, 1, 1024)
+    return design(chosen, run_for, each_asked(match), whole_number("n", n, 1, NUMBERS), start, jobs), varied
 
 
 def best_of(best: int, n: int, run: Run) -> int:

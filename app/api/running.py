@@ -5,25 +5,30 @@ from __future__ import annotations
 import contextlib
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from stijl.api.generating import Settings, best_of, prepare, require_style_in_use, whole_number
+from stijl.api.files import write_works
+from stijl.api.generating import Settings, best_of, matched, prepare, require_style_in_use, whole_number
 from stijl.api.rules import SketchLike
+from stijl.engine.designs.levels import Levels
 from stijl.engine.search.run import NUMBERS, Run
 from stijl.files import writers
 from stijl.files.atomic import STANDARD, PathLike, writing_to
 from stijl.files.extras import Wanted, extras_of
 from stijl.files.keys import SeenKeys
+from stijl.files.listing import Listing
 from stijl.files.outputs import FIELD, dotted, names_folder, output_for
 from stijl.files.progress import progress
 from stijl.files.suffixes import WRITERS, suffix_of, writer_for
 from stijl.files.workers import Cores, Workers
 from stijl.grammar.errors import BudgetError, StijlError
 from stijl.grammar.inputs import protecting
+from stijl.grammar.measures import OneOrMore, each_asked
 from stijl.runs.manifest import read_manifest
 from stijl.runs.streams import Outcome, Sieve, write_best, write_stream
 
 if TYPE_CHECKING:
+    from stijl.api.designing import Design
     from stijl.render.drawing import Drawing
 
 SHARD_FORMAT = ".parquet"
@@ -39,7 +44,8 @@ class Report(NamedTuple):
     style: str
     method: str
     shortfall: BudgetError | None
-    passed_over: int = 0  # as not among the best
+    passed_over: int = 0  # as not among the best, or not matched
+    levels: dict[str, Any] | None = None  # of matched sets, as `compare_levels` gives them
 
     @property
     def acceptance(self) -> float:
@@ -53,12 +59,15 @@ def generate_to(
     *,
     start: int = 0,
     best: int | None = None,
+    levels: Levels | None = None,
+    match: OneOrMore = (),
     unique: bool = False,
     format: str | None = None,
     shard_size: int | None = None,
     drawing: Drawing | None = None,
     measures: Wanted = False,
     scores: bool = False,
+    table: PathLike | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     **settings: Unpack[Settings],
@@ -76,6 +85,21 @@ def generate_to(
         raise StijlError("shards go to a folder", "end the output's name with a slash, as in -o works/")
     if best is not None and (folder or scheduler):
         raise StijlError("the best works are ranked in one place, for one output", "name a file, and use no scheduler")
+    if (levels or match) and (folder or scheduler):
+        hint = "name a file, or a file each as in 'stimuli/{id}.png', and use no scheduler"
+        raise StijlError("sets are matched in one place, for one output", hint)
+    if levels or match:
+        with protecting():
+            output_for(out, writers.Settings(drawing, extras_of(measures, scores)), format, table=table)  # fails early
+            design, varied = matched(sketch, n, start, best, levels, match, jobs, settings)
+            extras = extras_of(measures, scores, design.runs[0].style if design.runs[0].style.judge else None)
+            listed = [*varied, *each_asked(match)]
+            write_works(
+                design.works,
+                output_for(out, writers.Settings(drawing, extras), format, table=table, listed=listed),
+                jobs,
+            )
+        return _report_on(design, varied, match)
     if folder and settings.get("seed") is None and (manifest := read_manifest(folder)):
         settings["seed"] = manifest["command"].get("seed")
     with protecting(), contextlib.ExitStack() as stack:
@@ -85,9 +109,9 @@ def generate_to(
             require_style_in_use(run, settings.get("style"), extras.expressions)
         saving, workers = writers.Settings(drawing, extras, run.record), stack.enter_context(_workers(jobs, scheduler))
         if folder:
-            outcome = _write_folder(run, numbers, folder, saving, format, shard_size, unique, workers)
+            outcome = _write_folder(run, numbers, folder, saving, format, shard_size, unique, workers, table)
         else:
-            output = output_for(out, saving, format, numbered=True)
+            output = output_for(out, saving, format, numbered=True, table=table)
             with progress("Generating", len(numbers)) as advance:
                 if best is None:
                     outcome = write_stream(run, numbers, output, workers, advance, _first_of_each() if unique else None)
@@ -105,6 +129,18 @@ def generate_to(
         shortfall,
         outcome.passed_over,
     )
+
+
+def _report_on(design: Design, varied: list[str], match: OneOrMore) -> Report:
+    from stijl.api.confounds import compare_levels
+
+    works, runs, drawn = design
+    method, levels = (
+        " and ".join(dict.fromkeys(run.method for run in runs)),
+        compare_levels(works, match, varied, runs[0].style),
+    )
+    seed, style = runs[0].seed, runs[0].record["style"]
+    return Report(len(works), 0, drawn.attempts, seed, style, method, None, drawn.works - len(works), levels)
 
 
 def _folder_in(out: PathLike | None) -> Path | None:
@@ -140,13 +176,15 @@ def _write_folder(
     size: int | None,
     unique: bool,
     workers: Workers,
+    table: PathLike | None,
 ) -> Outcome:
     from stijl.runs.shards import Sharding, write_shards
 
     suffix = dotted(format) if format else suffix_of(folder) if suffix_of(folder) in WRITERS else SHARD_FORMAT
-    writer = writer_for(suffix, str(folder), saving)
+    listing = None if table is None else Listing(table, saving.extras)
+    writer = writer_for(suffix, str(folder), saving, is_listed=bool(listing))
     if writer.shard_size is None:
         hint = f"use --format tar for shards of pictures, or write a file each: '{folder / '{id}'}{suffix}'"
         raise StijlError(f"shards cannot be '{suffix}' files", hint)
     size = writer.shard_size if size is None else whole_number("the shard size", size, 1, 10**8)
-    return write_shards(Sharding(run, numbers, size, writer, unique), folder, workers)
+    return write_shards(Sharding(run, numbers, size, writer, unique), folder, workers, listing)

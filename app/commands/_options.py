@@ -41,6 +41,10 @@ Select = Annotated[
 Set = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Another value for a 'let'. May be repeated.")
 ]
+Table = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="List each work's file, id, measures, metadata and caption, as in list.csv."),
+]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", metavar="J", min=1, max=1024, help="Cores to use. Default: all.")
 ]
@@ -69,13 +73,15 @@ class Saving:
         bool, typer.Option("--measures", help="In .parquet and .tar, add the columns of 'stijl describe'.")
     ] = False
     measure: Annotated[
-        list[str] | None, typer.Option(metavar="EXPR", help="In .parquet and .tar, add this measure. May be repeated.")
+        list[str] | None,
+        typer.Option(metavar="EXPR", help="In .parquet, .tar and --table, add this measure. May be repeated."),
     ] = None
-    scores: Annotated[bool, typer.Option("--scores", help="In .parquet and .tar, add each work's score.")] = False
+    scores: Annotated[bool, typer.Option("--scores", help="In .parquet, .tar and --table, add each score.")] = False
+    table: Table = None
 
     def keywords(self) -> dict[str, Any]:
         measures = ["all"] * self.measures + (self.measure or [])
-        return {"format": self.format, "measures": measures, "scores": self.scores}
+        return {"format": self.format, "measures": measures, "scores": self.scores, "table": self.table}
 
 
 @dataclass

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import stijl
-from stijl.commands._options import Inputs, Output
+from stijl.commands._options import Inputs, Output, Table
 from stijl.grammar.errors import StijlError
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Write a line of JSON for each work.")] = False,
     fix: Annotated[bool, typer.Option("--fix", help="Write the works mended, by the fewest changes.")] = False,
     out: Output = None,
+    table: Table = None,
 ) -> None:
     """Check works against the grammar, and list every violation.
 
@@ -43,8 +44,8 @@ def check(
     """
     from stijl.api.rules import sketch_with
 
-    if out and not fix:
-        raise StijlError("without --fix there are no works to write", "add --fix, or leave out -o")
+    if (out or table) and not fix:
+        raise StijlError("without --fix there are no works to write", "add --fix, or leave out -o and --table")
     listing = sys.stderr if fix and out in (None, "-") else sys.stdout
     counts, passes = Counter[str](), Counter["Rule | Pin"]()
 
@@ -64,9 +65,9 @@ def check(
     with inputs:
         sketch = sketch_with(rules, require or ())
         if fix and _is_one_document(inputs, out):
-            _rewrite(inputs, out, checked)
+            _rewrite(inputs, out, table, checked)
         elif fix:
-            stijl.save(map(checked, inputs.batches("Mending")), out)
+            stijl.save(map(checked, inputs.batches("Mending")), out, table=table)
         else:
             deque(map(checked, inputs.batches("Checking")), maxlen=0)
         if counts["works"] and not as_json:
@@ -83,16 +84,20 @@ def _is_one_document(inputs: Inputs, out: str | None) -> bool:
     return is_text and len(inputs.paths) == 1 and not inputs.select and Path(inputs.paths[0]).is_file()
 
 
-def _rewrite(inputs: Inputs, out: str | None, mend: Callable[["Batch"], "Batch"]) -> None:
+def _rewrite(inputs: Inputs, out: str | None, table: str | None, mend: Callable[["Batch"], "Batch"]) -> None:
     """Only the statements that change are touched, so comments and names stay."""
     from stijl.api.language import read_source
-    from stijl.files.atomic import whole_file
+    from stijl.files.atomic import together, whole_file
     from stijl.grammar.language.document import Document
 
     document = Document(read_source(inputs.paths[0]), inputs.paths[0])
     inputs.overrides.require_used()
-    with whole_file(out) as file:
-        file.write(document.rewritten(mend(document.works)).text.encode())
+    with together(), whole_file(out) as file:
+        file.write(document.rewritten(works := mend(document.works)).text.encode())
+        if table:
+            from stijl.files.listing import list_works
+
+            list_works(works, out or "-", table)
 
 
 def _changes(fixed: "Fixed | None") -> Iterator[object]:

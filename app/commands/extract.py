@@ -5,7 +5,7 @@ import typer
 from typer import Option
 
 from stijl.commands._drawing import DrawingOptions
-from stijl.commands._options import Hide, Jobs, Output
+from stijl.commands._options import Hide, Jobs, Output, Table, refuse_unused
 
 Pictures = Annotated[
     list[str],
@@ -35,6 +35,7 @@ def extract(
     ] = False,
     hide: Hide = None,
     summary: Annotated[str | None, Option(metavar="TABLE", help="Write the summary as .csv, .json or .txt.")] = None,
+    table: Table = None,
     jobs: Jobs = None,
 ) -> None:
     """Read the compositions in photographs, as they are: a line that hangs stays hanging.
@@ -47,8 +48,10 @@ def extract(
     """
     from stijl.api.albums import Album
 
+    if hide:
+        refuse_unused("with --hide, which writes sketches", table=table)
     warnings.filterwarnings("ignore", module="PIL")  # a damaged or huge file gets an error of ours
     album = Album(
         pictures, info, corners=corners, canvas=canvas, turn=turn, lines_only=lines_only, force=force, hide=hide
     )
-    raise typer.Exit(album.save(out, drawing.drawing(), overlay, summary, jobs))
+    raise typer.Exit(album.save(out, drawing.drawing(), overlay, summary, jobs, table))

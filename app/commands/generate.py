@@ -56,6 +56,15 @@ def generate(
     best: Annotated[
         int | None, Option(metavar="K", help="Keep only the K likeliest different works of the N, likeliest first.")
     ] = None,
+    levels: Annotated[
+        list[str] | None,
+        Option(
+            metavar="'EXPR: A..B, C..D'", help="Make N sets, with a work for each level. Repeat it to cross levels."
+        ),
+    ] = None,
+    match: Annotated[
+        list[str] | None, Option(metavar="EXPR", help="Keep this measure alike within each set. May be repeated.")
+    ] = None,
     unique: Annotated[bool, Option("--unique", help="Drop repeats; the other works keep their numbers.")] = False,
     shard_size: Annotated[int | None, Option(metavar="N", help="Works in each shard, if OUT is a folder.")] = None,
     jobs: Jobs = None,
@@ -72,6 +81,7 @@ def generate(
     stijl generate corner.stijl -n 100 --seed 7 -o 'works/{n}.svg'
     stijl generate --like painting.jpg -n 500 --best 12 -o sheet.png
     stijl generate corner.stijl -n 12 --watch -o sheet.png
+    stijl generate -n 40 --levels 'balance: 0..0.05, 0.3..1' --match 'count(lines)' -o '{id}.png' --table list.csv
     stijl generate -n 10000000 --format tar --size 224 -o shards/
     """
     from stijl.api.running import generate_to
@@ -84,6 +94,8 @@ def generate(
             n,
             start=start,
             best=best,
+            levels=levels,
+            match=match or (),
             unique=unique,
             shard_size=shard_size,
             drawing=drawing.drawing(),
@@ -93,6 +105,8 @@ def generate(
             **{**vars(chosen), "require": chosen.require or (), "set": constants_in(chosen.set)},
         )
         logging.getLogger("stijl").info(_summary(report, time.monotonic() - began))
+        if report.levels:
+            logging.getLogger("stijl").info("\n%s", report.levels)
         if report.shortfall:
             raise report.shortfall
 

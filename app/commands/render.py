@@ -5,7 +5,7 @@ import typer
 
 import stijl
 from stijl.commands._drawing import DrawingOptions
-from stijl.commands._options import Inputs, Jobs
+from stijl.commands._options import Inputs, Jobs, Table
 from stijl.commands._watching import Watch, keep_writing
 
 PictureOutput = Annotated[
@@ -17,7 +17,12 @@ PictureOutput = Annotated[
 
 
 def render(
-    inputs: Inputs, options: DrawingOptions, out: PictureOutput = None, jobs: Jobs = None, watch: Watch = False
+    inputs: Inputs,
+    options: DrawingOptions,
+    out: PictureOutput = None,
+    table: Table = None,
+    jobs: Jobs = None,
+    watch: Watch = False,
 ) -> None:
     """Draw works as PNG, SVG, PDF or arrays.
 
@@ -30,8 +35,8 @@ def render(
       stijl render poster.stijl --watch -o poster.png
     """
     if watch:
-        keep_writing(lambda: render(replace(inputs), options, out, jobs), [*inputs.paths, options.palette], out)
+        keep_writing(lambda: render(replace(inputs), options, out, table, jobs), [*inputs.paths, options.palette], out)
         return
     with inputs:
         format = "svg" if out in (None, "-") else None
-        stijl.save(inputs.batches("Drawing"), out, options.drawing(), format=format, jobs=jobs)
+        stijl.save(inputs.batches("Drawing"), out, options.drawing(), format=format, table=table, jobs=jobs)

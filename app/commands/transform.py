@@ -22,9 +22,13 @@ def transform(
         Texts, Option(metavar="NAME=+5%", help="Move a line by a signed length, or to an unsigned one.")
     ] = None,
     canvas: Annotated[Texts, Option(metavar="WxH", help="Stretch onto this canvas, such as 420x594mm.")] = None,
+    jitter: Annotated[Texts, Option(metavar="5%", help="Move every line at random by up to so much, legally.")] = None,
+    n: Annotated[int | None, Option("-n", metavar="N", help="Variants for each work and jitter. Default: 1.")] = None,
+    one_line: Annotated[bool, Option("--one-line", help="Jitter one line in each variant, each line in turn.")] = False,
+    seed: Annotated[int | None, Option(metavar="S", help="Of the jitter. Default: one is chosen and recorded.")] = None,
     out: Output = None,
 ) -> None:
-    """Mirror or turn works, swap their colours, move a line, or change the canvas.
+    """Mirror or turn works, swap their colours, move or jitter their lines, or change the canvas.
 
     Each option takes a list, in which 'none' changes nothing, and every combination is made. Each result records its
     parent and its change; the status is 1 if any is illegal. Lines go by the names that 'stijl convert' shows.
@@ -32,14 +36,15 @@ def transform(
     \b
     stijl transform work.stijl --mirror h -o mirrored.stijl
     stijl transform work.stijl --move a=-5%,0,+5% --turn 0,90 --swap none,red:blue -o stimuli.stijl
+    stijl transform works.stijl --jitter 2%,5% -n 10 --seed 1 -o 'variants/{id}.png' --table variants.csv
     """
-    from stijl.api.transforming import illegal_summary, transform_batches
-    from stijl.engine.transforming.changes import combinations
+    from stijl.api.transforming import changes_and_jitter, illegal_summary, transform_batches
     from stijl.grammar.violations import Violation
 
-    changes, found = combinations(mirror, turn, swap, move, canvas), list[Violation]()
+    changes, jittering = changes_and_jitter(mirror, turn, swap, move, canvas, jitter, n, seed, one_line)
+    found: list[Violation] = []
     with inputs:
-        results = transform_batches(inputs.batches("Transforming"), changes, found)
+        results = transform_batches(inputs.batches("Transforming"), changes, found, jittering)
         stijl.save(results, out, drawing.drawing(), **saving.keywords())
         if found:
             print(*found[:MOST_LISTED], illegal_summary(found), sep="\n", file=sys.stderr)

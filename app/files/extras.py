@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from stijl.grammar.batch import Batch
@@ -36,14 +36,22 @@ class Extras:
     def record(self) -> dict[str, Any]:
         return {"measures": [ALL] * self.standard + [*map(name_of, self.measures)], "scores": self.scores}
 
+    def with_measures(self, more: Iterable[Asked]) -> Extras:
+        return replace(self, measures=(measures := (*self.measures, *more)), own=own_in(measures))
+
+    def blocks(self, batch: Batch) -> Iterator[tuple[Batch, dict[str, Any]]]:
+        """The columns of `describe` but for `meta`, for a block of the works at a time."""
+        from stijl.api.describing import measured
+        from stijl.engine.style import DEFAULT_STYLE
+
+        return measured(batch, self.expressions, self.style or DEFAULT_STYLE, not self.standard, self.own)
+
     def columns(self, batch: Batch) -> dict[str, Any]:
         if not self:
             return {}
-        from stijl.api.describing import IDENTITIES, joined, measured
-        from stijl.engine.style import DEFAULT_STYLE
+        from stijl.api.describing import IDENTITIES, joined
 
-        blocks = measured(batch, self.expressions, self.style or DEFAULT_STYLE, not self.standard, self.own)
-        columns = joined(columns for _, columns in blocks)
+        columns = joined(columns for _, columns in self.blocks(batch))
         return {name: column for name, column in columns.items() if name not in IDENTITIES}  # each format has those
 
 

@@ -8,6 +8,7 @@ from stijl.files.suffixes import FORMATS, READERS, is_picture, suffix_of
 from stijl.grammar.errors import Place, StijlError
 
 MANIFEST = "_manifest.json"  # marks a folder of shards; table libraries pass over names that begin like this
+SEAL = "_SUCCESS"  # an empty file that marks a complete one of Parquet, as it does for Hadoop and Spark
 NO_WORKS = ("", ".txt", ".md", ".json", ".html", ".log", ".ini", ".db", ".xmp", ".py", ".ipynb")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from stijl.files.atomic import STANDARD, PathLike
-from stijl.files.folders import MANIFEST, works_in
+from stijl.files.folders import MANIFEST, SEAL, works_in
 from stijl.files.ids import UniqueIds, with_missing_ids
 from stijl.files.suffixes import is_picture, reader_for, suffix_by_opening, suffix_of
 from stijl.grammar.batch import Batch
@@ -68,10 +68,11 @@ def find_inputs(path: PathLike) -> list[Input]:
     with _reading(name):
         if name == STANDARD or not folder.is_dir():
             return [Input(name, [name])]
-        if (folder / MANIFEST).is_file():
-            from stijl.runs.manifest import finished_shards
+        if (folder / MANIFEST).is_file() or (folder / SEAL).is_file():
+            from stijl.runs.manifest import finished_shards, read_manifest
 
-            return [Input(name, [str(shard) for shard in finished_shards(folder)])]
+            if read_manifest(folder):
+                return [Input(name, [str(shard) for shard in finished_shards(folder)])]
         return [Input(file, [file]) for file in works_in(folder)]
 
 

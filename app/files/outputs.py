@@ -11,7 +11,7 @@ import shutil
 import sys
 import unicodedata
 from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -27,10 +27,12 @@ from stijl.files.atomic import (
     writing_to,
 )
 from stijl.files.authorship import mention_leftovers, require_replaceable
+from stijl.files.listing import Listing
 from stijl.files.suffixes import FORMATS, suffix_of, writer_for
 from stijl.files.writers import Part, Settings, Writer
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError
+from stijl.grammar.measures import Asked
 
 FIELD = re.compile(r"\{(?:id|n(?::0\d\d?d?)?)\}")  # {id}, {n}, or {n:06} for six digits
 DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # names that Windows reserves
@@ -38,21 +40,36 @@ DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # n
 Encoded = tuple[str, int, dict[str, bytes]]  # a work's id, its number in its run, and its files by their tags
 
 
-def output_for(out: PathLike | None, settings: Settings, format: str | None = None, numbered: bool = False) -> "Output":
-    """With `numbered`, the works are those of one run, and `{n}` is their number in it instead of their position."""
+def output_for(
+    out: PathLike | None,
+    settings: Settings,
+    format: str | None = None,
+    numbered: bool = False,
+    table: PathLike | None = None,
+    listed: Iterable[Asked] = (),
+) -> "Output":
+    """With `numbered`, the works are those of one run, and `{n}` is their number in it instead of their position.
+
+    `table` lists the works, with the settings' measures and those that are only to be `listed`.
+    """
     name = STANDARD if out is None or is_standard_output(out) else os.fspath(out)
     if name != STANDARD and names_folder(name):
         raise StijlError("this names a folder", f"name a file, or a file each: '{Path(name, '{id}.png')}'", Place(name))
     if unknown := re.search(r"\{\w*(:\w*)?\}", FIELD.sub("", Path(name).name)):
         raise StijlError(f"{unknown[0]} is no field of a file name", "use {id}, {n} or {n:06}", Place(name))
     suffix = dotted(format) if format else ".stijl" if name == STANDARD else suffix_of(name)
-    writer = writer_for(suffix, name, settings)
+    writer = writer_for(suffix, name, settings, is_listed=table is not None)
     if suffix_of(name) in FORMATS and suffix_of(name) != suffix:
         hint = "leave the format out, since the suffix picks it"
         raise StijlError(f"this name ends in {suffix_of(name)}, but the format is {suffix[1:]}", hint, Place(name))
     if name == STANDARD and not writer.is_text and suffix != ".svg" and sys.stdout.isatty():
         raise StijlError(f"a '{suffix}' file is not for a terminal", "name a file with -o")
-    return FileEach.named(name, writer, numbered) if FIELD.search(name) else OneFile(name, writer)
+    output = FileEach.named(name, writer, numbered) if FIELD.search(name) else OneFile(name, writer)
+    if table is None:
+        return output
+    if name == STANDARD and is_standard_output(table):
+        raise StijlError("the works and their table cannot both go to standard output", "name a file for one of them")
+    return Listed(output, Listing(table, settings.extras.with_measures(listed)))
 
 
 def names_folder(out: PathLike) -> bool:
@@ -118,6 +135,7 @@ class FileEach:
     gathering: Path
     writer: Writer
     numbered: bool
+    names: list[str] | None = None  # a list that is to get the name of each work's file
 
     holds_gil = True
 
@@ -147,7 +165,7 @@ class FileEach:
         self._gather(self.encode(batch))
         return []
 
-    def write(self, parts: Generator[list[Encoded], None, None]) -> None:
+    def write(self, parts: Generator[Part, None, None]) -> None:
         with writing_to(self.root / self.pattern), together() as delivery:
             has_others = self.root.exists()
             delivery.tidying.enter_context(new_folder(self.gathering))
@@ -192,10 +210,45 @@ class FileEach:
                     break
             if may_collide:
                 taken.update(map(str.casefold, files))
+            if self.names is not None:
+                self.names.append(str(self.root / name))
             yield from files.items()
 
 
-Output = OneFile | FileEach
+@dataclass(frozen=True)
+class Listed:
+    """An output and its table, which appear together."""
+
+    output: OneFile | FileEach
+    listing: Listing
+
+    holds_gil = True
+
+    @property
+    def block(self) -> int:
+        return self.output.block
+
+    def encode(self, batch: Batch) -> Part:
+        return self.output.encode(batch), self.listing.rows(batch)
+
+    encode_locally = encode
+
+    def write(self, parts: Generator[Part, None, None]) -> None:
+        names: list[str] = []
+        output = replace(self.output, names=names) if isinstance(self.output, FileEach) else self.output
+        files = itertools.repeat(output.name) if isinstance(output, OneFile) else names
+
+        def works() -> Generator[Part, None, None]:
+            with contextlib.closing(parts):
+                for part, rows in parts:
+                    add(rows)
+                    yield part
+
+        with together(), self.listing.collecting(files) as add:
+            output.write(works())
+
+
+Output = OneFile | FileEach | Listed
 
 
 def safe_name(id: str) -> str:

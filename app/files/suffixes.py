@@ -2,11 +2,13 @@
 
 import codecs
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from stijl.files import readers, writers
 from stijl.files.atomic import PathLike
+from stijl.files.extras import Extras
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 
 
@@ -65,9 +67,12 @@ def reader_for(suffix: str, name: str) -> readers.Reader:
     return READERS[suffix]
 
 
-def writer_for(suffix: str, name: str, settings: writers.Settings) -> writers.Writer:
+def writer_for(suffix: str, name: str, settings: writers.Settings, is_listed: bool = False) -> writers.Writer:
+    """Where the works are listed in a table, that takes any measures for which the format has no room."""
     if suffix not in WRITERS:
         raise _unknown(suffix, "written to", list(WRITERS), name)
+    if is_listed and not WRITERS[suffix].has_room_for_extras:
+        settings = replace(settings, extras=Extras())
     return WRITERS[suffix](suffix, settings)
 
 

@@ -29,11 +29,16 @@ def write_table(table: Columns | Iterable[Columns], out: PathLike | None = None,
 @contextlib.contextmanager
 def table_file(out: PathLike | None, suffix: str | None = None) -> Iterator[Callable[[Iterable[Columns]], None]]:
     """Opened before the table is made, so that a name that will not do is refused at once."""
+    write = table_writer(out, suffix)
+    with whole_file(out) as file:
+        yield lambda blocks: write(blocks, file)
+
+
+def table_writer(out: PathLike | None, suffix: str | None = None) -> Callable[[Iterable[Columns], BinaryIO], None]:
     suffix = suffix or (".txt" if out is None or is_standard_output(out) else Path(out).suffix.lower())
     if suffix not in WRITERS:
         raise StijlError(f"a table cannot be written as '{suffix}'", nearest_hint(suffix, WRITERS), Place(str(out)))
-    with whole_file(out) as file:
-        yield lambda blocks: WRITERS[suffix](blocks, file)
+    return WRITERS[suffix]
 
 
 def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:

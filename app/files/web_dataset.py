@@ -14,6 +14,7 @@ import orjson
 
 from stijl.files.tables import Columns, json_rows
 from stijl.grammar.batch import Batch
+from stijl.grammar.captions import captions
 from stijl.grammar.errors import LimitError, Place, StijlError
 from stijl.grammar.formats import json_lines
 from stijl.grammar.formats.info_json import PLAIN
@@ -37,8 +38,9 @@ class Members(NamedTuple):
 
 
 def encode(batch: Batch, drawing: Drawing, extras: Columns) -> Members:
-    """Members for each work: `.png` and `.json` and, on request, `.colors.png`, `.orders.png` and `.measures.json`."""
+    """Members for each work: `.png`, `.json`, its caption as `.txt`, and any masks and `.measures.json`."""
     contents = {**_pictures(batch, drawing), "json": json_lines.encode(batch, typed=True).splitlines()}
+    contents["txt"] = [caption.encode() for caption in captions(batch)]
     if extras:
         contents["measures.json"] = [row.encode() for row in json_rows(extras)]
     keys = [*map(_key, batch.ids)]

@@ -46,7 +46,7 @@ class Writer(ABC):
 
     def __post_init__(self) -> None:
         if self.settings.extras and not self.has_room_for_extras:
-            hint = "write .parquet or .tar, or get a table from 'stijl describe' or 'stijl score'"
+            hint = "write .parquet or .tar, add --table, or get a table from 'stijl describe' or 'stijl score'"
             raise StijlError(f"a '{self.suffix}' file has no room for measures or scores", hint)
         if self.settings.drawing:
             self.require_fitting(self.settings.drawing)
@@ -141,7 +141,10 @@ class BoxTable(Writer):
             info_file.write(infos)
 
 
+@dataclass(frozen=True)
 class Parquet(Writer):
+    columns: list[str] | None = None  # if not all
+
     has_room_for_extras = True
 
     @property
@@ -153,7 +156,8 @@ class Parquet(Writer):
     def encode(self, batch: Batch) -> Any:
         from stijl.grammar.formats.arrow import table_of
 
-        return table_of(batch, self.settings.extras.columns(batch))
+        table = table_of(batch, self.settings.extras.columns(batch))
+        return table.select([name for name in self.columns if name in table.column_names]) if self.columns else table
 
     def write(self, parts: Iterable[Any], open_file: Opener) -> None:
         from stijl.grammar.formats.parquet import write_tables

@@ -1,6 +1,9 @@
 """What a folder of shards says of itself: a manifest of the command, and a log with a line for each finished shard.
 
 A shard is logged after its files have taken their names, so a run that stops at any moment leaves the log true.
+
+polars reads every file in a folder that is not empty. So Parquet shards also carry the manifest, and a complete folder
+of them is sealed: an empty file takes the place of the manifest and the log.
 """
 
 import contextlib
@@ -13,11 +16,12 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from stijl.files.atomic import write_whole
-from stijl.files.folders import MANIFEST
+from stijl.files.folders import MANIFEST, SEAL
 from stijl.grammar.errors import Place, StijlError
 
 FORMAT, VERSION = "stijl-shards", 1
 LOG = "_shards.log"
+SEALED_SHARDS, CARRIED = "works-[0-9]*[0-9].parquet", "folder"  # the second is the manifest's key in a shard's record
 
 Command = Mapping[str, Any]  # all that decides what the folder holds
 
@@ -36,7 +40,8 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     try:
         stored = json.loads((folder / MANIFEST).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
-        return None
+        if (stored := _carried_manifest(folder)) is None:
+            return None
     except OSError as error:
         raise StijlError(f"cannot read this: {error.strerror}", place=place) from None
     except (ValueError, RecursionError):
@@ -49,33 +54,48 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     raise StijlError("this is not the manifest of a folder of shards", place=place)
 
 
+def _carried_manifest(folder: Path) -> Any:
+    if (folder / SEAL).is_file():
+        from stijl.grammar.formats.parquet import footer_of
+
+        footers = filter(None, map(footer_of, sorted(folder.glob(SEALED_SHARDS), reverse=True)))
+        return next((footer.run[CARRIED] for footer in footers if CARRIED in footer.run), None)
+    return None
+
+
+def manifest_of(command: Command, shards: int) -> dict[str, Any]:
+    return {"format": FORMAT, "version": VERSION, "command": command, "shards": shards}
+
+
 def write_manifest(folder: Path, command: Command, shards: int, works: int | None = None) -> None:
     """`works` is how many the folder holds, once it is complete."""
-    manifest = {"format": FORMAT, "version": VERSION, "command": command, "shards": shards}
-    manifest |= {"complete": works is not None, "works": works}
+    manifest = manifest_of(command, shards) | {"complete": works is not None, "works": works}
     write_whole(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
 
 
-def require_same_command(folder: Path, command: Command) -> bool:
+def require_same_command(folder: Path, command: Command, is_shipped: bool) -> bool:
     """Whether the folder holds this command's run already. It is refused if it holds anything else.
 
-    A run that left no shard, as when an option was mistyped, has no claim on the folder.
+    A run that left no shard, as when an option was mistyped, has no claim on the folder. A run may outlast an
+    upgrade, which also fits its style anew if that `is_shipped`.
     """
     place = Place(str(folder))
     names = {path.name for path in folder.iterdir() if not path.name.startswith(".")}
-    others = sorted(names - {MANIFEST, LOG, "lost+found"})
+    others = sorted(names - {MANIFEST, LOG, SEAL, "lost+found"})
     if (manifest := read_manifest(folder)) is None:
         if others:
             hint = f"shards need a folder of their own; for a file each, write '{folder / '{id}.png'}'"
             raise StijlError(f"this folder holds other files, such as {others[0]}", hint, place)
         return False
     before, now = manifest["command"], json.loads(json.dumps(command))
+    if before.get("stijl") != now["stijl"] and not now["unique"]:  # keys of repeats may differ between versions
+        before |= {key: now[key] for key in ("stijl", *["style-digest"] * is_shipped)}
     if changed := [key for key in {**before, **now} if before.get(key) != now.get(key)]:
         if not others:
             return False
         was, is_now = (json.dumps(given.get(changed[0])) for given in (before, now))
         change = f"was {was}, and is now {is_now}" if len(was + is_now) < 100 else "differs"
-        hint = f"to carry on, give the command in {MANIFEST}; else choose another folder"
+        hint = "to carry on, give the same command as before; else choose another folder"
         raise StijlError(f"this folder holds a different run: '{changed[0]}' {change}", hint, place)
     return True
 
@@ -122,8 +142,20 @@ def is_intact(folder: Path, shard: Shard) -> bool:
     return shard.whole and all(path.is_file() and path.stat().st_size == size for path, size in paths.items())
 
 
+def seal(folder: Path) -> None:
+    """Unless no shard carries the manifest, as in a folder that the first release completed."""
+    (folder / SEAL).touch()
+    for name in (MANIFEST, LOG) if _carried_manifest(folder) else (SEAL,):
+        (folder / name).unlink(missing_ok=True)
+
+
 def finished_shards(folder: Path) -> list[Path]:
     """The files that hold a folder's works, in order."""
+    if not (folder / MANIFEST).is_file():
+        paths, manifest = sorted(folder.glob(SEALED_SHARDS)), read_manifest(folder)
+        if manifest and len(paths) < manifest["shards"] and not manifest["command"].get("unique"):
+            _mention_unfinished(folder, len(paths), manifest["shards"])
+        return paths
     with (folder / LOG).open("rb") as log:
         shards = logged_shards(log)
     if (manifest := read_manifest(folder)) and (whole := sum(s.whole for s in shards.values())) < manifest["shards"]:

@@ -5,35 +5,47 @@ Workers write each shard into a hidden folder. Only the process that holds the l
 
 import contextlib
 import functools
+import itertools
 import logging
 import shutil
 import tempfile
 from collections.abc import Callable, Generator, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from stijl.engine.search.run import Run
+from stijl.engine.style import shipped_styles
 from stijl.engine.tape import Keys
 from stijl.files.atomic import PARTIAL, OutputError, new_folder, partial_name, writing_to
+from stijl.files.folders import MANIFEST, SEAL
+from stijl.files.inputs import read_inputs
 from stijl.files.keys import SeenKeys
+from stijl.files.listing import Listing
 from stijl.files.outputs import OneFile
 from stijl.files.progress import Advance, progress
+from stijl.files.suffixes import READERS
 from stijl.files.workers import Cores, Workers
-from stijl.files.writers import Writer
+from stijl.files.writers import Parquet, Writer
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.geometry import Bools, Ints
 from stijl.runs.manifest import (
+    CARRIED,
+    SEALED_SHARDS,
     Command,
     Shard,
+    finished_shards,
     is_intact,
     locked_log,
     log_shard,
     logged_shards,
+    manifest_of,
+    read_manifest,
     require_same_command,
+    seal,
     write_manifest,
 )
 from stijl.runs.repeats import keys_of
@@ -76,24 +88,74 @@ class Sharding:
         return {**self.run.record, **self.writer.record, **options}
 
 
-def write_shards(sharding: Sharding, folder: Path, workers: Workers) -> Outcome:
+def write_shards(sharding: Sharding, folder: Path, workers: Workers, listing: Listing | None = None) -> Outcome:
+    if listing and folder.resolve() in Path(listing.table).resolve().parents:
+        raise StijlError("a folder of shards holds nothing else", "put the table beside it", Place(str(listing.table)))
+    command, is_shipped = sharding.command, sharding.run.record["style"] in (*shipped_styles(), "uniform")
     with writing_to(folder), new_folder(folder):
-        require_same_command(folder, sharding.command)  # before anything is added to a folder that is not ours
+        require_same_command(folder, command, is_shipped)  # before anything is added to a folder that is not ours
         with _staging(folder) as staging:
             workers.require_shared(staging)
         sharding.run.plan  # noqa: B018 (an impossible sketch leaves no folder behind)
         with locked_log(folder) as log:
-            if not require_same_command(folder, sharding.command):
+            is_ours = require_same_command(folder, command, is_shipped)
+            if not (is_ours and (folder / MANIFEST).exists()):
                 log.truncate(0)  # this and the keys may be of another run
                 shutil.rmtree(folder / KEYS, ignore_errors=True)
-                write_manifest(folder, sharding.command, len(sharding))
+                for shard in _sealed_shards(sharding, folder) if is_ours else ():
+                    log_shard(log, shard)
+                write_manifest(folder, command, len(sharding))
+            (folder / SEAL).unlink(missing_ok=True)
             for stale in folder.glob(f".*{PARTIAL}"):
                 shutil.rmtree(stale, ignore_errors=True) if stale.is_dir() else stale.unlink()
-            outcome = _carry_on(sharding, folder, log, workers)
+            outcome = _carry_on(_as_one_table(sharding, folder), folder, log, workers)
             if not outcome.shortfall:
-                write_manifest(folder, sharding.command, len(sharding), outcome.written)
+                write_manifest(folder, command, len(sharding), outcome.written)
                 shutil.rmtree(folder / KEYS, ignore_errors=True)
+                if isinstance(sharding.writer, Parquet):
+                    seal(folder)
+    if listing:
+        _list(sharding, folder, listing)
     return outcome
+
+
+def _as_one_table(sharding: Sharding, folder: Path) -> Sharding:
+    """Parquet shards carry the manifest, and keep to the columns of any that an earlier version wrote."""
+    if not isinstance(writer := sharding.writer, Parquet):
+        return sharding
+    from stijl.grammar.formats.parquet import footer_of
+
+    record = {**sharding.run.record, CARRIED: manifest_of(sharding.command, len(sharding))}
+    first = next(filter(None, map(footer_of, folder.glob(SEALED_SHARDS))), None)
+    writer = replace(writer, settings=replace(writer.settings, record=record), columns=first and first.columns)
+    return replace(sharding, writer=writer)
+
+
+def _sealed_shards(sharding: Sharding, folder: Path) -> Iterator[Shard]:
+    """What the log said of the shards that are still whole. Their attempts are no longer known."""
+    from stijl.grammar.formats.parquet import footer_of
+
+    for number in range(len(sharding)):
+        path, made = folder / sharding.name_of(number), len(sharding.numbers_of(number))
+        if (footer := footer_of(path)) and (sharding.unique or footer.works == made):
+            yield Shard(number, {path.name: path.stat().st_size}, made, made, made - footer.works, True)
+
+
+def _list(sharding: Sharding, folder: Path, listing: Listing) -> None:
+    """The works are read back, since an earlier command may have written some. Those of arrays are made again."""
+    files, seen = list[Iterator[str]](), SeenKeys()
+    with listing.collecting(itertools.chain.from_iterable(files)) as add, progress("Listing") as advance:
+        for path in finished_shards(folder):
+            if sharding.writer.suffix in READERS:
+                batches = read_inputs([path])
+            else:
+                numbers = sharding.numbers_of(int(path.stem.rpartition("-")[2]))
+                batches = contents(made(sharding.run, numbers, None), Outcome(), int)
+                batches = (batch[seen.admit(keys_of(batch))] if sharding.unique else batch for batch in batches)
+            for batch in batches:
+                add(listing.rows(batch))
+                files.append(itertools.repeat(str(path), len(batch)))
+                advance(len(batch))
 
 
 def _carry_on(sharding: Sharding, folder: Path, log: BinaryIO, workers: Workers) -> Outcome:
@@ -106,6 +168,8 @@ def _carry_on(sharding: Sharding, folder: Path, log: BinaryIO, workers: Workers)
         return outcome
     if count:
         notices.info(f"Carrying on: {count:,} of {len(sharding):,} shards are finished.")
+        if (version := (read_manifest(folder) or {})["command"].get("stijl")) != sharding.command["stijl"]:
+            notices.warning(f"Stijl {version} made those. The rest will be this version's, and each work says which.")
     try:
         with progress("Generating", len(sharding.numbers), outcome.made) as advance, contextlib.ExitStack() as stack:
             staging = stack.enter_context(_staging(folder))

@@ -7,6 +7,7 @@ from typing import Any
 
 from stijl.engine.comparing.edits import Alignment, Edit, percent
 from stijl.engine.comparing.likeness import SAME, VIEWS, Outlines, Templates
+from stijl.engine.comparing.matching import EXACT, differ_only_in_place
 from stijl.engine.measures.table import measure_table
 from stijl.engine.transforming.recipes import changed
 from stijl.grammar.batch import Batch, Composition
@@ -76,6 +77,7 @@ class Comparison:
 def compared(a: Composition, b: Composition, tolerance: float | None, as_is: bool) -> Comparison:
     distances = Templates(a.batch.geometry)[0].distances(Outlines(b.batch.geometry))[:, 0]
     nearest = int(distances.argmin())
+    as_is = as_is or (differ_only_in_place(a, b) and distances[nearest] > EXACT)
     view = nearest if not as_is and distances[nearest] < min(SAME, CLEARLY * distances[0]) else 0
     if view:
         shown = changed(a.batch, [VIEWS[view]])[0]

@@ -11,6 +11,7 @@ from stijl.engine.comparing.matching import (
     Figure,
     Stroke,
     crop_of,
+    differ_only_in_place,
     is_same_end,
     pair_up,
     share_a_source,
@@ -50,8 +51,10 @@ class Alignment:
 
     def __init__(self, before: Composition, after: Composition, tolerance: float | None = None) -> None:
         self.old, self.new = Figure(before), Figure(after)
-        self.pairs = pair_up(self.old.strokes, self.new.strokes)
-        self.is_exact = share_a_source(self.pairs)
+        olds, news = self.old.strokes, self.new.strokes
+        self.only_moved = differ_only_in_place(before, after) and len(olds) == len(news)
+        self.pairs = list(zip(olds, news, strict=True)) if self.only_moved else pair_up(olds, news)
+        self.is_exact = self.only_moved or share_a_source(self.pairs)
         self.tolerance = (0.0 if self.is_exact else NOISE) if tolerance is None else tolerance
         self.slack = max(self.tolerance, EXACT)
         forgives = self.tolerance > 0 and not self.is_exact
@@ -98,7 +101,7 @@ class Alignment:
         if min(abs(shift), abs(new.at - scale * old.at - offset)) > self.slack:
             way = f"{percent(abs(shift))} {HEADINGS[old.axis][shift > 0]}"
             yield edit("moved", old.at, new.at, f"{way}, from {percent(old.at)} to {percent(new.at)}")
-        if old.is_seam:
+        if old.is_seam or self.only_moved:
             return
         if min(abs(new.width - weight * old.width) for weight in (1, self.weight)) > max(
             WIDTH_NOISE * self.tolerance, EXACT

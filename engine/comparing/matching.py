@@ -82,6 +82,12 @@ class Figure:
         return np.asarray(sides.reshape(-1, 2, 2) / self.canvas)
 
 
+def differ_only_in_place(before: Composition, after: Composition) -> bool:
+    """Whether two works have the same parts on the same grid points, wherever those lie, as jitter leaves them."""
+    old, new = (work.batch.geometry._asdict() for work in (before, after))
+    return all(np.array_equal(old[name], new[name]) for name in old if name not in ("xs", "ys"))
+
+
 def pair_up(before: Sequence[Stroke], after: Sequence[Stroke]) -> list[Pair]:
     """Lines take lines first. What is left may take a seam, which is where a line went from or came to."""
     pairs: list[Pair] = []

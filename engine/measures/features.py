@@ -40,6 +40,12 @@ def features(batch: Batch) -> Floats:
     room = Room(np.empty(2 * squares, STROKE), np.empty(squares, RECTANGLE), np.empty(squares, RECTANGLE))
     rows = np.zeros(len(batch), ROW)
     runner(measure_works, batch.effort)(geometry, scratch_for(geometry), room, rows)
+    if len(others := np.flatnonzero(~batch.is_plain)):  # the kernel's formulas know no slanting edges or insets
+        from stijl.engine.measures.evaluator import Evaluator
+
+        evaluator = Evaluator(batch[others])
+        for name, formula in FORMULAS.items():
+            rows[name][others] = np.nan_to_num(evaluator.value(formula), nan=STAND_INS.get(name, 0.0))
     return rows.view(np.float64).reshape(len(batch), len(SEEN))
 
 

@@ -82,8 +82,8 @@ def combinations(
     """A change for each way to take one value from each list. Each moved line has a list of its own."""
     moves = _moves(move)
     others = _each(_swap, swap), _each(_mirror, mirror), _each(_turn, turn), _each(_canvas, canvas)
-    if not moves and all(not _items(values) for values in (mirror, turn, swap, canvas)):
-        raise StijlError("no change is asked for", "give --mirror, --turn, --swap, --move or --canvas")
+    if not moves and all(not items_of(values) for values in (mirror, turn, swap, canvas)):
+        raise StijlError("no change is asked for", "give --mirror, --turn, --swap, --move, --jitter or --canvas")
     lists: list[Sized] = [*moves, *others]
     _require_few(math.prod(len(values) for values in lists))
     return [
@@ -99,7 +99,7 @@ def _require_few(count: int) -> None:
         raise LimitError(message, "shorten a list, or transform the results again")
 
 
-def _items(values: Values) -> list[str]:
+def items_of(values: Values) -> list[str]:
     listed = (
         [] if values is None else values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
     )
@@ -107,7 +107,7 @@ def _items(values: Values) -> list[str]:
 
 
 def _each(read: Callable[[str], Value], values: Values) -> list[Value]:
-    return list(dict.fromkeys(read(item.lower()) for item in _items(values) or [NONE]))
+    return list(dict.fromkeys(read(item.lower()) for item in items_of(values) or [NONE]))
 
 
 def _mirror(text: str) -> int | None:
@@ -148,10 +148,10 @@ def _canvas(text: str) -> Canvas | None:
 
 def _moves(given: Values | Mapping[str, Values]) -> list[list[Move]]:
     if isinstance(given, Mapping):
-        given = [f"{name}={item}" for name, values in given.items() for item in _items(values)]
+        given = [f"{name}={item}" for name, values in given.items() for item in items_of(values)]
     lists: dict[str, dict[Move, None]] = {}
     name = ""
-    for item in _items(given):
+    for item in items_of(given):
         named, _, value = item.rpartition("=")
         if not (name := named.strip() or name):
             raise StijlError(f"the move '{item}' names no line", _MOVE_HINT)

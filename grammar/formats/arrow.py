@@ -89,7 +89,7 @@ def table_of(batch: Batch, extras: Mapping[str, Any] | None = None) -> pa.Table:
 
 def version_of(table: pa.Table) -> int:
     """The first that can hold its works."""
-    later = (table[name] for name in SCHEMA.names if name not in FIRST_COLUMNS)
+    later = (table[name] for name in SCHEMA.names if name not in FIRST_COLUMNS and name in table.column_names)
     flags = (
         pc.list_value_length(column).cast(pa.bool_()) if pa.types.is_list(column.type) else column for column in later
     )

@@ -7,7 +7,8 @@ import io
 import itertools
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, BinaryIO
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -101,6 +102,22 @@ def read(file: BinaryIO, name: str) -> Iterator[Batch]:
     except (pa.ArrowException, OSError, UnicodeError) as error:
         cause = " ".join(str(error).split())[:200]
         raise StijlError("this is not a whole Parquet file of works", cause, place) from None
+
+
+class Footer(NamedTuple):
+    run: dict[str, Any]  # the record of the run that made the file
+    works: int
+    columns: list[str]
+
+
+def footer_of(path: Path) -> Footer | None:
+    """None unless the file is whole, and from a run."""
+    try:
+        metadata = pq.read_metadata(path)
+        run = dict(json.loads(metadata.metadata[KEY])["run"])
+        return Footer(run, metadata.num_rows, metadata.schema.to_arrow_schema().names)
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError, RecursionError):
+        return None
 
 
 def is_as_written(file: BinaryIO) -> bool:

@@ -23,7 +23,7 @@ def test_a_work_comes_back_and_its_title_stays_text(title, settings):
     work = poster(title=title, meta={"note": title}, palette={"red": 0x123456})
     svg = stijl.draw(work, "svg", **settings)
     tags = {element.tag.split("}")[1] for element in ElementTree.fromstring(svg).iter()}
-    assert tags <= {"svg", "title", "metadata", "source", "g", "path", "rect", "text"}
+    assert tags <= {"svg", "title", "desc", "metadata", "source", "g", "path", "rect", "text"}
     assert read_back(svg) == work.batch
 
 

@@ -115,7 +115,7 @@ def test_pictures_that_are_all_out_of_scope_keep_their_status(tmp_path):
 
 
 def test_a_missing_file_inside_a_folder_is_named(tmp_path):
-    stijl.generate_to(tmp_path, **PAPER)
+    stijl.generate_to(tmp_path, format="jsonl", **PAPER)
     (tmp_path / "_shards.log").unlink()
     with pytest.raises(StijlError, match=r"_shards\.log: there is no such file"):
         stijl.load(tmp_path)

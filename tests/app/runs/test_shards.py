@@ -1,7 +1,11 @@
 import json
 import resource
+import shutil
 import signal
+from pathlib import Path
 
+import pandas as pd
+import polars as pl
 import pyarrow.parquet as pq
 import pytest
 
@@ -20,9 +24,39 @@ def shards_in(folder):
 
 
 def test_shards_hold_the_run_and_open_as_one_table(tmp_path):
-    stijl.generate_to(tmp_path, start=30, **SMALL)
+    stijl.generate_to(tmp_path, start=30, measures=True, **SMALL)
     assert same_works(stijl.load(tmp_path), generated(250, start=30))
     assert pq.read_table(tmp_path)["index"].to_pylist() == list(range(30, 280))
+    assert pl.read_parquet(tmp_path)["id"].to_list() == [*pd.read_parquet(tmp_path)["id"]] == stijl.load(tmp_path).ids
+    assert (tmp_path / "_SUCCESS").exists()
+
+
+def test_a_complete_folder_of_parquet_is_still_mended_and_keeps_its_command(tmp_path):
+    options = {"n": 25, "shard_size": 10, "style": "paper"}
+    stijl.generate_to(tmp_path, **options)
+    before, untouched = contents(tmp_path), (tmp_path / "works-000001.parquet").stat().st_ino
+    (tmp_path / "works-000000.parquet").unlink()
+    (tmp_path / "works-000002.parquet").write_bytes(before["works-000002.parquet"][:-9])
+    with pytest.raises(StijlError, match="different run: 'n'"):
+        stijl.generate_to(tmp_path, **options | {"n": 26})
+    assert stijl.generate_to(tmp_path, **options).works == 25
+    assert contents(tmp_path) == before
+    assert (tmp_path / "works-000001.parquet").stat().st_ino == untouched
+
+
+def test_a_folder_that_the_first_release_began_is_carried_on(tmp_path, caplog):
+    shutil.copytree(released := Path(__file__).with_name("released"), tmp_path, dirs_exist_ok=True)
+    with pytest.raises(StijlError, match="different run: 'style'"):
+        stijl.generate_to(tmp_path, n=3, shard_size=1, style="classic")
+    stijl.generate_to(tmp_path, n=3, shard_size=1, jobs=1)
+    assert "0.1.0 made those" in caplog.text
+    assert contents(tmp_path)["works-000000.parquet"] == contents(released)["works-000000.parquet"]
+    assert [work.info.meta["stijl"] for work in stijl.load(tmp_path)] == ["0.1.0", *[stijl.__version__] * 2]
+    assert pl.read_parquet(tmp_path)["index"].to_list() == [*pd.read_parquet(tmp_path)["index"]] == [0, 1, 2]
+
+
+def test_other_formats_keep_their_manifest(tmp_path):
+    stijl.generate_to(tmp_path, format="jsonl", **SMALL)
     manifest = json.loads((tmp_path / "_manifest.json").read_text())
     assert (manifest["complete"], manifest["works"], manifest["shards"], manifest["command"]["seed"]) == (
         True,
