@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 
 from stijl.engine.extraction import raster
-from stijl.engine.extraction.doubts import Doubt
-from stijl.engine.extraction.ink import BLUE_TINT
+from stijl.engine.extraction.doubts import Doubt, Sides
+from stijl.engine.extraction.ink import BLUE_TINT, FAINT, is_dull
 from stijl.engine.extraction.light import WHITE_LEVEL
 from stijl.engine.extraction.raster import Box, Mask, Raster
 from stijl.engine.extraction.settling import Segments
-from stijl.engine.extraction.sight import Sight
+from stijl.engine.extraction.sight import Sight, strip
 from stijl.engine.extraction.tracks import Tracks
 from stijl.grammar.batch import Paint, Piece
 from stijl.grammar.boxes import faces
@@ -24,10 +24,11 @@ HUES = ((27, YELLOW), (130, BLUE), (305, RED))
 FOREIGN_HUES = (80, 165)  # greens
 COLORED = 0.25  # the saturation between that of the bluest gray and that of the dullest blue
 GRAY_BELOW = 0.9  # of the brightest white
+TRUSTED = 30  # how many pixels elsewhere in a cell count as much as one beside a plain line
 SURE = 0.75  # a lower confidence is reported
 
 
-class Verdict(NamedTuple):
+class Choice(NamedTuple):
     color: int
     rival: int
     confidence: float
@@ -37,42 +38,59 @@ class Coloring(NamedTuple):
     paints: list[Paint]
     doubts: list[Doubt]
     squares: Raster  # the colour of each unit square, by column and row
-    misfit: float  # the share of the canvas that is unlike the cell that it lies in, or of no colour of the grammar
+    foreign: float  # the share of the canvas that is of no colour of the grammar
 
 
 def find_colors(tracks: Tracks, segments: Segments, pieces: list[Piece], sight: Sight) -> Coloring:
     xs, ys = ([track.at for track in tracks[axis]] for axis in (VERTICAL, HORIZONTAL))
     regions = list(_regions(segments))
     cells = [[(xs[b.left], ys[b.top], xs[b.right], ys[b.bottom]) for b in region] for region in regions]
-    bare = ~covered_by(pieces, sight)
+    bare = ~covered_by(pieces, sight) & ~sight.missing
     clear = raster.eroded(bare, 2 * int(sight.slack) + 1, 2 * int(sight.slack) + 1)
-    samples = [_samples(cell, (clear, bare), sight) for cell in cells]
-    shades = [raster.median_color(sample[:, :3]) for sample in samples]
+    trust = _trust(tracks, sight)
+    samples = [_samples(cell, (clear, bare), trust, sight) for cell in cells]
+    shades, inked = zip(*(_shade_of(sample, sight) for sample in samples), strict=True)
     areas = np.array([sum((right - left) * (bottom - top) for left, top, right, bottom in cell) for cell in cells])
     areas = areas / areas.sum()
     white = _white_level(np.array(shades), areas, sight)
 
-    paints, doubts, misfit = [], [], 0.0
+    paints: list[Paint] = []
+    doubts, foreign = [], 0.0
     squares = np.empty((len(ys) - 1, len(xs) - 1), int)
-    for region, cell, sample, shade, area in zip(regions, cells, samples, shades, areas, strict=True):
-        color, rival, confidence = _read(shade, sample[:, 3].mean() > 0.5, white, sight)
+    for region, cell, shade, is_inked, area in zip(regions, cells, shades, inked, areas, strict=True):
+        color, rival, confidence = _read(shade, is_inked, white, sight)
+        if confidence < SURE and area > 0.001 and {color, rival} != {WHITE, GRAY}:
+            message = f"a {COLORS[color]} cell may be {COLORS[rival]}"
+            doubts.append(Doubt(message, confidence, cell[0], None, len(paints), "color"))
         paints += [Paint(color, *sides, packed(shade)) for sides in cell]
         for box in region:
             box.of(squares)[:] = color
-        if confidence < SURE and area > 0.001:
-            doubts.append(
-                Doubt(
-                    f"a {COLORS[color]} cell may be {COLORS[rival]}",
-                    confidence,
-                    cell[0],
-                    None,
-                    len(paints) - len(cell),
-                    "color",
-                )
-            )
-        foreign = color in (YELLOW, BLUE) and FOREIGN_HUES[0] < _hue(shade) < FOREIGN_HUES[1]
-        misfit += area * (1 if foreign else np.mean(np.abs(sample[:, :3] - shade).max(axis=1) > 0.2 * WHITE_LEVEL))
-    return Coloring(paints, doubts, squares.T, float(misfit))
+        foreign += area * (color in (YELLOW, BLUE) and FOREIGN_HUES[0] < _hue(shade) < FOREIGN_HUES[1])
+    return Coloring(paints, doubts, squares.T, float(foreign))
+
+
+def _trust(tracks: Tracks, sight: Sight) -> Raster:
+    """Beside a line that shows plainly there is no glare, and nothing stands in front."""
+    trust, reach = np.ones(sight.ink.shape, np.uint8), round(4 * sight.slack)
+    for track in () if sight.exact else (*tracks[VERTICAL][1:-1], *tracks[HORIZONTAL][1:-1]):
+        if track.lines:
+            width = max(line.width for line in track.lines) / 2 + reach
+            own = strip(sight.lightness, track.axis, track.at, track.at)[:, 0]
+            plain = raster.eroded(((track.votes > 0.9) & (own < sight.line_lightness + FAINT))[None], reach, 1)[0]
+            strip(trust, track.axis, track.at - width, track.at + width)[plain] = TRUSTED
+    return trust
+
+
+def _shade_of(samples: Raster, sight: Sight) -> tuple[Raster, bool]:
+    """And whether it is ink. Glare only pales, so a cell that is in good part black or coloured is so all over."""
+    colors, inked, trust = samples[:, :3].astype(np.uint8), samples[:, 3] > 0, samples[:, 4].astype(float)
+    if not sight.exact:
+        colored = ~is_dull(colors[None])[0] & ~inked
+        part = max(inked, colored, key=lambda part: trust @ part)
+        if trust @ part > 0.25 * trust.sum():
+            trust = trust * part
+    shade = np.array([raster.weighted_median(channel, trust) for channel in colors.T])
+    return shade, bool(trust @ inked > trust.sum() / 2)
 
 
 def packed(shade: Raster) -> int:
@@ -103,18 +121,20 @@ def _regions(segments: Segments) -> Iterator[list[Box]]:
             yield [Box(left, y, right, y + 1) for y, row in enumerate(squares) for left, right in raster.runs(row)]
 
 
-def _samples(cell: list[tuple[float, float, float, float]], masks: tuple[Mask, ...], sight: Sight) -> Raster:
-    """Rows of red, green, blue and ink from within a cell, under the first mask that leaves any."""
+def _samples(cell: list[Sides], masks: tuple[Mask, ...], trust: Raster, sight: Sight) -> Raster:
+    """Rows of red, green, blue, ink and trust from within a cell, under the first mask that leaves any."""
     for mask, inset in zip(masks, (int(sight.slack), 0), strict=True):
         rows = []
         for sides in cell:
             box = Box(*(np.add(sides, (inset, inset, -inset, -inset)) + 0.5).clip(0).astype(int).tolist())
             down, across = (slice(None, None, length // 40 + 1) for length in box.of(mask).shape)
-            seen = np.dstack([box.of(sight.pixels)[down, across], box.of(sight.ink)[down, across]])
+            seen = np.dstack([box.of(layer)[down, across] for layer in (sight.pixels, sight.ink, trust)])
             rows.append(seen[box.of(mask)[down, across]])
         if len(samples := np.concatenate(rows)):
             return samples
-    return np.append(sight.shade, 1)[None]
+    left, top, right, bottom = cell[0]
+    is_missing = sight.missing[int((top + bottom) / 2), int((left + right) / 2)]
+    return np.array([[WHITE_LEVEL] * 3 + [0, 1] if is_missing else [*sight.shade, 1, 1]])
 
 
 def _white_level(shades: Raster, areas: Raster, sight: Sight) -> float:
@@ -135,12 +155,12 @@ def _hue(shade: Raster) -> float:
     return 360 * float(colorsys.rgb_to_hsv(*shade)[0])
 
 
-def _read(shade: Raster, inked: bool, white: float, sight: Sight) -> Verdict:
+def _read(shade: Raster, inked: bool, white: float, sight: Sight) -> Choice:
     """A cell's colour. The confidence falls to a half as its shade comes to the border with another colour."""
 
-    def either(above: int, below: int, margin: float) -> Verdict:
+    def either(above: int, below: int, margin: float) -> Choice:
         confidence = min(0.5 + abs(margin) / 2, 1)
-        return Verdict(above, below, confidence) if margin > 0 else Verdict(below, above, confidence)
+        return Choice(above, below, confidence) if margin > 0 else Choice(below, above, confidence)
 
     hue = _hue(shade)
     if inked or shade.max() < 0.2 * WHITE_LEVEL:
@@ -153,9 +173,8 @@ def _read(shade: Raster, inked: bool, white: float, sight: Sight) -> Verdict:
     if shade.max() < 0.4 * WHITE_LEVEL:
         by_level = either(GRAY, BLACK, (shade.max() / WHITE_LEVEL - 0.3) / 0.1)
     # A bluish gray is light, and a grayish blue is dark.
-    colored = (
-        np.interp(shade.max() / white, (0.65, 0.85), (0.55 * COLORED, COLORED)) if by_hue.color == BLUE else COLORED
-    )
+    blue = np.interp(shade.max() / white, (0.65, 0.85), (0.55 * COLORED, COLORED))
+    colored = {BLUE: blue, YELLOW: 0.8 * COLORED, RED: COLORED}[by_hue.color]
     by_saturation = either(by_hue.color, by_level.color, (_saturation(shade) - colored) / 0.1)
     within = by_hue if by_saturation.color == by_hue.color else by_level
     return min(by_saturation, within, key=lambda reading: reading.confidence)

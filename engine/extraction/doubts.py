@@ -56,14 +56,15 @@ def verdict(work: Composition) -> Verdict:
 
 
 def with_doubts(work: Composition, doubts: Sequence[Doubt]) -> Composition:
-    """Each is stored with its box, in shares of the canvas, and with what was read there."""
-    entries = {}
-    for doubt in doubts:
+    """In place of any that it had. Each is stored with its box, in shares, and with what the work has there."""
+    earlier = {doubt.key for doubt, _ in _stored(work)}
+    entries = {key: text for key, text in work.info.meta.items() if key not in earlier}
+    for number, doubt in enumerate(doubts, 1):
         numbers = np.divide(doubt.box, work.canvas * 2), _state(work, doubt.part, doubt.box)
         box, state = (" ".join(f"{value:.4g}" for value in values) for values in numbers)
         fields = [doubt.message, f"{doubt.confidence:g}", doubt.part, box, state, *[DECISIVE] * doubt.decisive]
-        entries[doubt.key] = " | ".join(fields)
-    return work.with_info(meta={**work.info.meta, **entries})
+        entries[doubt.key or f"doubt-{number}"] = " | ".join(fields)
+    return work.with_info(meta=entries)
 
 
 def open_doubts(work: Composition) -> list[Doubt]:

@@ -27,7 +27,10 @@ def find_gap(line: Stroke, at_end: bool, lines: list[Stroke], sight: Sight) -> G
     tip = seen_to + int(np.argmin(np.append(outward[seen_to:], False)))
     beyond = outward[tip + halo : length - 3 * halo]
     crossed = (beyond[:-1] & ~beyond[1:]).any()
-    if tip == length or crossed or length - tip > MAX_GAP * length + 1 + 3 * halo:
+    unseen = strip(sight.missing, line.axis, line.low, line.high)[:: 1 if at_end else -1][
+        tip : tip + 1 + 2 * halo
+    ].any()
+    if length - tip <= 2 * halo or crossed or unseen or length - tip > MAX_GAP * length + 1 + 3 * halo:
         return None
 
     def to_the_edge(start: int) -> Stroke:
@@ -52,12 +55,14 @@ def is_in_gap(seam: Stroke, gap: Stroke, slack: float) -> bool:
     return between and gap.distance_along(seam.at, seam.at) <= slack
 
 
-def with_gaps(piece: Piece, gaps: list[Gap | None], sight: Sight) -> Piece:
-    """A piece with whichever of its track's two gaps it reaches."""
+def with_gaps(piece: Piece, gaps: list[Gap | None], crossings: list[float], sight: Sight) -> Piece:
+    """A piece with whichever of its track's two gaps it reaches. In a photograph, a gap that is crossed is glare."""
     length = sight.size[1 - piece.axis]
     start_gap, end_gap = (
         min(gap.stretch.length, MAX_GAP * length)
-        if gap and 1.5 * sight.slack < gap.stretch.length < piece.end - piece.start
+        if gap
+        and 1.5 * sight.slack < gap.stretch.length < piece.end - piece.start
+        and (sight.exact or not any(gap.stretch.start <= at <= gap.stretch.end for at in crossings))
         else 0
         for gap in gaps
     )

@@ -13,12 +13,16 @@ LIKE_WHITE = 0.07  # a cell that is this near to white is white
 TERMS = [(i, j) for i in range(4) for j in range(4 - i) if i + j]  # the powers of x and y in a cubic
 
 
-def evened(pixels: Raster) -> Raster:
+def evened(pixels: Raster, missing: Mask | None = None) -> Raster:
+    """The light is measured only where the canvas is not missing."""
     coarse = raster.resized(pixels, COARSE_SIDE)
     logs = np.log(coarse + 4.0)
     level = raster.brightest(coarse)
-    pale = (level > 0.45 * np.percentile(level, 97)) & (raster.chroma(coarse) < 0.35 * level)
-    if pale.mean() < 0.03:
+    seen = np.ones(level.shape, bool) if missing is None else raster.resized(missing * np.uint8(255), COARSE_SIDE) == 0
+    if not seen.any():
+        return pixels
+    pale = seen & (level > 0.45 * np.percentile(level[seen], 97)) & (raster.chroma(coarse) < 0.35 * level)
+    if pale.sum() < 0.03 * seen.sum():
         return pixels
     light = _fit_light(logs, pale)
     gain = ((WHITE_LEVEL + 4) * np.exp(-light - _white_of(logs - light, pale))).astype(np.float32)

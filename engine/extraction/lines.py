@@ -1,6 +1,7 @@
 """The settled segments as the pieces of a composition, with their widths and gaps, still in pixels."""
 
 import itertools
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,35 +9,47 @@ import numpy as np
 from stijl.engine.extraction import raster
 from stijl.engine.extraction.doubts import Doubt
 from stijl.engine.extraction.gaps import with_gaps
-from stijl.engine.extraction.raster import Raster
+from stijl.engine.extraction.raster import Mask, Raster
 from stijl.engine.extraction.settling import Segments
 from stijl.engine.extraction.sight import Sight
 from stijl.engine.extraction.strokes import WEAK
 from stijl.engine.extraction.tracks import UNSEEN, Track, Tracks
 from stijl.grammar.batch import Piece
 from stijl.grammar.boxes import faces
-from stijl.grammar.words import DIRECTIONS, HORIZONTAL, VERTICAL
+from stijl.grammar.geometry import Table
+from stijl.grammar.words import DIRECTIONS, HORIZONTAL, MAX_GAP, VERTICAL
 
+STUB = 0.06  # of the longer side: a shorter line changes little
+THICK = 0.05  # of the longer side: a wider band is as often a cell as a line
 SAME_WIDTH = 1.35  # in a photograph, a line whose width varies by less than this factor has one width
 
 
 def find_pieces(tracks: Tracks, segments: Segments, sight: Sight) -> list[Piece]:
     pieces = []
     for axis in (VERTICAL, HORIZONTAL):
-        crossings = [track.at for track in tracks[1 - axis]]
-        for track, on in zip(tracks[axis], segments.on[axis], strict=True):
+        crossings = np.array([track.at for track in tracks[1 - axis]])
+        met = np.pad(segments.on[1 - axis], ((0, 0), (1, 1)))
+        for number, (track, on) in enumerate(zip(tracks[axis], segments.on[axis], strict=True)):
             if on.any() and (track.widths > 0).any():
-                pieces += [with_gaps(piece, track.gaps, sight) for piece in _pieces_on(track, on, crossings, sight)]
+                is_met = met[:, number] | met[:, number + 1]
+                own = _pieces_on(track, _widths_on(track, on, crossings, is_met, sight), crossings.tolist(), sight)
+                pieces += [with_gaps(piece, track.gaps, crossings[1:-1][is_met[1:-1]].tolist(), sight) for piece in own]
     return pieces
 
 
-def _pieces_on(track: Track, on: Raster, crossings: list[float], sight: Sight) -> Iterator[Piece]:
-    widths = np.array(
-        [
-            _width_between(track, *step) if is_on else 0
-            for step, is_on in zip(itertools.pairwise(crossings), on, strict=True)
-        ]
-    )
+def _widths_on(track: Track, on: Mask, crossings: Raster, is_met: Mask, sight: Sight) -> Raster:
+    """For each step, and 0 for none or a seam. In a photograph, a line changes only at a junction or a tip."""
+    changes = is_met | np.diff(on, prepend=~on[0], append=~on[-1]) | np.isin(crossings, [at for at, _ in track.tips])
+    widths = np.zeros(len(on))
+    for first, last in itertools.pairwise(np.flatnonzero(changes | sight.exact).tolist()):
+        widths[first:last] = _width_between(track, crossings[first], crossings[last]) if on[first] else 0
+    for first, last in () if sight.exact else raster.runs(on & (widths == 0)):
+        if first and last < len(on) and widths[first - 1] and widths[last]:
+            widths[first:last] = widths[first - 1]  # glare, rather than a seam
+    return widths
+
+
+def _pieces_on(track: Track, widths: Raster, crossings: list[float], sight: Sight) -> Iterator[Piece]:
     lengths = np.diff(crossings)
     for first, last in raster.runs(widths > 0):
         for step in range(first + 1, last + 1):
@@ -51,7 +64,7 @@ def _width_between(track: Track, start: float, end: float) -> float:
     seen = np.flatnonzero(track.widths != UNSEEN)
     within = seen[(seen >= start) & (seen < end)]
     widths = np.sort(track.widths[within if len(within) else seen[[np.abs(seen - (start + end) / 2).argmin()]]])
-    return float(widths[len(widths) // 2])
+    return float(widths[len(widths) // 2] or widths[len(widths) * 5 // 6])  # glare turns some of a line to a seam
 
 
 def _is_same_width(one: float, other: float, sight: Sight) -> bool:
@@ -59,28 +72,61 @@ def _is_same_width(one: float, other: float, sight: Sight) -> bool:
 
 
 def doubts_of_lines(tracks: Tracks, segments: Segments, pieces: list[Piece], sight: Sight) -> Iterator[Doubt]:
-    """Stretches that the grammar added or took away, and lines that are faint or lie in black."""
-    allowance = sight.benefit_of_doubt
+    """Stretches that were put in or left out against the pixels, or by a narrow margin."""
     for axis in (VERTICAL, HORIZONTAL):
         crossings, name = np.array([track.at for track in tracks[1 - axis]]), DIRECTIONS[axis]
-        for track, on, votes in zip(tracks[axis], segments.on[axis], segments.votes[axis], strict=True):
+        for track, margins in zip(tracks[axis], segments.margins[axis], strict=True):
             if not track.lines:
                 continue
-            width, lengths = max(line.width for line in track.lines), np.diff(crossings)
-            long = lengths > 3 * width + 2 * sight.slack
-            findings = {
-                f"a {name} line is carried on where none shows": on & (votes < -0.2 * allowance),
-                f"a {name} mark that leads nowhere is left out": ~on & (votes > 0.2 * allowance),
-                f"a {name} line is faint, or hidden in black": on & long & (np.abs(votes) < 2 * WEAK * lengths),
-            }
-            for message, steps in findings.items():
-                for first, last in raster.runs(steps):
-                    against = -votes[first:last].sum() * (1 if on[first] else -1)
-                    confidence = float(np.clip(0.7 - 0.4 * against / allowance, 0.3, 0.7))
-                    across, along = faces(track.at, width, sight.size[axis]), crossings[[first, last]].tolist()
-                    (left, right), (top, bottom) = (across, along) if axis == VERTICAL else (along, across)
-                    own = (n for n, p in enumerate(pieces) if p[:2] == (axis, track.at) and p.start <= along[0] < p.end)
-                    if (piece := next(own, None)) is not None or not on[first]:
-                        yield Doubt(
-                            message, confidence, (left, top, right, bottom), piece, None, name, bool(against > 0)
-                        )
+            across = faces(track.at, max(line.width for line in track.lines), sight.size[axis])
+            for message, confidence, decisive, along in _findings(track, margins, crossings, sight):
+                (left, right), (top, bottom) = (across, along) if axis == VERTICAL else (along, across)
+                own = (n for n, p in enumerate(pieces) if p[:2] == (axis, track.at) and p.start <= along[0] < p.end)
+                box = left, top, right, bottom
+                yield Doubt(message.format(name), confidence, box, next(own, None), None, name, decisive)
+
+
+def doubts_of_faults(faults: Table, tracks: Tracks, sight: Sight) -> Iterator[Doubt]:
+    """A violation in a photograph is believed only where a line's tip shows."""
+    tips = [(track.at, at)[:: 1 - 2 * track.axis] for own in tracks for track in own for at, _ in track.tips]
+    reach = sight.benefit_of_doubt
+    for x, y in dict.fromkeys(() if sight.exact else faults[["x", "y"]].tolist()):
+        if (x, y) not in tips and math.isfinite(x + y):
+            box = max(x - reach, 0), max(y - reach, 0), min(x + reach, sight.size[0]), min(y + reach, sight.size[1])
+            yield Doubt("a violation may be only a misreading", 0.5, box, decisive=True)
+
+
+def _findings(
+    track: Track, margins: Raster, crossings: Raster, sight: Sight
+) -> Iterator[tuple[str, float, bool, tuple[float, float]]]:
+    allowance, is_inner = sight.benefit_of_doubt, 0 < track.at < sight.size[track.axis]
+    for line in () if sight.exact else track.lines:
+        if line.width > THICK * sight.side and line.length > STUB * sight.side and (margins > 0).any():
+            yield "a thick {} line may be a black cell", 0.7, False, (line.start, line.end)
+            break
+    for gap in filter(None, track.gaps):
+        if gap.completion and gap.stretch.length > MAX_GAP * len(track.votes) + sight.slack and not sight.exact:
+            yield "a {} line may stop too far from the edge", 0.75, True, (gap.stretch.start, gap.stretch.end)
+    for is_on in (True, False):
+        for first, last in raster.runs((margins > 0) == is_on):
+            start, end = round(crossings[first]), round(crossings[last])
+            votes = track.votes[start:end] * (1 if is_on else -1)
+            least = (0.2 if is_on else 1.5) * allowance
+            contrary = raster.closed((votes < -WEAK)[None], 4 * sight.slack, 1)[0]
+            for low, high in raster.runs(contrary & is_inner):
+                if (against := -votes[low:high].sum()) > least and (is_on or high - low > STUB * sight.side / 2):
+                    along = start + low, start + high
+                    has_tip = any(
+                        along[0] - 2 * sight.slack <= at <= along[1] + 2 * sight.slack for at, _ in track.tips
+                    )
+                    if not is_on:
+                        yield "a {} mark that leads nowhere is left out", 0.6, True, along
+                    elif has_tip or sight.exact or against > allowance:
+                        yield "a {} line is carried on where none shows", 0.7, True, along
+            unsure = np.abs(margins[first:last]) < (0.1 if sight.exact else 1) * allowance
+            for low, high in raster.runs(unsure & is_inner):
+                along = crossings[first + low], crossings[first + high]
+                stretch = slice(round(along[0]), round(along[1]))
+                is_hinted = is_on or track.votes[stretch].clip(0).mean() > WEAK
+                if along[1] - along[0] > STUB * sight.side and is_hinted and not track.missing[stretch].any():
+                    yield "a {} line is faint, or hidden in black", 0.6, False, along

@@ -1,4 +1,4 @@
-"""The strong, straight features of a picture that is seen square-on, and which of them belong to the painting."""
+"""The straight features of a picture that is seen square-on, by which its canvas is found."""
 
 from typing import NamedTuple
 
@@ -6,67 +6,75 @@ import cv2
 import numpy as np
 
 from stijl.engine.extraction import raster
-from stijl.engine.extraction.raster import THIN_LINE, WIDEST_LINE, Box, Mask, Raster, upright
+from stijl.engine.extraction.ink import SPECK, black_of, lightness_of, ridges
+from stijl.engine.extraction.light import WHITE_LEVEL
+from stijl.engine.extraction.raster import THIN_LINE, WIDEST_LINE, Mask, Raster, upright
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
-STRONG = 0.2  # of white: a step that paint makes, and the moulding of a white frame does not
-SHORTEST = 0.012  # of the picture: shorter edges are lettering, cracks or carving
-SLACK = 4  # pixels: the thickness of a blurred edge
+BLUR = 4  # pixels: the thickness of a blurred edge
+STRONG = 0.17 * WHITE_LEVEL  # a step that paint makes, and the moulding of a white frame does not
+SLIGHT = 0.014 * WHITE_LEVEL  # one that shows the canvas edge, if it runs all along a side
+
+
+class Layers(NamedTuple):
+    """A picture that is turned so that its rows lie along one side of the canvas, and follow each other outward."""
+
+    pixels: Raster
+    lightness: Raster
+    outside: Mask
+    lines: Mask  # these and the edges run outward
+    edges: Mask
+    faint_edges: Mask
+    bars: Mask  # lines along the side
 
 
 class Marks(NamedTuple):
-    edges: tuple[Mask, Mask]  # vertical, horizontal
-    lines: tuple[Mask, Mask]  # dark, with something lighter on both sides
-    links: Mask  # gray and coloured lines, which join the edges on their two sides
-    white: float
+    sides: tuple[Layers, ...]  # left, top, right, bottom
+    lines: Mask
+    line_width: float
+    line_lightness: float
 
 
-def find_marks(view: Raster) -> Marks:
-    level, side = raster.brightest(view), raster.longer_side(view)
-    white = max(float(np.percentile(raster.middle_of(level), 97)), 60)
-    chroma = raster.chroma(view)
-    dull = (chroma < level // 2) | (chroma < 0.75 * STRONG * white)
-    edges, lines, links = [], [], np.zeros(level.shape, bool)
-    for axis in (VERTICAL, HORIZONTAL):
-        turned, shortest = upright(level, axis), SHORTEST * side
-        steps = raster.steps_across(upright(view, axis), 2) > STRONG * white
-        edges.append(upright(raster.opened(steps, 1, shortest), axis))
-        around = raster.closed(turned, WIDEST_LINE * side, 1)
-        dark = (turned < around // 2) & (around > 2 * STRONG * white) & upright(dull, axis)
-        lines.append(upright(raster.opened(dark, 1, shortest), axis))
-        gray = turned < cv2.convertScaleAbs(raster.closed(turned, THIN_LINE * side, 1), alpha=0.82)
-        colored = upright(chroma > 3 * STRONG * white, axis)
-        colored &= ~raster.opened(colored, 2 * THIN_LINE * side, 1)
-        links |= upright(raster.opened(gray | colored, 3, 2 * shortest), axis)
-    return Marks((edges[0], edges[1]), (lines[0], lines[1]), links, white)
+def find_marks(pixels: Raster, outside: Mask) -> Marks:
+    lightness, _ = lightness_of(pixels, ~outside)
+    seen = ~raster.dilated(outside, 5, 5)
+    lines, width, usual = _find_lines(pixels, lightness, seen)
+
+    def turned(axis: int) -> Layers:
+        plain = [upright(layer, axis) for layer in (pixels, lightness, outside, lines[axis])]
+        edges = _find_edges(plain[0], upright(seen, axis))
+        return Layers._make([*plain, *edges, upright(lines[1 - axis], axis)])
+
+    right, bottom = turned(HORIZONTAL), turned(VERTICAL)
+    left, top = (Layers(*(layer[::-1] for layer in layers)) for layers in (right, bottom))
+    return Marks((left, top, right, bottom), lines[VERTICAL] | lines[HORIZONTAL], width, usual)
 
 
-def find_content(marks: Marks) -> Box:
-    """The box of the marks that hang together and have the most inside them: a frame has nothing."""
-    lines = marks.lines[VERTICAL] | marks.lines[HORIZONTAL]
-    edges = marks.edges[VERTICAL] | marks.edges[HORIZONTAL]
-    numbers, boxes = raster.components(raster.dilated(edges | lines | marks.links, 3, 3))
-
-    def weight(number: int) -> float:
-        left, top, right, bottom = box = boxes[number]
-        inset = round(0.08 * min(right - left, bottom - top)) + SLACK
-        own = (box.of(numbers) == number) & box.of(edges)
-        return float(np.count_nonzero(own[inset:-inset, inset:-inset]) + 0.02 * np.count_nonzero(own))
-
-    content = boxes[max(range(len(boxes)), key=weight)]
-    main, widest = content, WIDEST_LINE * raster.longer_side(lines)
-    for axis in (VERTICAL, HORIZONTAL):
-        for line in raster.components(upright(raster.closed(upright(marks.lines[axis], axis), 1, widest), axis))[1]:
-            if _stands_beside(line, main, axis):
-                box = boxes[line.of(numbers).max()]
-                content = Box(*map(min, box[:2], content[:2]), *map(max, box[2:], content[2:]))
-    # The edges were measured two pixels to either side, and then dilated.
-    height, width = lines.shape
-    left, top, right, bottom = content
-    return Box(left and left + 2, top and top + 2, right - 2 * (right < width), bottom - 2 * (bottom < height))
+def _find_lines(pixels: Raster, lightness: Raster, seen: Mask) -> tuple[list[Mask], float, float]:
+    """Bands like those in the middle, and unlike mouldings and cracks; and their usual width and lightness."""
+    side, floored = raster.longer_side(pixels), np.maximum(lightness, black_of(raster.middle_of(lightness)))
+    masks = [ridges(floored, pixels, axis, dimmest=0.4) & seen for axis in (VERTICAL, HORIZONTAL)]
+    levels = np.concatenate([raster.middle_of(lightness)[raster.middle_of(mask)] for mask in masks])
+    usual = float(np.percentile(levels, 35)) if len(levels) else 0
+    dark, colored = lightness < 0.45 * usual + 0.55 * WHITE_LEVEL, (raster.chroma(pixels) > 3 * STRONG) & seen
+    masks = [upright(mask & dark, axis) | _long_and_thin(upright(colored, axis)) for axis, mask in enumerate(masks)]
+    rows = np.concatenate([mask[len(mask) // 5 : -len(mask) // 5 : 4].ravel() for mask in masks])
+    width = float(np.percentile([end - start for start, end in raster.runs(rows)] or [0], 35))
+    for axis, mask in enumerate(masks):
+        long = raster.opened(mask, min(0.4 * width, BLUR), SPECK * side / 2)
+        crossings = dark & upright(raster.closed(long, 1, WIDEST_LINE * side), axis)  # which have no lighter sides
+        masks[axis] = upright(long, axis) | crossings
+    return masks, width, usual
 
 
-def _stands_beside(line: Box, content: Box, axis: int) -> bool:
-    """Whether a line starts from the same canvas edge as the content and is as long, though nothing joins them."""
-    overhangs = np.subtract(line, content)[1 - axis :: 2] * (-1, 1)
-    return bool(abs(overhangs.min()) <= 2 * SLACK and line[axis + 2] - line[axis] >= SLACK)
+def _long_and_thin(mask: Mask) -> Mask:
+    thin = THIN_LINE * raster.longer_side(mask)
+    return raster.opened(mask & ~raster.opened(mask, 2 * thin, 1), 3, 3 * thin)
+
+
+def _find_edges(pixels: Raster, seen: Mask) -> tuple[Mask, Mask]:
+    """Upright steps in colour: the strong ones, and all that show once the grain is averaged away."""
+    shortest = SPECK * raster.longer_side(pixels)
+    strong = raster.steps_across(pixels, 2) > STRONG
+    faint = raster.steps_across(cv2.blur(pixels, (1, 7)), 2) > 2 * SLIGHT
+    return raster.opened(strong, 2, shortest) & seen, raster.opened(faint, 1, shortest) | ~seen

@@ -1,8 +1,6 @@
 """Extraction from end to end: find the canvas, read it, and put what was read in the canvas's units."""
 
-import contextlib
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
@@ -10,33 +8,28 @@ import numpy as np
 
 from stijl.engine.extraction import perspective, scope
 from stijl.engine.extraction.colors import packed
-from stijl.engine.extraction.corners import likely_corners
+from stijl.engine.extraction.corners import search_for_canvas
 from stijl.engine.extraction.doubts import Doubt, with_doubts
 from stijl.engine.extraction.evidence import Extraction
 from stijl.engine.extraction.hints import Hints
-from stijl.engine.extraction.ink import looks_at_photograph
-from stijl.engine.extraction.light import evened
+from stijl.engine.extraction.outlines import read_likeliest
 from stijl.engine.extraction.pictures import Picture
 from stijl.engine.extraction.plausibility import doubts_of_greyscale, doubts_of_shape, is_greyscale, require_shape
 from stijl.engine.extraction.raster import Raster
-from stijl.engine.extraction.reading import Reading, read
-from stijl.engine.extraction.renderings import as_rendering, look_at_rendering, without_margins
-from stijl.engine.extraction.sight import Sight
+from stijl.engine.extraction.reading import Reading, read_canvas, require_in_scope
+from stijl.engine.extraction.renderings import as_rendering, without_margins
 from stijl.grammar.batch import Composition, Paint, Piece
-from stijl.grammar.errors import OutOfScopeError, StijlError
+from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import Floats
 from stijl.grammar.info import Comments
 from stijl.grammar.words import MAX_GAP
-
-READING_SIDE = 900  # pixels on the longer side of a photograph's canvas
-FEW_FAULTS = 2  # as many as one loose line makes; more hint that the backdrop was read too
 
 
 def extract_picture(picture: Picture, hints: Hints, lines_only: bool = False, force: bool = False) -> Extraction:
     pixels = _as_tracing(picture.pixels) if lines_only else picture.pixels
     reduction = np.divide(picture.size, pixels.shape[1::-1])
     given = _given_corners(hints, picture) / reduction if hints.corners else None
-    corners, reading = _find_and_read(pixels, given, hints.turn, lines_only, force)
+    corners, reading = _find_and_read(pixels, given, hints, lines_only, force)
     if hints.canvas and not force:
         require_shape(hints.canvas, perspective.true_size(corners, pixels))
     if not lines_only and is_greyscale(pixels):
@@ -62,46 +55,21 @@ def as_extraction(
 
 
 def _find_and_read(
-    pixels: Raster, given: Floats | None, turn: int, lines_only: bool, force: bool
+    pixels: Raster, given: Floats | None, hints: Hints, lines_only: bool, force: bool
 ) -> tuple[Floats, Reading]:
-    rendering, edges = as_rendering(pixels), perspective.straight_edges(pixels)
-
-    def read_within(corners: Floats) -> tuple[Floats, Reading]:
-        corners = np.roll(corners, turn // 90, axis=0)
+    edges, hidden = perspective.straight_edges(pixels), [perspective.rectangle(*box) for box in hints.hidden]
+    if given is None and (rendering := as_rendering(pixels)) is not None:
+        given = perspective.rectangle(*without_margins(rendering))
+    if given is None:
+        corners, reading = read_likeliest(search_for_canvas(pixels, edges), hints.turn, hidden, not lines_only)
+    else:
+        corners = np.roll(given, hints.turn // 90, axis=0)
+        reading = read_canvas(pixels, corners, hidden, not lines_only, in_scope_only=False)
+    if not force:
         size = perspective.true_size(corners, pixels)
-        if not force:
-            scope.require_rectangle(edges, corners, size, pixels)
-        if not force and given is None and rendering is None:
-            scope.require_size(size, pixels)
-        sights = _sights(pixels, rendering, corners, size)
-        return corners, read(sights, with_colors=not lines_only, in_scope_only=not force)
-
-    if given is not None:
-        return read_within(given)
-    if rendering is not None:
-        return read_within(perspective.rectangle(*without_margins(rendering)))
-    guesses = likely_corners(pixels, edges)
-
-    def flawless_guess() -> tuple[Floats, Reading] | None:
-        with contextlib.suppress(OutOfScopeError):
-            return next((found for found in map(read_within, guesses) if not found[1].faults), None)
-        return None
-
-    try:
-        first = read_within(next(guesses))
-    except OutOfScopeError:
-        if second := flawless_guess():
-            return second
-        raise
-    return (first[1].faults > FEW_FAULTS and flawless_guess()) or first
-
-
-def _sights(pixels: Raster, rendering: Raster | None, corners: Floats, size: Floats) -> Iterator[Sight]:
-    if rendering is not None and _is_crop(corners):
-        yield look_at_rendering(perspective.square_on(rendering, corners.round(), size))
-        if np.array_equal(rendering, pixels):  # it had no smoothed edges, so nothing in it is open to doubt
-            return
-    yield from looks_at_photograph(evened(perspective.square_on(pixels, corners, size * READING_SIDE / size.max())))
+        scope.require_rectangle(edges, corners, size, pixels)
+        require_in_scope(reading)
+    return corners, reading
 
 
 def _comments(doubts: list[Doubt], lines_only: bool) -> Comments:
@@ -131,10 +99,6 @@ def _given_corners(hints: Hints, picture: Picture) -> Floats:
     if np.hypot(*(corners - np.roll(corners, 1, axis=0)).T).min() < 0.02 * max(picture.size):
         raise StijlError("these corners lie too close together", "give them in pixels, not as shares of the picture")
     return corners
-
-
-def _is_crop(corners: Floats) -> bool:
-    return bool(np.abs(np.roll(corners, 1, axis=0) - corners).min(axis=1).max() < 0.01)
 
 
 def _in_canvas_units(reading: Reading, canvas: tuple[float, float]) -> tuple[list[Piece], list[Paint], list[Doubt]]:

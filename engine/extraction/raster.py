@@ -109,7 +109,9 @@ def box_around(mask: Mask) -> Box:
 
 def runs(flags: Mask) -> list[tuple[int, int]]:
     """The start and the end of each stretch of a row that is on."""
-    turns = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    padded = np.zeros(len(flags) + 2, bool)
+    padded[1:-1] = flags
+    turns = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return list(zip(turns[::2], turns[1::2], strict=True))
 
 

@@ -1,26 +1,37 @@
 """Reading a canvas: strokes, tracks, segments, and then pieces and colours. All is in pixels."""
 
+import contextlib
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from stijl.engine.extraction import scope, settling
-from stijl.engine.extraction.colors import find_colors
+import cv2
+import numpy as np
+
+from stijl.engine.extraction import perspective, raster, scope
+from stijl.engine.extraction.colors import Coloring, find_colors
 from stijl.engine.extraction.doubts import Doubt
-from stijl.engine.extraction.lines import doubts_of_lines, find_pieces
-from stijl.engine.extraction.raster import Raster
-from stijl.engine.extraction.settling import settle, withdraw_false_seams
+from stijl.engine.extraction.ink import look_at_photograph
+from stijl.engine.extraction.light import evened
+from stijl.engine.extraction.lines import doubts_of_faults, doubts_of_lines, find_pieces
+from stijl.engine.extraction.raster import Mask, Raster
+from stijl.engine.extraction.renderings import as_rendering, look_at_rendering, rendered_misfit
+from stijl.engine.extraction.residue import doubts_of_residue, find_residue
+from stijl.engine.extraction.settling import Segments, settle, withdraw_false_seams
 from stijl.engine.extraction.sight import Sight
-from stijl.engine.extraction.strokes import Stroke, find_bands, find_seams
-from stijl.engine.extraction.tracing import Manner, trace
-from stijl.engine.extraction.tracks import lay_tracks
+from stijl.engine.extraction.strokes import Stroke, find_bands, find_seams, is_cut_off
+from stijl.engine.extraction.tracing import Manner, Tracing, trace
+from stijl.engine.extraction.tracks import Tracks, lay_tracks
+from stijl.engine.extraction.views import READING_SIDE, straight_view
 from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.errors import OutOfScopeError
+from stijl.grammar.geometry import Floats
 from stijl.grammar.legality import find_faults
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
 MANNERS = (Manner(), Manner(math.inf), Manner(1.0, outlined=False), Manner(math.inf, outlined=False))
-HOPELESS = 30  # faults, past which no other reading is tried
+HOPELESS = 30  # loose ends, past which nothing more is tried
 
 
 class Reading(NamedTuple):
@@ -28,7 +39,8 @@ class Reading(NamedTuple):
     paints: list[Paint]
     doubts: list[Doubt]
     faults: int
-    misfit: float
+    misfit: float  # the share of the canvas that its cells do not explain
+    overruled: float  # the votes against it, in canvas sides
     sight: Sight
 
     @property
@@ -43,58 +55,121 @@ class Reading(NamedTuple):
     def exact(self) -> bool:
         return self.sight.exact
 
+    @property
+    def cost(self) -> float:
+        """How badly it explains the pixels, counted in faults. A rendering must fit to the pixel."""
+        return self.faults + (100 * (self.misfit > 0) if self.exact else 30 * self.misfit + 10 * self.overruled)
 
-def read(sights: Iterable[Sight], with_colors: bool, in_scope_only: bool) -> Reading:
-    """The first reading with no flaw, or else the best. A line that really hangs does so in all of them."""
-    readings = []
-    for reading in _readings(sights, with_colors):
-        readings.append(reading)
-        if _flaws(reading) < 1 or (reading.faults > HOPELESS and not reading.sight.exact):
-            break
-    best = min(readings, key=_flaws)
+
+class Draft(NamedTuple):
+    tracks: Tracks
+    segments: Segments
+    pieces: list[Piece]
+    coloring: Coloring
+
+
+def read_canvas(
+    pixels: Raster,
+    corners: Floats,
+    missing: Sequence[Floats] = (),
+    with_colors: bool = True,
+    in_scope_only: bool = True,
+) -> Reading:
+    """What lies within the corners. `missing` has polygons, in shares of the canvas, that are not to be read."""
+    reading, is_certain = _read_if_rendered(pixels, corners, missing, with_colors)
+    if reading is None or (reading.cost and not is_certain):
+        view = straight_view(pixels, corners, READING_SIDE)
+        unseen = view.outside | mask_of(missing, view.outside.shape)
+        other = read_photograph(evened(view.pixels, unseen), unseen, with_colors)
+        reading = other if reading is None or other.cost < reading.cost else reading
     if in_scope_only:
-        scope.require_no_colored_lines(best.sight)
-        scope.require_grid(best.pieces, len(best.paints), best.faults, best.misfit, best.sight)
-    return best
+        require_in_scope(reading)
+    return reading
 
 
-def _readings(sights: Iterable[Sight], with_colors: bool) -> Iterator[Reading]:
-    """AVIF keeps edges so sharp that it passes for a rendering, in which its faint steps are a mass of marks."""
-    sights = iter(sights)
-    for sight in sights:
-        try:
-            yield from _readings_of(sight, with_colors)
-        except OutOfScopeError:
-            if not sight.exact or (as_photograph := next(sights, None)) is None:
-                raise
-            yield from _readings_of(as_photograph, with_colors)
+def require_in_scope(reading: Reading) -> None:
+    scope.require_no_colored_lines(reading.sight)
+    scope.require_grid(reading.pieces, len(reading.paints), reading.faults, reading.misfit, reading.sight)
 
 
-def _readings_of(sight: Sight, with_colors: bool) -> Iterator[Reading]:
+def mask_of(polygons: Sequence[Floats], shape: tuple[int, ...]) -> Mask:
+    """With a pixel more all round, for the smoothing of their sides."""
+    mask = np.zeros(shape[:2], np.uint8)
+    for polygon in polygons:
+        cv2.fillPoly(mask, [np.rint(16 * (polygon * shape[1::-1] - 0.5)).astype(np.int32)], 1, shift=4)
+    return raster.dilated(mask > 0, 3, 3)
+
+
+def _read_if_rendered(
+    pixels: Raster, corners: Floats, missing: Sequence[Floats], with_colors: bool
+) -> tuple[Reading | None, bool]:
+    """The best reading of an upright crop in flat colours. With no smoothed edges, nothing in it is open to doubt."""
+    if np.abs(np.roll(corners, 1, axis=0) - corners).min(axis=1).max() > 0.01:
+        return None, False
+    crop = perspective.square_on(pixels, corners.round(), perspective.true_size(corners.round(), pixels))
+    unseen = mask_of(missing, crop.shape)
+    if (sharp := as_rendering(crop, unseen)) is None:
+        return None, False
+    sight, readings = look_at_rendering(sharp, unseen), []
+    # AVIF keeps edges so sharp that it passes for a rendering, in which its faint steps are a mass of marks.
+    with contextlib.suppress(OutOfScopeError):
+        bands, seams = _strokes(sight, with_colors)
+        for manner in MANNERS:
+            draft = _drafted(trace(bands, seams, sight, manner), sight)
+            misfit = draft.coloring.foreign + rendered_misfit(draft.pieces, draft.coloring.paints, sight)
+            readings.append(_finished(draft, sight, with_colors, misfit, []))
+            if not readings[-1].cost:
+                break
+    best = min(readings, key=lambda reading: reading.cost, default=None)
+    return best, not raster.brightest(cv2.absdiff(sharp, crop))[~unseen].any()
+
+
+def read_photograph(pixels: Raster, missing: Mask, with_colors: bool) -> Reading:
+    """An evenly lit canvas. What a first draft leaves unexplained is missing evidence for the second."""
+    sight = look_at_photograph(pixels, missing)
+    tracing = trace(*_strokes(sight, with_colors), sight, Manner())
+    draft = _drafted(tracing, sight)
+    residue = find_residue(draft.pieces, draft.coloring.paints, sight)
+    if with_colors and residue.share > 0.001 and draft.segments.loose_ends < HOPELESS:
+        hindered = replace(sight, missing=missing | residue.covered(sight))
+        lines, seams = (
+            [each for each in strokes if not all(is_cut_off(face, each, hindered) for face in (each.low, each.high))]
+            for strokes in tracing[:2]
+        )
+        draft = _drafted(tracing._replace(lines=lines, seams=seams), hindered)
+        residue = find_residue(draft.pieces, draft.coloring.paints, sight)
+    doubts = list(doubts_of_residue(residue, sight)) if with_colors else []
+    return _finished(draft, sight, with_colors, draft.coloring.foreign + residue.share, doubts)
+
+
+def _strokes(sight: Sight, with_colors: bool) -> tuple[list[Stroke], list[Stroke]]:
     bands = [band for axis in (VERTICAL, HORIZONTAL) for band in find_bands(sight, axis)]
     seams = [seam for axis in (VERTICAL, HORIZONTAL) for seam in find_seams(sight, axis)] if with_colors else []
     scope.require_few(len(bands) + len(seams), scope.MOST_STROKES)
-    for manner in MANNERS if sight.exact else MANNERS[:1]:
-        yield _read_in(bands, seams, sight, manner, with_colors)
+    return bands, seams
 
 
-def _flaws(reading: Reading) -> float:
-    """Each fault counts as much as a misfit on a hundredth of a photograph. A rendering must fit to the pixel."""
-    return reading.faults + (100 * (reading.misfit > 0) if reading.sight.exact else 100 * reading.misfit)
-
-
-def _read_in(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner, with_colors: bool) -> Reading:
-    tracks = lay_tracks(trace(bands, seams, sight, manner), sight)
+def _drafted(tracing: Tracing, sight: Sight) -> Draft:
+    tracks = lay_tracks(tracing, sight)
     scope.require_few(max(map(len, tracks)), scope.MOST_TRACKS)
     for _ in range(3):
-        segments = settle(tracks, sight.benefit_of_doubt)
+        segments = settle(tracks, sight)
         pieces = find_pieces(tracks, segments, sight)
         coloring = find_colors(tracks, segments, pieces, sight)
-        loose = len(settling.faults(segments))
-        if loose > HOPELESS or not withdraw_false_seams(tracks, segments, coloring.squares):
+        if segments.loose_ends > HOPELESS or not withdraw_false_seams(tracks, segments, coloring.squares):
             break
-    paints, doubts = (coloring.paints, coloring.doubts) if with_colors else ([], [])
-    faults = loose if loose > HOPELESS else len(find_faults(Composition.build(sight.size, pieces, paints).batch))
-    return Reading(
-        pieces, paints, [*doubts_of_lines(tracks, segments, pieces, sight), *doubts], faults, coloring.misfit, sight
+    return Draft(tracks, segments, pieces, coloring)
+
+
+def _finished(draft: Draft, sight: Sight, with_colors: bool, misfit: float, doubts: list[Doubt]) -> Reading:
+    tracks, segments, pieces, coloring = draft
+    paints, faults = coloring.paints if with_colors else [], segments.loose_ends
+    doubts = [*doubts_of_lines(tracks, segments, pieces, sight), *(coloring.doubts if with_colors else []), *doubts]
+    if faults <= HOPELESS:
+        found = find_faults(Composition.build(sight.size, pieces, paints).batch)
+        faults = len(found)
+        doubts += doubts_of_faults(found, tracks, sight)
+    overruled = sum(
+        np.abs(votes[(votes > 0) != on]).sum() for votes, on in zip(segments.votes, segments.on, strict=True)
     )
+    return Reading(pieces, paints, doubts, faults, misfit, float(overruled) / sight.side, sight)

@@ -4,19 +4,23 @@ import cv2
 import numpy as np
 
 from stijl.engine.extraction import raster
+from stijl.engine.extraction.colors import covered_by
 from stijl.engine.extraction.light import WHITE_LEVEL
-from stijl.engine.extraction.raster import WIDEST_LINE, Box, Raster, upright
+from stijl.engine.extraction.raster import WIDEST_LINE, Box, Mask, Raster, upright
 from stijl.engine.extraction.sight import Sight
+from stijl.grammar.batch import Paint, Piece
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
 
-def as_rendering(pixels: Raster) -> Raster | None:
+def as_rendering(pixels: Raster, missing: Mask | None = None) -> Raster | None:
     """The picture with its smoothed edges made sharp, or None if it is not in flat colours.
 
     Grain, shading and compression all make differences both across and down; the sides of rectangles do not.
     """
     level = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     across, down = cv2.absdiff(level[1:, 1:], level[1:, :-1]), cv2.absdiff(level[1:, 1:], level[:-1, 1:])
+    if missing is not None:
+        across[missing[1:, 1:]] = down[missing[1:, 1:]] = 0
     if np.count_nonzero(cv2.min(across, down)) > 0.002 * level.size:
         return None
     ramps = np.count_nonzero(raster.eroded(across, 3, 1)) + np.count_nonzero(raster.eroded(down, 1, 3))
@@ -63,11 +67,23 @@ def without_margins(pixels: Raster) -> Box:
     return content if centred else whole
 
 
-def look_at_rendering(pixels: Raster) -> Sight:
+def look_at_rendering(pixels: Raster, missing: Mask) -> Sight:
     """Where black cells have a shade of their own, they are paint like any other, and no line is hidden."""
     dark = (raster.brightest(pixels) < 0.45 * WHITE_LEVEL) & (raster.chroma(pixels) < 0.15 * WHITE_LEVEL)
-    rim = dark & ~raster.eroded(dark, 3, 3)
+    rim = dark & ~raster.eroded(dark, 3, 3) & ~missing
     shades, counts = np.unique(pixels[rim] @ (65536, 256, 1), return_counts=True)
     shade = np.array([*int(shades[counts.argmax()] if rim.any() else 0).to_bytes(3)])
-    ink = cv2.inRange(pixels, shade, shade) > 0
-    return Sight(pixels, ink, np.zeros(0), shade.astype(float), slack=0.5, exact=True)
+    ink = (cv2.inRange(pixels, shade, shade) > 0) & ~missing
+    return Sight(pixels, ink, missing, shade.astype(float), slack=0.5, exact=True)
+
+
+def rendered_misfit(pieces: list[Piece], paints: list[Paint], sight: Sight) -> float:
+    """The share of the canvas that is unlike the cell that it lies in."""
+    bare, count = ~covered_by(pieces, sight) & ~sight.missing, 0
+    for paint in paints:
+        box = Box(*(int(side + 0.5) for side in paint[1:5]))
+        if box.of(bare).any():
+            shade = np.array([*paint.shade.to_bytes(3)], float)
+            unlike = cv2.inRange(box.of(sight.pixels), shade - 0.2 * WHITE_LEVEL, shade + 0.2 * WHITE_LEVEL) == 0
+            count += int(np.count_nonzero(unlike & box.of(bare)))
+    return count / bare.size

@@ -6,7 +6,7 @@ from stijl.engine.extraction import perspective, raster
 from stijl.engine.extraction.light import WHITE_LEVEL
 from stijl.engine.extraction.perspective import Edges
 from stijl.engine.extraction.raster import Raster, upright
-from stijl.engine.extraction.sight import Sight
+from stijl.engine.extraction.sight import Sight, strip
 from stijl.grammar.batch import Piece
 from stijl.grammar.errors import OutOfScopeError
 from stijl.grammar.geometry import Floats
@@ -15,7 +15,7 @@ from stijl.grammar.words import HORIZONTAL, VERTICAL
 MOST_STROKES = 1500  # several times those of the busiest painting
 MOST_TRACKS = 150  # on one axis
 MOST_FAULTS = 20  # a picture with more, and with more than one for every other line, has no grid
-MISFIT = 0.15  # of the canvas
+MISFIT = 0.25  # of the canvas
 HINT = "if this is a rectangular painting with black lines, give its corners, or force the reading"
 
 
@@ -41,11 +41,6 @@ def require_rectangle(edges: Edges, corners: Floats, size: Floats, pixels: Raste
     apart = cuts.any() and np.ptp(edges.middles[cuts], axis=0).max() > 0.3
     if apart or edges.lengths[outline].sum() > 1:
         raise out_of_scope("it is a lozenge, or has diagonal edges")
-
-
-def require_size(size: Floats, pixels: Raster) -> None:
-    if size.max() < 0.12 * raster.longer_side(pixels) or size.max() > 8 * size.min():
-        raise out_of_scope("no canvas is to be found in it")
 
 
 def require_few(count: int, limit: int) -> None:
@@ -76,7 +71,7 @@ def _colored_length(sight: Sight) -> float:
 
 def require_grid(pieces: list[Piece], cells: int, faults: int, misfit: float, sight: Sight) -> None:
     inner = [piece for piece in pieces if sight.exact or 0 < piece.at < sight.size[piece.axis]]
-    if not any(sight.exact or piece.end - piece.start > 0.3 * sight.size[1 - piece.axis] for piece in inner):
+    if not any(sight.exact or _is_plain_line(piece, sight) for piece in inner):
         raise out_of_scope("it has no black lines")
     if misfit > MISFIT:
         raise out_of_scope("its planes are not flat white, gray, black, red, yellow or blue")
@@ -84,3 +79,10 @@ def require_grid(pieces: list[Piece], cells: int, faults: int, misfit: float, si
         raise out_of_scope(f"its marks form no grid: {faults} of them end or turn in the open")
     if sight.has_gray_lines and cells > 80:
         raise out_of_scope("it is a checkerboard, with no black lines")
+
+
+def _is_plain_line(piece: Piece, sight: Sight) -> bool:
+    """Long, and more than the hairline where two planes meet."""
+    ink = strip(sight.ink | sight.missing, piece.axis, piece.at, piece.at)[round(piece.start) : round(piece.end)]
+    is_dark = sight.line_lightness < 0.7 * WHITE_LEVEL and piece.width > 0.0035 * sight.side
+    return is_dark and len(ink) > 0.3 * sight.size[1 - piece.axis] and ink.mean() > 0.6

@@ -1,66 +1,96 @@
-"""Deciding each segment: by its votes and, where those are few, by the grammar's junction rule.
+"""Deciding all segments together: the reading that overrules the fewest votes, with a price on each loose end.
 
-Plain evidence is never overruled, so a line that really hangs stays hanging.
+A loose end is cheap where the picture shows a tip, so a line that really hangs stays hanging. The search is max-product
+belief propagation over the junctions, which also says by how much each decision won.
 """
 
-import heapq
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from stijl.engine.extraction import raster
 from stijl.engine.extraction.raster import Mask, Raster
+from stijl.engine.extraction.sight import Sight
 from stijl.engine.extraction.tracks import UNSEEN, Track, Tracks
+from stijl.engine.extraction.votes import AGAINST
 from stijl.grammar.junctions import ARMS, LEGAL_JUNCTIONS
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
-HIDDEN = 1e-3  # the vote of a pixel that lies under other ink: the simpler reading wins
-MOST_MENDS = 300  # a picture that needs more is no composition
-PATIENCE = 2000  # readings tried, shared among the faults
+UNSEEN_END = 0.4  # of the longer side, in votes: the price of a loose end where no tip shows
+ENDING = 0.002  # that of an end on another line, which makes the simpler of two readings win
+HAS_ARM = np.array([[bool(pattern & arm) for arm in ARMS] for pattern in range(len(LEGAL_JUNCTIONS))])
+IS_LOOSE = HAS_ARM & ~HAS_ARM[:, [1, 0, 3, 2]] & ~LEGAL_JUNCTIONS[:, None]  # [pattern, arm]
+WITH_ARM, WITHOUT_ARM = (np.array([np.flatnonzero(column) for column in side.T]) for side in (HAS_ARM, ~HAS_ARM))
+MOST_ROUNDS = 120
 
-Segment = tuple[int, int, int]  # axis, track, step along it
-Junction = tuple[int, int]
+Pair = tuple[Raster, Raster]  # for each axis, an array of [track, step]
 
 
 class Segments(NamedTuple):
-    """For each axis, arrays of [track, step]."""
+    votes: Pair
+    margins: Pair  # by how much the best reading with a segment beats the best without it
 
-    on: tuple[Mask, Mask]
-    votes: tuple[Raster, Raster]
+    @property
+    def on(self) -> tuple[Mask, Mask]:
+        return self.margins[VERTICAL] > 0, self.margins[HORIZONTAL] > 0
+
+    @property
+    def loose_ends(self) -> int:
+        return int(np.count_nonzero(~LEGAL_JUNCTIONS[np.tensordot(ARMS, _arms(self.on), axes=1)]))
 
 
-def settle(tracks: Tracks, benefit_of_doubt: float) -> Segments:
+def settle(tracks: Tracks, sight: Sight) -> Segments:
     across, down = (
         np.array([_votes_by_step(track, [other.at for other in tracks[1 - axis]]) for track in tracks[axis]])
         for axis in (VERTICAL, HORIZONTAL)
     )
-    segments = Segments((across > 0, down > 0), (across, down))
-    # Cheap mends first, since they often mend the dearer faults too.
-    for allowance in (0.1 * benefit_of_doubt, benefit_of_doubt):
-        junctions = faults(segments)[:MOST_MENDS]
-        patience = int(np.clip(PATIENCE / max(len(junctions), 1), 5, 200))
-        for junction in junctions:
-            for axis, track, step in _cheapest_mend(segments, junction, allowance, patience):
-                segments.on[axis][track, step] ^= True
-    return segments
+    votes = across, down
+    if not _arms(votes).size:
+        return Segments(votes, votes)
+    prices = np.tensordot(IS_LOOSE, _prices(tracks, sight), axes=1)
+    prices[HAS_ARM.sum(axis=1) == 3] += 0 if sight.exact else ENDING * sight.side
+    return Segments(votes, _margins(votes, prices))
 
 
 def _votes_by_step(track: Track, crossings: list[float]) -> Raster:
-    votes = track.votes.copy()
-    for start, end in raster.runs(votes == 0):
-        before, after = votes[start - 1] if start else 0, votes[end] if end < len(votes) else 0
-        carries_on = before > 0 and after > 0 and min(track.widths[start - 1], track.widths[end]) > 0
-        votes[start:end] = HIDDEN if carries_on else -HIDDEN
-    totals: Raster = np.interp(crossings, np.arange(len(votes) + 1), np.append(0, np.cumsum(votes)))
+    totals: Raster = np.interp(crossings, np.arange(len(track.votes) + 1), np.append(0, np.cumsum(track.votes)))
     return totals[1:] - totals[:-1]
 
 
-def faults(segments: Segments) -> list[Junction]:
-    vertical, horizontal = segments.on[VERTICAL][1:-1], segments.on[HORIZONTAL][1:-1].T
-    arms = vertical[:, :-1], vertical[:, 1:], horizontal[:-1], horizontal[1:]
-    patterns = np.tensordot(ARMS, arms, axes=1)
-    return [(x + 1, y + 1) for x, y in np.argwhere(~LEGAL_JUNCTIONS[patterns]).tolist()]
+def _arms(values: Pair) -> Raster:
+    """[arm, x, y] of the inner junctions."""
+    vertical, horizontal = values[VERTICAL][1:-1], values[HORIZONTAL][1:-1].T
+    return np.array([vertical[:, :-1], vertical[:, 1:], horizontal[:-1], horizontal[1:]])
+
+
+def _prices(tracks: Tracks, sight: Sight) -> Raster:
+    """[arm, x, y]: of leaving that arm loose."""
+    shape = len(ARMS), len(tracks[VERTICAL]), len(tracks[HORIZONTAL])
+    prices = np.full(shape, sight.benefit_of_doubt if sight.exact else UNSEEN_END * sight.side)
+    for axis in () if sight.exact else (VERTICAL, HORIZONTAL):
+        crossings = [track.at for track in tracks[1 - axis]]
+        for number, track in enumerate(tracks[axis]):
+            for at, is_end in track.tips:
+                junction = (number, crossings.index(at))[:: 1 if axis == VERTICAL else -1]
+                prices[(2 * axis + (not is_end), *junction)] = AGAINST * sight.benefit_of_doubt
+    return prices[:, 1:-1, 1:-1]
+
+
+def _margins(votes: Pair, prices: Raster) -> Pair:
+    """Each junction tells each of its arms how much better off it is with it, until none has anything new to say."""
+    told = np.zeros((len(ARMS), *prices.shape[1:]))
+    for number in range(MOST_ROUNDS):
+        across, down = margins = votes[VERTICAL].copy(), votes[HORIZONTAL].copy()
+        across[1:-1, :-1] += told[0]
+        across[1:-1, 1:] += told[1]
+        down[1:-1, :-1] += told[2].T
+        down[1:-1, 1:] += told[3].T
+        heard = _arms(margins) - told
+        scores = np.tensordot(HAS_ARM, heard, axes=1) - prices
+        news = scores[WITH_ARM].max(axis=1) - scores[WITHOUT_ARM].max(axis=1) - heard - told
+        if np.abs(news).max() < 1e-3:
+            break
+        told += news * (0.8 if number < MOST_ROUNDS / 3 else 0.4)  # in full, rings of junctions would swing to and fro
+    return margins
 
 
 def withdraw_false_seams(tracks: Tracks, segments: Segments, colors: Raster) -> bool:
@@ -72,44 +102,7 @@ def withdraw_false_seams(tracks: Tracks, segments: Segments, colors: Raster) -> 
                 tracks[axis][number + 1],
                 slice(*(round(other.at) for other in tracks[1 - axis][step : step + 2])),
             )
-            if (seam := track.widths[stretch] == 0).any() and (track.widths[stretch] <= 0).all():
-                track.votes[stretch][seam], track.widths[stretch][seam], found = -1.0, UNSEEN, True
+            if (track.widths[stretch] <= 0).all() and (not track.lines or (track.widths[stretch] == 0).any()):
+                found |= bool((track.votes[stretch] > -1).any())
+                track.votes[stretch], track.widths[stretch] = -1.0, UNSEEN
     return found
-
-
-def _arms(junction: Junction) -> tuple[Segment, ...]:
-    x, y = junction
-    return (VERTICAL, x, y - 1), (VERTICAL, x, y), (HORIZONTAL, y, x - 1), (HORIZONTAL, y, x)
-
-
-def _ends(segments: Segments, segment: Segment) -> Iterator[Junction]:
-    """Those of a segment's two ends that are inside the canvas."""
-    axis, track, step = segment
-    for along in (step, step + 1):
-        if 0 < along < segments.on[axis].shape[1]:
-            yield (track, along) if axis == VERTICAL else (along, track)
-
-
-def _is_legal(segments: Segments, junction: Junction, flipped: frozenset[Segment]) -> bool:
-    arms = zip(ARMS, _arms(junction), strict=True)
-    return bool(LEGAL_JUNCTIONS[sum(bit for bit, arm in arms if segments.on[arm[0]][arm[1:]] != (arm in flipped))])
-
-
-def _cheapest_mend(segments: Segments, fault: Junction, allowance: float, patience: int) -> frozenset[Segment]:
-    """The segments to flip, against the fewest votes, so that the fault and every junction they touch is legal."""
-    readings: list[tuple[float, int, frozenset[Segment]]] = [(0.0, 0, frozenset())]
-    tried = set()
-    for _ in range(patience):
-        if not readings:
-            break
-        cost, _, flipped = heapq.heappop(readings)
-        touched = [fault, *(end for segment in sorted(flipped) for end in _ends(segments, segment))]
-        illegal = next((junction for junction in touched if not _is_legal(segments, junction, flipped)), None)
-        if illegal is None:
-            return flipped
-        for arm in _arms(illegal):
-            dearer, reading = cost + abs(segments.votes[arm[0]][arm[1:]]), flipped | {arm}
-            if arm not in flipped and dearer <= allowance and reading not in tried:
-                tried.add(reading)
-                heapq.heappush(readings, (dearer, len(tried), reading))
-    return frozenset()

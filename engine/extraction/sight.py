@@ -1,21 +1,24 @@
 """What is read: the canvas, square-on and evenly lit, with its ink told from its paint."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from stijl.engine.extraction.raster import Mask, Raster
 from stijl.grammar.words import VERTICAL
-
-WANDER = 0.004  # of the longer side: how far a hand-ruled line strays
 
 
 @dataclass(frozen=True)
 class Sight:
     pixels: Raster
     ink: Mask
-    ridges: Raster  # in a photograph, how much darker than both its sides a pixel is, from 0 to 1
+    missing: Mask  # where the canvas cannot be seen
     shade: Raster  # of the lines
     slack: float  # how far apart two measurements of one position may be, in pixels
     exact: bool = False  # a rendering, in which every pixel can be believed
+    lightness: Raster = field(default_factory=lambda: np.zeros(0))  # in a photograph: low for ink, high for any paint
+    black: float = 0  # the lightness of all that is black
+    line_lightness: float = 0
     has_gray_lines: bool = False  # as have the paintings of 1920, where a line can be as light as the cell beside it
 
     @property
@@ -29,7 +32,7 @@ class Sight:
     @property
     def benefit_of_doubt(self) -> float:
         """How many pixels of plain evidence the grammar may overrule, to mend one fault."""
-        return 0.9 if self.exact else 0.015 * self.side
+        return 0.9 if self.exact else 0.012 * self.side
 
 
 def strip(image: Raster, axis: int, low: float, high: float) -> Raster:

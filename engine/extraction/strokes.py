@@ -7,11 +7,12 @@ import numpy as np
 from stijl.engine.extraction import raster
 from stijl.engine.extraction.ink import SPECK
 from stijl.engine.extraction.light import WHITE_LEVEL
-from stijl.engine.extraction.raster import Mask, upright
+from stijl.engine.extraction.raster import WIDEST_LINE, Mask, upright
 from stijl.engine.extraction.sight import Sight, strip
 
 WEAK = 0.15  # the weight of evidence that may be a crack, a shadow or a stain
 SEAM_STEP = 0.14  # of white: the least difference in colour that makes a seam in a photograph
+SLANT = 0.04  # a face that strays by more of its length belongs to something in front
 BLUR = 3  # pixels to either side of an edge in a photograph
 
 
@@ -45,8 +46,14 @@ class Stroke(NamedTuple):
         return max(start - self.end, self.start - end, 0)
 
 
-def seam_at(axis: int, at: float, start: int, end: int, sight: Sight) -> Stroke:
-    return Stroke(axis, at, at, start, end, 1.0 if sight.exact else 2 * WEAK)
+def seam_at(axis: int, at: float, start: int, end: int) -> Stroke:
+    return Stroke(axis, at, at, start, end)
+
+
+def is_cut_off(face: float, stroke: Stroke, sight: Sight) -> bool:
+    """Whether this face of a stroke is only where the canvas goes out of sight."""
+    beside = strip(sight.missing, stroke.axis, face - 1 - sight.slack, face + 1 + sight.slack)
+    return bool(beside[stroke.start : stroke.end].any(axis=1).mean() > 0.5)
 
 
 def inked(line: Stroke, sight: Sight) -> Mask:
@@ -78,20 +85,21 @@ def find_bands(sight: Sight, axis: int) -> list[Stroke]:
     bands = []
     for start, count in np.column_stack([starts, counts])[counts >= (1 if sight.exact else sight.slack + 1)].tolist():
         members = order[start : start + count]
-        low, high = (
-            float(np.sort(faces[members] % pitch)[count // 4 : count - count // 4].mean()) for faces in (lows, highs)
-        )
-        bands.append(Stroke(axis, low, high, int(lows[members[0]] // pitch), int(lows[members[-1]] // pitch) + 1))
+        sides = np.sort([lows[members] % pitch, highs[members] % pitch])
+        low, high = sides[:, count // 4 : count - count // 4].mean(axis=1).tolist()
+        crooked = sides[:, count - 1 - count // 10] - sides[:, count // 10] > 2 + SLANT * count
+        if crooked.sum() < 1 + (high - low > WIDEST_LINE * sight.side):
+            bands.append(Stroke(axis, low, high, int(lows[members[0]] // pitch), int(lows[members[-1]] // pitch) + 1))
     return bands
 
 
 def find_seams(sight: Sight, axis: int) -> list[Stroke]:
     """The straight steps in colour that have no ink on them."""
-    pixels, ink = upright(sight.pixels, axis), upright(sight.ink, axis)
+    pixels, ink = upright(sight.pixels, axis), upright(sight.ink | sight.missing, axis)
     if sight.exact:
         seen = raster.changes_across(pixels) & ~ink[:, :-1] & ~ink[:, 1:]
         columns = np.flatnonzero(seen.any(axis=0)).tolist()
-        return [seam_at(axis, x + 1, *run, sight) for x in columns for run in raster.runs(seen[:, x])]
+        return [seam_at(axis, x + 1, *run) for x in columns for run in raster.runs(seen[:, x])]
     steps = raster.steps_across(pixels, BLUR)
     seen = (steps > SEAM_STEP * WHITE_LEVEL) & ~raster.dilated(ink, 3 * BLUR, 1)
     numbers, boxes = raster.components(raster.opened(seen, BLUR, 2 * sight.slack))
@@ -99,6 +107,12 @@ def find_seams(sight: Sight, axis: int) -> list[Stroke]:
     for number, box in enumerate(boxes):
         profile = np.where(box.of(numbers) == number, box.of(steps), 0).sum(axis=0)
         at = box.left + 0.5 + float(profile @ np.arange(len(profile)) / profile.sum())
-        if rim < at < sight.size[axis] - rim and len(profile) < 6 * BLUR:
-            seams.append(seam_at(axis, at, box.top, box.bottom, sight))
+        if max(rim, BLUR) < at < sight.size[axis] - max(rim, BLUR + 1) and len(profile) < 4 * BLUR + SLANT * (
+            box.bottom - box.top
+        ):
+            before, after = (pixels[box.top : box.bottom, int(at) + step].mean(axis=0) + 1 for step in (-BLUR, BLUR))
+            if np.ptp(before / before.max() - after / after.max()) > SEAM_STEP:
+                seams.append(seam_at(axis, at, box.top, box.bottom))
+            elif sight.has_gray_lines or 3 * rim < at < sight.size[axis] - 3 * rim:
+                seams.append(seam_at(axis, at, box.top, box.bottom)._replace(weight=WEAK))  # it may be a shadow's
     return seams

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from stijl.engine.extraction import raster
-from stijl.engine.extraction.ink import SPECK
+from stijl.engine.extraction.ink import FAINT, SPECK
 from stijl.engine.extraction.raster import THIN_LINE, WIDEST_LINE
 from stijl.engine.extraction.sight import Sight, strip
-from stijl.engine.extraction.strokes import WEAK, Stroke, seam_at
+from stijl.engine.extraction.strokes import WEAK, Stroke, is_cut_off, seam_at
+from stijl.engine.extraction.votes import credibility
 from stijl.grammar.words import MAX_GAP
 
 WIDER = 1.5  # a line's width varies by less than this factor, as a rule
@@ -36,17 +37,23 @@ def trace(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner
         return Tracing([], seams, 0)
     widest = max(WIDEST_LINE * sight.side, manner.wider * 2 * usual if sight.exact else WIDER * usual)
     narrow = [band for band in bands if band.width <= min(widest, 3 * WIDEST_LINE * sight.side)]
+    if sight.missing.any():
+        narrow = [band for band in narrow if not any(is_cut_off(face, band, sight) for face in (band.low, band.high))]
+    if not sight.exact:
+        weights = {band: credibility(band, usual, sight) for band in narrow}
+        narrow = [band._replace(weight=weight) for band, weight in weights.items() if weight > WEAK]
+        bands = narrow + [band for band in bands if band not in weights]
     long = [band for band in narrow if band.length > band.width]
     lines = [band for band in narrow if _is_line(band, long, usual, sight, manner)]
     wide = sorted(set(bands) - set(lines), key=lambda band: (-band.length, band))
     if not sight.exact:
-        lines = [_weighed(line, usual, sight) for line in lines if not _is_shadow(line, usual, sight)]
+        lines = [line for line in lines if not _is_shadow(line, usual, sight)]
     tracing = Tracing(list(lines), list(seams), usual)
     for band in wide:
         if not any(_is_cut_across(band, line, sight.slack) for line in lines):
             sides = (band.low, 1), (band.high, -1)
             for face, inward in sorted(sides, key=lambda side: _support(side[0], side[1], band, lines, sight)):
-                if 2 * sight.slack <= face <= sight.size[band.axis] - 2 * sight.slack:
+                if _is_side_of_cell(face, band, sight):
                     notched = _notched(face, inward, band, bands, sight) if manner.outlined else None
                     stroke = notched or _behind(face, inward, band, tracing, sight, manner)
                     (tracing.lines if stroke.width else tracing.seams).append(stroke)
@@ -58,11 +65,22 @@ def _usual_width(bands: list[Stroke], sight: Sight) -> float:
         band for band in bands if band.width < min(band.length, 2 * WIDEST_LINE * sight.side, sight.size[band.axis])
     ]
     inner = [band for band in long if not _is_on_the_edge(band, sight)] or long
-    return raster.weighted_median(*np.array([(band.width, band.length) for band in inner]).T) if inner else 0
+    weights = [band.length * (1 if sight.exact else credibility(band, 0.005 * sight.side, sight)) for band in inner]
+    return raster.weighted_median(np.array([band.width for band in inner]), np.array(weights)) if inner else 0
 
 
 def _is_on_the_edge(band: Stroke, sight: Sight) -> bool:
     return min(band.low, sight.size[band.axis] - band.high) < 2 * sight.slack
+
+
+def _is_side_of_cell(face: float, band: Stroke, sight: Sight) -> bool:
+    """And neither the canvas edge, nor where black fades or goes out of sight."""
+    if not 2 * sight.slack <= face <= sight.size[band.axis] - 2 * sight.slack or is_cut_off(face, band, sight):
+        return False
+    if sight.exact:
+        return True
+    across = strip(sight.lightness, band.axis, face - 4, face + 4)[band.start : band.end]
+    return band.length > 2.5 * sight.slack and np.abs(np.diff(across.mean(axis=0)[[0, -1]])) > 1.5 * FAINT
 
 
 def _is_line(band: Stroke, long: list[Stroke], usual: float, sight: Sight, manner: Manner) -> bool:
@@ -111,10 +129,6 @@ def _is_shadow(line: Stroke, usual: float, sight: Sight) -> bool:
     """Whether this is the dark hairline between a canvas and its frame, or anywhere far too thin for a line."""
     from_edge = min(line.at, sight.size[line.axis] - line.at) / (SPECK * sight.side)
     return line.width < (0.7 if from_edge < 0.5 else HAIRLINE if from_edge < 1.5 else 0.15) * usual
-
-
-def _weighed(line: Stroke, usual: float, sight: Sight) -> Stroke:
-    return line._replace(weight=WEAK) if line.width < min(HAIRLINE * usual, 2 * sight.slack) else line
 
 
 def _shares(face: float, inward: int, line: Stroke, sight: Sight) -> bool:
@@ -174,4 +188,4 @@ def _behind(face: float, inward: int, band: Stroke, tracing: Tracing, sight: Sig
     )
     if manner.outlined and has_room and not carries_on_a_seam:
         return _line_behind(face, inward * usual, band)
-    return seam_at(band.axis, face, band.start, band.end, sight)
+    return seam_at(band.axis, face, band.start, band.end)
