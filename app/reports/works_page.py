@@ -8,7 +8,6 @@ import stijl
 from stijl.copies import SAME
 from stijl.grammar.batch import Composition
 from stijl.grammar.errors import StijlError
-from stijl.grammar.violations import WORDING
 from stijl.reports.entries import Entry
 from stijl.reports.markup import Html, page, paragraph, tag
 
@@ -23,7 +22,14 @@ VERDICTS = {
     "out-of-scope": "The grammar does not describe this picture.",
     "unreadable": "This file could not be read.",
 }
-CODES = list(dict.fromkeys(code for code, _, _ in WORDING.values()))
+KEPT = {  # what holds of a work that has no violation of this code
+    "hanging-line": "no line hangs",
+    "no-vertical": "there is a vertical line",
+    "not-rectangular": "cells are rectangles",
+    "color-conflict": "each cell has one colour",
+    "outside-canvas": "all lies on the canvas",
+    "overlapping-lines": "no lines overlap",
+}
 LEGEND = "Canvas in light blue, lines in green, doubts in orange, violations in magenta."
 MOST_LISTED = 12  # doubts or violations of one work
 DRAWN_SIDE = 480  # pixels
@@ -82,13 +88,13 @@ def _article(entry: Entry, number: int) -> Html:
     details = [entry.file]
     if work := entry.work:
         years = "–".join(str(year) for year in dict.fromkeys((work.info.year, work.info.finished)) if year)
-        details += [work.id if work.info.title else "", years, "{:g} × {:g} ".format(*work.canvas) + work.info.unit]
+        details += [work.id if work.info.title else "", years, "canvas {:g} × {:g} ".format(*work.canvas) + work.info.unit]
     topics = ((topic, [*items]) for topic, items in _topics(entry))
     return tag(
         "article",
         tag("h2", tag("span", f"{number}. ", _name(entry)), _verdict(entry)),
         tag("p", *(tag("bdi", detail) for detail in details if detail), class_="details"),
-        tag("div", *_figures(entry), class_="pictures"),
+        tag("div", *_figures(entry), class_="pictures photographed" if entry.photograph else "pictures"),
         tag("dl", *(tag("div", tag("dt", topic), *items) for topic, items in topics if items)),
         tag("p", "Composition alone is judged here. This cannot authenticate a painting.", class_="caveat"),
         id=f"entry-{number}",
@@ -104,20 +110,24 @@ def _topics(entry: Entry) -> Iterator[tuple[str, Iterable[Html]]]:
     violations = [f"{violation.code}: {violation.message}" for violation in entry.violations]
     yield "Violations, if read right" if entry.verdict == "unsure" else "Violations", _items(_first(violations), "bad")
     broken = {violation.code for violation in entry.violations}
-    grammar = [f"of the grammar: {', '.join(code for code in CODES if code not in broken)}"] if entry.work else []
+    grammar = ["; ".join(words for code, words in KEPT.items() if code not in broken)] if entry.work else []
     yield "Rules passed", _items([*grammar, *(rule.text for rule in entry.rules if not rule.failure)])
     yield "Rules failed", _items((rule.failure for rule in entry.failed_rules), "bad")
     yield "Score", _items(entry.facts.get("score", []))
-    yield "For", _items(entry.facts.get("for", []))
-    yield "Against", _items(entry.facts.get("against", []))
-    listed = [tag("dd", tag("i", number), each) for number, each in enumerate(entry.surprises, 1)]
-    yield (
-        "Surprising",
-        listed or _items(["no part" if entry.facts["log_prob"] else "not judged"] if entry.facts else []),
-    )
-    yield "Date", _items([*entry.facts.get("date", []), *entry.facts.get("year", [])])
+    yield "For", _items(map(_plain, entry.facts.get("for", [])))
+    yield "Against", _items(map(_plain, entry.facts.get("against", [])))
+    if entry.facts:
+        listed = [tag("dd", tag("i", number), each) for number, each in enumerate(entry.surprises, 1)]
+        otherwise = "nothing" if entry.facts["log_prob"] else "not judged, since the style cannot make this work"
+        yield "Surprising", listed or _items([otherwise])
+    yield "Date", _items([*entry.facts.get("date", []), *map(_plain, entry.facts.get("year", []))])
     if near := entry.nearest:
         yield "Nearest paintings", _items(map(_neighbor, near.works, near.distances.tolist(), near.views))
+
+
+def _plain(fact: str) -> str:
+    """Without the name that its measure has in rules."""
+    return fact.partition(" [")[0]
 
 
 def _neighbor(painting: Composition, distance: float, view: str) -> str:
@@ -138,12 +148,12 @@ def _figures(entry: Entry) -> Iterator[Html]:
     for jpeg, caption in ((entry.photograph, "The photograph."), (entry.overlay, LEGEND)):
         yield from [_figure(tag("img", src=_address(jpeg, "jpeg"), alt=caption), caption)] if jpeg else ()
     if entry.work:
-        caption = "The composition, as read." if entry.photograph else "The composition."
+        caption = "As it was read." if entry.photograph else "The composition."
         yield from _drawn(
             entry.work, caption + " Numbers mark its surprising parts." * _is_marked(entry), _marks(entry)
         )
     if entry.nearest:
-        yield from _drawn(entry.nearest.works[0], f"The nearest painting, {entry.nearest.ids[0]}, redrawn.")
+        yield from _drawn(entry.nearest.works[0], f"The nearest painting: {entry.nearest.ids[0]}.")
 
 
 def _is_marked(entry: Entry) -> bool:
@@ -163,8 +173,10 @@ def _drawn(work: Composition, caption: str, marks: Iterable[Html] = ()) -> Itera
 
 
 def _marks(entry: Entry) -> Iterator[Html]:
-    """A ring round each violation, and a number on each surprising part."""
+    """A frame round each doubt, a ring round each violation, and a number on each surprising part."""
     scale = DRAWN_SIDE / max(entry.work.canvas) if entry.work else 1.0
+    for left, top, right, bottom in ([side * scale for side in doubt.box] for doubt in entry.doubts):
+        yield tag("rect", x=left, y=top, width=right - left, height=bottom - top, class_="doubt")
     for violation in entry.violations[:MOST_LISTED]:
         yield tag("circle", cx=violation.x * scale, cy=violation.y * scale, r=22, class_="violation")
     for number, surprise in enumerate(entry.surprises):

@@ -10,13 +10,15 @@ from stijl.engine.restoring.layouts import Layout, Layouts
 from stijl.engine.restoring.visible import Visible
 from stijl.grammar.batch import Batch, Paint, Piece
 from stijl.grammar.formats.assembly import assemble, placed_of
+from stijl.grammar.geometry import Bools
 from stijl.grammar.info import Info
 from stijl.grammar.masks import Box
 from stijl.grammar.structure import structure
-from stijl.grammar.words import COLORS, NO_SHADE, WHITE
+from stijl.grammar.words import NO_SHADE, WHITE
 
 Dab = tuple[float, float, int]  # a point, and the colour of the hidden cell that it lies in
 UNSEEN = -1
+COLOR, SHADE = map(Paint._fields.index, ("color", "shade"))
 
 
 class Cells(NamedTuple):
@@ -26,6 +28,7 @@ class Cells(NamedTuple):
     known: list[int]  # for each, the largest of the known colours in it, by its number; or UNSEEN
     hidden: list[int]  # the numbers of those that are unseen
     clashes: int  # how many are seen to have two colours
+    patches: Bools  # for each known colour, whether it has another shade than a cell that it lies in
 
 
 class Completion(NamedTuple):
@@ -51,15 +54,17 @@ class Coloring:
         pieces = [[Piece(stroke.axis, stroke.at, *stroke.ends, stroke.width) for stroke in layout] for layout in new]
         found = structure(self.batch(pieces, [()] * len(new)), orders=False)
         cells = np.column_stack([found.cells[side] for side in ("x0", "y0", "x1", "y1")])
-        known = np.array([paint[:5] for paint in self.known]).reshape(-1, 5)
-        shared = np.minimum(cells[:, None, 2:], known[:, 3:]) - np.maximum(cells[:, None, :2], known[:, 1:3])
-        has = np.c_[shared.min(axis=2) > self.visible.mask.slack, np.ones(len(cells), np.bool_)]
-        colors = sum(has[:, :-1][:, known[:, 0] == color].any(axis=1) for color in range(len(COLORS)))
-        clashes = np.add.reduceat(np.greater(colors, 1).astype(int), found.cell_offsets[:-1]).tolist()
-        boxes, firsts = list(map(tuple, cells.tolist())), np.where(colors, has.argmax(axis=1), UNSEEN).tolist()
-        for layout, own, count in zip(new, itertools.pairwise(found.cell_offsets.tolist()), clashes, strict=True):
-            hidden = [number for number, first in enumerate(firsts[slice(*own)]) if first == UNSEEN]
-            self.cells[layout] = Cells(boxes[slice(*own)], firsts[slice(*own)], hidden, count)
+        known, starts = np.array(self.known).reshape(-1, len(Paint._fields)), found.cell_offsets[:-1]
+        shared = np.minimum(cells[:, None, 2:], known[:, 3:5]) - np.maximum(cells[:, None, :2], known[:, 1:3])
+        has = shared.min(axis=2) > self.visible.mask.slack  # [cell, known]
+        first = np.c_[has, np.ones(len(cells), np.bool_)].argmax(axis=1)
+        differs = has[..., None] & (np.vstack([known, np.zeros(known.shape[1])])[first, None] != known)[..., [COLOR, SHADE]]
+        clashes = np.add.reduceat(differs[..., 0].any(axis=1).astype(int), starts).tolist()
+        patches = np.logical_or.reduceat(differs[..., 1], starts)
+        boxes, firsts = list(map(tuple, cells.tolist())), np.where(has.any(axis=1), first, UNSEEN).tolist()
+        for row, (start, stop) in enumerate(itertools.pairwise(found.cell_offsets.tolist())):
+            hidden = [number for number, own in enumerate(firsts[start:stop]) if own == UNSEEN]
+            self.cells[new[row]] = Cells(boxes[start:stop], firsts[start:stop], hidden, clashes[row], patches[row])
 
     def dabbed(self, layout: Layout, dabs: Sequence[Dab]) -> Completion:
         """A hidden cell takes the last dab in it, and is white with none."""
@@ -85,14 +90,13 @@ class Coloring:
         return self.batch([pieces[each.layout] for each in completions], paints)
 
     def _paints_seen(self, cells: Cells, is_draft: bool) -> list[Paint]:
-        known = (
-            (self.known[first], box) for first, box in zip(cells.known, cells.boxes, strict=True) if first != UNSEEN
-        )
-        return [
+        firsts = [(first, box) for first, box in zip(cells.known, cells.boxes, strict=True) if first != UNSEEN]
+        paints = [
             Paint(paint.color, *box, paint.shade)
-            for paint, box in known
-            if paint.color != WHITE or (paint.shade != NO_SHADE and not is_draft)
+            for first, box in firsts
+            if (paint := self.known[first]).color != WHITE or (paint.shade != NO_SHADE and not is_draft)
         ]
+        return paints if is_draft else [*paints, *itertools.compress(self.known, cells.patches)]
 
     def _paints_hidden(self, completion: Completion) -> Iterator[Paint]:
         """Each has the shade that its colour has most of."""

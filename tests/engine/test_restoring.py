@@ -133,6 +133,12 @@ def test_hidden_cells_take_the_shades_that_are_seen():
     assert {paint.shade for work in works for paint in work.paints if paint.color != COLORS.index("red")} <= {NO_SHADE}
 
 
+def test_two_shades_in_one_cell_both_stay():
+    work = work_of("blue #102080 from a to 300, top to p", "blue #3050c0 from 300 to right, top to p")
+    sketch = stijl.vary(work, hide="50%..70%, 0%..40%")
+    assert stijl.check(stijl.generate(sketch, best=3), sketch)
+
+
 def test_the_search_makes_for_rules_and_pins_under_the_mask():
     rules = "count(lines) == 6", "count(yellow) == 1", "count(blue) == 1", "b > a"
     assert stijl.check(stijl.generate(TORN, 3, seed=1, require=rules), TORN, rules)
