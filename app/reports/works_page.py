@@ -88,7 +88,11 @@ def _article(entry: Entry, number: int) -> Html:
     details = [entry.file]
     if work := entry.work:
         years = "–".join(str(year) for year in dict.fromkeys((work.info.year, work.info.finished)) if year)
-        details += [work.id if work.info.title else "", years, "canvas {:g} × {:g} ".format(*work.canvas) + work.info.unit]
+        details += [
+            work.id if work.info.title else "",
+            years,
+            "canvas {:g} × {:g} ".format(*work.canvas) + work.info.unit,
+        ]
     topics = ((topic, [*items]) for topic, items in _topics(entry))
     return tag(
         "article",

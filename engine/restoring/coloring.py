@@ -58,7 +58,9 @@ class Coloring:
         shared = np.minimum(cells[:, None, 2:], known[:, 3:5]) - np.maximum(cells[:, None, :2], known[:, 1:3])
         has = shared.min(axis=2) > self.visible.mask.slack  # [cell, known]
         first = np.c_[has, np.ones(len(cells), np.bool_)].argmax(axis=1)
-        differs = has[..., None] & (np.vstack([known, np.zeros(known.shape[1])])[first, None] != known)[..., [COLOR, SHADE]]
+        differs = (
+            has[..., None] & (np.vstack([known, np.zeros(known.shape[1])])[first, None] != known)[..., [COLOR, SHADE]]
+        )
         clashes = np.add.reduceat(differs[..., 0].any(axis=1).astype(int), starts).tolist()
         patches = np.logical_or.reduceat(differs[..., 1], starts)
         boxes, firsts = list(map(tuple, cells.tolist())), np.where(has.any(axis=1), first, UNSEEN).tolist()

@@ -5,20 +5,16 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from stijl.engine import pins
+from stijl.engine.restoring.tracks import PITCH, hidden_tracks, seen_tracks
 from stijl.engine.restoring.visible import Visible
 from stijl.grammar.batch import Piece
-from stijl.grammar.boxes import faces
 from stijl.grammar.masks import Span
-from stijl.grammar.structure import structure
-from stijl.grammar.words import FILL_BOTH, MAX_GAP, X, Y
+from stijl.grammar.words import MAX_GAP
 
-PITCH = 0.02  # of the side: between the places that a hidden line may have
-CLEARANCE = 0.012  # of the side: a hidden line keeps so far from the mask's side, so as not to trace it
+SHIFTS = 2  # pitches, that a hidden stroke moves at most in one change
 SETTLING_ROUNDS = 4
 START, END = 0, 1
+NO_GAPS = 0.0, 0.0
 
 
 class Stroke(NamedTuple):
@@ -32,76 +28,27 @@ class Stroke(NamedTuple):
     track: int
 
 
-class Track(NamedTuple):
-    """Where one stroke may run: over all that is `seen` of it, if anything is, and at most to the ends of `reach`."""
-
-    axis: int
-    at: float
-    width: float
-    reach: Span
-    seen: Piece | None = None
-
-
 Layout = tuple[Stroke, ...]  # in order
 Spans = list[tuple[float, float, float]]  # the position, start and end of each of one direction's whole strokes
 
 
 class Layouts:
     def __init__(self, visible: Visible) -> None:
-        self.visible, self.canvas, self.mask = visible, visible.canvas, visible.mask
-        strokes = structure(visible.work.batch, orders=False).strokes
-        seams = [
-            Piece(*seam) for seam in strokes[strokes["seam"]][["axis", "position", "low", "high", "width"]].tolist()
-        ]
-        seen = [*visible.pieces, *(part for seam in seams for part in self.mask.seen_of_piece(seam))]
-        self.has_seams = len(seen) > len(visible.pieces)
+        self.canvas, self.slack, tracks = visible.canvas, visible.mask.slack, [*seen_tracks(visible)]
+        self.tracks, self.has_seams = [*tracks, *hidden_tracks(visible)], len(tracks) > len(visible.pieces)
+        seen = [track.seen for track in tracks if track.seen]
         self._seen_ends = {(p.axis, p.at, p.start) for p in seen}, {(p.axis, p.at, p.end) for p in seen}
-        self.tracks = [Track(piece.axis, piece.at, piece.width, self._reach(piece), piece) for piece in seen]
-        self.tracks += [track for is_seam in (False, True) for axis in (X, Y) for track in self._hidden(axis, is_seam)]
-        gaps = [gap for piece in visible.pieces for gap in (piece.start_gap, piece.end_gap) if gap]
-        self.usual_gap = statistics.median_low(gaps) if gaps else 0.0
-
-    def _reach(self, piece: Piece) -> Span:
-        start, end, slack = piece.start, piece.end, self.mask.slack
-        for low, high in self.mask.runs(piece.axis, piece.at, piece.width):
-            start = min(start, low) if low - slack <= piece.start <= high + slack else start
-            end = max(end, high) if low - slack <= piece.end <= high + slack else end
-        return start, end
-
-    def _hidden(self, axis: int, is_seam: bool) -> Iterator[Track]:
-        """Tracks that are wholly under the mask, in order. A line has the width of the nearest of its direction."""
-        side, sketch = self.canvas[axis], self.visible.sketch
-        places = pins.tidy(np.arange(PITCH / 2, 1, PITCH) * side, np.array(side))
-        if sketch.grid:
-            places = (np.rint(places / (module := sketch.grid[axis].along(side))) * module).round(pins.EXACT)
-        pinned = [at for at, point in zip(self.visible.positions, sketch.points, strict=True) if point.axis == axis]
-        narrow = (box[axis::2] for box in self.mask.rectangles if box[axis + 2] - box[axis] < 4 * PITCH * side)
-        middles = [] if sketch.grid else [(low + high) / 2 for low, high in narrow]
-        for at in sorted({*places.tolist(), *pinned, *middles}):
-            nearest = min(self.visible.pieces, key=lambda p: (p.axis != axis, abs(p.at - at)), default=None)
-            width = 0.0 if is_seam else nearest.width if nearest and not sketch.line_width else self.visible.line_width
-            room = width + (0 if at in middles else 2 * CLEARANCE * side)
-            low, high = faces(at, width, side)
-            if low >= 0 and high <= side and (width or 0 < at < side):
-                yield from (Track(axis, at, width, run) for run in self._clear_runs(axis, at, room or self.mask.slack))
-
-    def _clear_runs(self, axis: int, at: float, room: float) -> list[Span]:
-        """The canvas's edge needs no clearance."""
-        low, high = max(at - room / 2, 0.0), min(at + room / 2, self.canvas[axis])
-        return self.mask.runs(axis, (low + high) / 2, high - low)
+        self._broken_off = [
+            Stroke(p.axis, p.at, (p.start, p.end), (p.start_gap, p.end_gap), p.width, track)
+            for track, p in enumerate(seen)
+        ]
+        gaps = [gap for stroke in self._broken_off for gap in stroke.gaps if gap]
+        self._usual_gap = statistics.median_low(gaps) if gaps else 0.0
 
     def carried_on(self) -> list[Layout]:
-        """All that is seen, carried on as far as it can go, and no further than it must."""
-        seen = [(number, track, track.seen) for number, track in enumerate(self.tracks) if track.seen]
-        return [
-            self._settled(
-                [
-                    Stroke(t.axis, t.at, t.reach if t.width and is_far else p[2:4], p[5:7], t.width, number)
-                    for number, t, p in seen
-                ]
-            )
-            for is_far in (True, False)
-        ]
+        """The lines that are seen, carried on as far as they can go; and no further than they must."""
+        far = [each._replace(ends=self.tracks[each.track].reach) if each.width else each for each in self._broken_off]
+        return [self._settled(far), self._settled(self._broken_off)]
 
     def with_an_end_moved(self, layout: Layout) -> Iterator[Layout]:
         spans = _spans(layout)
@@ -115,8 +62,8 @@ class Layouts:
     def with_a_gap(self, layout: Layout) -> Iterator[Layout]:
         for (number, stroke), end in itertools.product(enumerate(layout), (START, END)):
             inner, edge = self._limits(stroke, end)[0], end * self.canvas[1 - stroke.axis]
-            if stroke.width and stroke.ends[end] == edge and stroke.gaps[end] < self.usual_gap < abs(edge - inner):
-                gaps = _with(stroke.gaps, end, self.usual_gap)
+            if stroke.width and stroke.ends[end] == edge and stroke.gaps[end] < self._usual_gap < abs(edge - inner):
+                gaps = _with(stroke.gaps, end, self._usual_gap)
                 yield (*layout[:number], stroke._replace(gaps=gaps), *layout[number + 1 :])
 
     def with_a_stroke(self, layout: Layout, is_seam: bool) -> Iterator[tuple[Layout, Stroke]]:
@@ -127,7 +74,7 @@ class Layouts:
                 continue
             edges = [edge for edge in (0.0, self.canvas[1 - axis]) if edge in reach]
             for ends in itertools.pairwise(sorted({*self._crossings(spans, axis, at, *reach), *edges})):
-                stroke = Stroke(axis, at, ends, (0.0, 0.0), width, number)
+                stroke = Stroke(axis, at, ends, NO_GAPS, width, number)
                 if not any(_collide(stroke, other) for other in layout):
                     yield self._settled([*layout, stroke]), stroke
 
@@ -135,7 +82,7 @@ class Layouts:
         for number, stroke in enumerate(layout):
             for other, track in enumerate(() if self.tracks[stroke.track].seen else self.tracks):
                 is_like = not track.seen and track.axis == stroke.axis and bool(track.width) == bool(stroke.width)
-                is_near = is_like and 0 < abs(track.at - stroke.at) < 2.5 * PITCH * self.canvas[track.axis]
+                is_near = is_like and 0 < abs(track.at - stroke.at) < (SHIFTS + 0.5) * PITCH * self.canvas[track.axis]
                 if is_near and track.reach[START] <= stroke.ends[START] and stroke.ends[END] <= track.reach[END]:
                     moved = stroke._replace(at=track.at, width=track.width, track=other)
                     yield self._settled([*layout[:number], moved, *layout[number + 1 :]])
@@ -144,12 +91,10 @@ class Layouts:
         """How many of its lengths were chosen from a continuum: each stands for all those within a pitch."""
         count = 0
         for stroke in layout:
-            seen = self.tracks[stroke.track].seen
-            count += not seen and 0 < stroke.at < self.canvas[stroke.axis]
-            if any(stroke.gaps):
-                count += sum(
-                    gap != known for gap, known in zip(stroke.gaps, seen[5:7] if seen else (0, 0), strict=True)
-                )
+            is_seen = stroke.track < len(self._broken_off)
+            known = self._broken_off[stroke.track].gaps if is_seen else NO_GAPS
+            count += not is_seen and 0 < stroke.at < self.canvas[stroke.axis]
+            count += (stroke.gaps[START] != known[START]) + (stroke.gaps[END] != known[END])
         return count
 
     def pieces(self, layout: Layout, one_width: bool = False) -> list[Piece]:
@@ -157,7 +102,7 @@ class Layouts:
         pieces: list[Piece] = []
         for axis, at, ends, gaps, width, track in layout:
             seen, last = self.tracks[track].seen, pieces[-1] if pieces else None
-            piece = Piece(axis, at, *ends, width, *gaps, *(seen[7:9] if seen else (FILL_BOTH, FILL_BOTH)))
+            piece = Piece(axis, at, *ends, width, *gaps, *((seen.start_fill, seen.end_fill) if seen else ()))
             if not width:
                 continue
             if last is None or last[:2] != piece[:2] or last.end < piece.start:
@@ -190,7 +135,7 @@ class Layouts:
 
     def _crossings(self, spans: Sequence[Spans], axis: int, at: float, low: float, high: float) -> list[float]:
         """From `low` to `high` along a track, the strokes that run through it, or up to it if it is the edge."""
-        inside = min(max(at, self.mask.slack), self.canvas[axis] - self.mask.slack)
+        inside = min(max(at, self.slack), self.canvas[axis] - self.slack)
         return [where for where, start, end in spans[1 - axis] if low <= where <= high and start < inside < end]
 
     def _ending(self, stroke: Stroke, end: int, stop: float) -> Stroke:
@@ -208,9 +153,8 @@ class Layouts:
     def _settled(self, strokes: list[Stroke]) -> Layout:
         """Each loose end runs on to the next thing that holds it or, if there is none, falls back."""
         for _ in range(SETTLING_ROUNDS):
-            strokes.sort()
-            spans, before = _spans(strokes), strokes
-            strokes = [self._held(self._held(stroke, START, spans), END, spans) for stroke in strokes]
+            spans = _spans(before := sorted(strokes))
+            strokes = [self._held(self._held(stroke, START, spans), END, spans) for stroke in before]
             if strokes == before:
                 break
         return tuple(sorted(strokes))

@@ -13,8 +13,9 @@ import numpy as np
 
 from stijl.engine.ordered.density.likelihood import Likelihood
 from stijl.engine.restoring.coloring import Coloring, Completion, Dab
-from stijl.engine.restoring.layouts import PITCH, Layout, Layouts
+from stijl.engine.restoring.layouts import Layout, Layouts
 from stijl.engine.restoring.ranking import parts_of
+from stijl.engine.restoring.tracks import PITCH
 from stijl.engine.restoring.visible import Visible
 from stijl.grammar.batch import Batch
 from stijl.grammar.geometry import Floats
@@ -26,7 +27,7 @@ ROUND = 200  # completions that are weighed together
 # In logs of probability:
 NEGLIGIBLE = 16.0  # below the best, where the search ends early
 RULE_COST = 10.0  # of a unit of distance from the rules
-FAULT_COST = 1e4
+FAULT_COST, STROKE_COST = 1e4, 3.0  # of a completion with faults, so that the simplest is changed first
 
 Proposal = tuple[Layout, Sequence[Dab]]
 Change = Callable[[Completion], Iterator[Proposal]]
@@ -77,7 +78,7 @@ class Search:
         rows = []
         for row, parts in enumerate(parts_of(works)):
             if faults[row]:
-                self._queue_changes(new[row], -FAULT_COST * (faults[row] + 1) - 3.0 * len(new[row].layout))
+                self._queue_changes(new[row], -FAULT_COST * (faults[row] + 1) - STROKE_COST * len(new[row].layout))
             elif (picture := parts.tobytes()) not in self._pictures:
                 self._pictures.add(picture)
                 rows.append(row)
@@ -114,7 +115,7 @@ class Search:
 
     def _seamed(self, completion: Completion) -> Iterator[Proposal]:
         """A seam needs another colour on one side of it."""
-        dabs, step = self.coloring.dabs(completion), 10 * self.layouts.mask.slack
+        dabs, step = self.coloring.dabs(completion), 10 * self.layouts.slack
         for layout, seam in self.layouts.with_a_stroke(completion.layout, is_seam=True):
             for across, color in itertools.product((seam.at - step, seam.at + step), range(len(COLORS))):
                 x, y = (across, sum(seam.ends) / 2) if seam.axis == X else (sum(seam.ends) / 2, across)
