@@ -20,7 +20,7 @@ def pytest_addoption(parser):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and not hasattr(report, "wasxfail") and item.config.getoption("--no-skips"):
+    if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", str(report.longrepr)
     return report
 

@@ -44,7 +44,7 @@ def booster() -> GradientBoostingClassifier:
         learning_rate=0.11,
         max_depth=3,
         subsample=0.5,
-        max_features=0.1,
+        max_features=0.2,
         min_weight_fraction_leaf=0.02,
         init="zero",
         random_state=SEED,

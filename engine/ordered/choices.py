@@ -160,7 +160,7 @@ PRIMARY = _declare(
 BLOCK_CELL = _declare(
     "cell of a block", "blocks", 8, OF_AREA, _OF_AREAS, [*_OF_CUT_CELLS, f.SEAMS, f.NEIGHBORS, f.SPARE]
 )
-FLUSH = _declare("side of a block", "blocks", 8, OF_AREA, [*_OF_AREAS, f.SEAMS, f.BREADTH])
+FLUSH = _declare("side of a block", "blocks", 8, OF_AREA, [*_OF_AREAS, f.SEAMS, f.BREADTH, f.SPARE])
 THICKNESS = _declare("thickness of a block", "blocks", 8, OF_AREA, [*_OF_AREAS, f.FLUSH], [f.BREADTH])
 BLOCK_POSITION = _declare("position of a block", "blocks", 8, OF_AREA, _OF_AREAS)
 

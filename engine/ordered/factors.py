@@ -60,6 +60,7 @@ PLACE = Bins(
 )
 SIDES = steps(f.BREADTH, -3.5, 0, 0.5), steps(f.LENGTH, -3.5, 0, 0.5)
 MIDDLE = steps(f.MIDDLE_X, 0.125, 0.875, 0.25, 0.7), steps(f.MIDDLE_Y, 0.125, 0.875, 0.25, 0.7)
+MANY_TO_COME = Bins(f.TO_COME, [0.5, 1.5, 2.5, 3.5, 4.5, 6.5, 9.5, 14.5], 1.5)
 SQUARE, SLIT = Bins(f.SQUARE, [-3, -2, -1.5, -1, 0.5], 0.8), Bins(f.CLEARANCE, [0.35, 0.65])
 
 
@@ -69,6 +70,16 @@ def _no_slit(clearance: Any) -> Any:
 
 def _no_large_black(role: Any, size: Any) -> Any:
     return -3.0 * (role == 2) * (size + 2.6).clip(0)
+
+
+def _longest_first(to_come: Any, of_last: Any) -> Any:
+    """The more lines are to follow it, each shorter, the less a line falls short of the last."""
+    return 0.4 * to_come * of_last
+
+
+def _blocks_make_cells(blocks: Any, spare: Any, is_block: Any) -> Any:
+    """Where cells are short, an area must be a block. The two cells beside an earlier block are of little use."""
+    return 7.0 * is_block * (spare < 2 * blocks)
 
 
 def _enough_cells(to_come: Any, spare: Any) -> Any:
@@ -86,21 +97,29 @@ FACTORS = [
     shared(c.LINE_COUNT, Bins(f.ASPECT, [-0.47, -0.15], 1), steps(f.BEYOND_VERTICAL, -6, 8, reach=1.2)),
     by_kind(c.SPANNING_COUNT, AXIS, steps(f.SPANNING, 0, 9, reach=0.8)),
     by_kind(c.SPANNING_COUNT, AXIS, steps(f.LEANING, 0, 9, reach=0.8)),
+    shared(c.SPANNING_COUNT, steps(f.LEANING, 8, 24, 4), prior=lambda count: -(count - 12).clip(0)),
     shared(c.SPANNING_COUNT, steps(f.BEYOND_VERTICAL, -4, 4)),
     shared(c.SPANNING_COUNT, steps(f.LEANING_BEYOND_VERTICAL, -4, 4)),
     # Spanning lines
     by_kind(c.SPANNING_POSITION, TURN, AXIS, PLACE),
     by_kind(c.SPANNING_POSITION, Bins(f.LAST_SPACE, [-2.3, -1.2, 0.5], 1), steps(f.SPACE_BEFORE, -4.5, 0, 0.5)),
-    shared(c.SPANNING_POSITION, AXIS, steps(f.LEANING_ACROSS, 0, 3), PLACE),
+    by_kind(c.SPANNING_POSITION, steps(f.TO_COME, 0, 2), steps(f.SPACE_AFTER, -4.5, 0, 0.5)),
+    by_kind(c.SPANNING_POSITION, TURN, steps(f.CORNER_SQUARENESS, -1, 1, 0.25)),
     shared(c.SPANNING_POSITION, TURN, SQUARE),
     shared(c.SPANNING_POSITION, SLIT, prior=_no_slit),
     # Leaning lines
     by_kind(c.LEANING_CELL, each(f.EDGES_AT_ENDS, 2), each(f.EDGES_BESIDE, 2), steps(f.LENGTH, -3, 0, 0.5)),
     by_kind(c.LEANING_CELL, AXIS, *MIDDLE),
+    by_kind(c.LEANING_CELL, SIDES[0]),
     by_kind(c.LEANING_CELL, each(f.LAST_AXIS, 2), AXIS, each(f.SEQUEL, 4)),
     by_kind(c.LEANING_CELL, steps(f.TO_COME, 0, 4), steps(f.LENGTH, -3, 0, 0.5)),
-    shared(c.LEANING_CELL, AXIS, *SIDES),
     shared(c.LEANING_CELL, steps(f.OF_LARGEST, -1, 0, 0.5, 0.7), Bins(f.SHAPE, [-1, -0.4, -0.1, 0.1, 0.4, 1], 0.8)),
+    shared(
+        c.LEANING_CELL,
+        MANY_TO_COME,
+        Bins(f.OF_LAST, [-2, -1.4, -1, -0.7, -0.45, -0.25, -0.1], 1.5),
+        prior=_longest_first,
+    ),
     shared(c.LEANING_CELL, SLIT, prior=_no_slit),
     shared(c.ALONG_EDGE, AXIS, each(f.OPTION, 3), prior=lambda _, place: -3.5 * (place > 0)),
     by_kind(c.LEANING_POSITION, AXIS, each(f.EDGE_SIDES, 4), steps(f.PART, 0.5, PARTS - 1.5, 2)),
@@ -136,9 +155,11 @@ FACTORS = [
         steps(f.OPTION, 0, MAX_AREAS),
         prior=lambda *at: -0.9 * (at[2] - 8).clip(0),
     ),
-    by_kind(c.AREA_COUNT, steps(f.COLORED_PART, 0.05, 1.15, 0.1, 1.5), prior=lambda part: -9.0 * (part > 1.1)),
+    by_kind(c.AREA_COUNT, steps(f.COLORED_PART, 0.05, 1.15, 0.1, 1.5)),
+    shared(c.AREA_COUNT, steps(f.EXCESS, 0, 3), prior=lambda excess: -4.5 * excess),
     # Areas
     by_kind(c.FORM, ROLE, each(f.CHANGES, 3), YES, prior=lambda *at: -2.5 * at[2]),
+    shared(c.FORM, each(f.CHANGES, 3), steps(f.SPARE, -1, 4), YES, prior=_blocks_make_cells),
     shared(c.FORM, steps(f.DONE, 0, 4), steps(f.TO_COME, 0, 4), YES),
     by_kind(c.COLORED_CELL, ROLE, each(f.NEIGHBORS, 5)),
     by_kind(c.COLORED_CELL, ROLE, *MIDDLE),
@@ -147,7 +168,12 @@ FACTORS = [
     shared(c.COLORED_CELL, ROLE, each(f.NEW_EDGES, 16)),
     shared(c.COLORED_CELL, ROLE, Bins(f.APART, [0.2, 0.35, 0.5, 0.65, 0.8, 0.95, 1.5], 1.2)),
     shared(c.COLORED_CELL, ROLE, steps(f.SHAPE, -2.5, 2.5, 0.5, 1.2)),
-    shared(c.COLORED_CELL, steps(f.TO_COME, 0, 6), steps(f.SPARE, -1, 9), prior=_enough_cells),
+    shared(
+        c.COLORED_CELL,
+        MANY_TO_COME,
+        Bins(f.SPARE, [*np.arange(-0.5, 7), 8.5, 11.5, 16.5, 24.5, 40, 70, 120], 1.5),
+        prior=_enough_cells,
+    ),
     by_kind(c.GROWTH, each(f.ROLE, 5), MOVES, prior=lambda _, side: -2.5 * (side < 3.5)),
     shared(
         c.GROWTH, steps(f.SPARE, 0, 4), each(f.STEP, 2), MOVES, prior=lambda *at: -4.0 * (at[0] < 1) * (at[2] < 3.5)
@@ -163,6 +189,9 @@ FACTORS = [
     shared(c.BLOCK_CELL, each(f.SEAMS, 2), each(f.NEIGHBORS, 5)),
     shared(c.BLOCK_CELL, steps(f.TO_COME, 0, 4), steps(f.SPARE, -4, 20, 4)),
     shared(c.FLUSH, each(f.SEAMS, 4), each(f.OPTION, 3)),
+    shared(
+        c.FLUSH, steps(f.SPARE, -1, 2), each(f.OPTION, 3), prior=lambda spare, flush: -3.0 * (spare < 2) * (flush > 0)
+    ),
     shared(c.THICKNESS, each(f.FLUSH, 2), steps(f.BREADTH, -5, 0, 0.25, 1.3)),
     shared(c.BLOCK_POSITION, steps(f.OPTION, 0.5, PARTS - 1.5, 2, 1.5)),
     # Gaps

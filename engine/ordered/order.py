@@ -62,40 +62,40 @@ def next_stop(board: Row, lines: Table, count: int, line: Row, end: int) -> floa
 @kernel
 def end_that_opens_ring(board: Row, lines: Table, count: int) -> int:
     """Twice the line's number, plus its end; or NONE if no lines lean on each other in a ring."""
-    in_ring, best, shortest = board["path"], NONE, 0.0
-    _mark_rings(board, lines, count, in_ring)
-    for number in range(count):
-        line = lines[number]
-        for end in range(2 * in_ring[number]):
-            support = support_of(board, lines, count, line, end)
-            way = abs(next_stop(board, lines, count, line, end) - line["ends"][end])
-            if NONE < support < count and in_ring[support] and (best == NONE or way < shortest):
-                best, shortest = 2 * number + end, way
+    supports, in_ring, best, shortest = board["labels"], board["path"], NONE, 0.0
+    for end in range(2 * count):
+        support = support_of(board, lines, count, lines[end // 2], end % 2)
+        supports[end] = count if support == NONE else support
+    _mark_rings(supports, count, in_ring)
+    for end in range(2 * count):
+        if in_ring[end // 2] and in_ring[supports[end]]:
+            line = lines[end // 2]
+            way = abs(next_stop(board, lines, count, line, end % 2) - line["ends"][end % 2])
+            if best == NONE or way < shortest:
+                best, shortest = end, way
     return best
 
 
 @kernel
-def _mark_rings(board: Row, lines: Table, count: int, in_ring: Ints) -> None:
-    """Strike out each line that leans on none that is left, or that none of those leans on."""
-    for number in range(count):
-        in_ring[number] = 1
+def _mark_rings(supports: Ints, count: int, in_ring: Ints) -> None:
+    """Strike out each line that leans on none that is left, or that none of those leans on.
+
+    `supports` has the line that each end leans on, or else `count`.
+    """
+    for number in range(count + 1):
+        in_ring[number] = number < count
     has_changed = True
     while has_changed:
         has_changed = False
         for number in range(count):
-            if not in_ring[number]:
-                continue
-            leans = bears = False
-            for other in range(count):
-                if in_ring[other]:
-                    leans |= _leans_on(board, lines[number], lines[other])
-                    bears |= _leans_on(board, lines[other], lines[number])
-            if not (leans and bears):
+            if in_ring[number] and not _is_linked(supports, count, in_ring, number):
                 in_ring[number], has_changed = 0, True
 
 
 @inline_kernel
-def _leans_on(board: Row, line: Row, other: Row) -> bool:
-    position = other["position"]
-    is_inside = 0.0 < position < board["canvas"][other["axis"]]
-    return bool(is_inside and crosses_path(other, line) and position in (line["ends"][0], line["ends"][1]))
+def _is_linked(supports: Ints, count: int, in_ring: Ints, number: int) -> bool:
+    if in_ring[supports[2 * number]] or in_ring[supports[2 * number + 1]]:
+        for end in range(2 * count):
+            if supports[end] == number and in_ring[end // 2]:
+                return True
+    return False

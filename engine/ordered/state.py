@@ -36,7 +36,8 @@ LINE = np.dtype(
         *fields("f8", 2, "ends", "gaps"),
         *fields("i8", 2, "fills", "loose"),  # a loose end may be cut back
         *fields("i8", (), "axis", "pin"),  # the line's number in the sketch, or NONE
-        ("may_close_ring", "i8"),  # whether a line crosses it that is deep enough to lean on it by way of two others
+        ("rests_on", "i8"),  # the bits of itself and of all lines that it leans on, directly or by way of others
+        ("may_close_ring", "i8"),  # whether a line crosses it that rests on it
     ]
 )
 CELL = np.dtype(
@@ -168,6 +169,12 @@ def add_point(board: Row, axis: int, position: float) -> None:
     board["point_counts"][axis] += not is_known
 
 
+@inline_kernel
+def bit_of(line: int) -> int:
+    """A line's member in a set of lines. Only a sketch can have so many lines that two share a bit."""
+    return 1 << int(line) % 63
+
+
 @kernel
 def add_line(board: Row, axis: int, position: float, ends: tuple[float, float], width: float) -> None:
     line = board["lines"][board["line_count"]]
@@ -175,7 +182,7 @@ def add_line(board: Row, axis: int, position: float, ends: tuple[float, float], 
     line["axis"], line["position"], line["width"], line["pin"] = axis, position, width, NONE
     for end in range(2):
         line["ends"][end], line["gaps"][end], line["fills"][end], line["loose"][end] = ends[end], 0.0, FILL_BOTH, 1
-    line["may_close_ring"] = False
+    line["rests_on"], line["may_close_ring"] = bit_of(board["line_count"] - 1), False
     add_point(board, axis, position)
 
 

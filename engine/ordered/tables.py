@@ -42,6 +42,7 @@ TABLES = np.dtype(
     ],
     align=True,
 )
+Side = tuple[Table, Table]  # of a factor: the offset for each level of a feature, and each option's level
 
 
 def tables_of(parameters: Parameters) -> Table:
@@ -86,14 +87,21 @@ def _first_entry(board: Row, factor: Row) -> int:
 
 
 @inline_kernel
-def _offset(board: Row, factor: Row, side: int, option: int) -> int:
-    """What one feature of an option adds. A side that the factor lacks adds 0."""
-    return int(np.int64(factor["option_offsets"][side, board["levels"][factor["option_features"][side], option]]))
+def _sides(board: Row, factor: Row) -> tuple[Side, Side, Side]:
+    offsets, levels, features = factor["option_offsets"], board["levels"], factor["option_features"]
+    return (offsets[0], levels[features[0]]), (offsets[1], levels[features[1]]), (offsets[2], levels[features[2]])
 
 
 @inline_kernel
-def _offsets(board: Row, factor: Row, option: int) -> int:
-    return _offset(board, factor, 0, option) + _offset(board, factor, 1, option) + _offset(board, factor, 2, option)
+def _offset(side: Side, option: int) -> int:
+    """What one feature of an option adds. A side that the factor lacks adds 0."""
+    offsets, levels = side
+    return int(np.int64(offsets[levels[option]]))
+
+
+@inline_kernel
+def _offsets(sides: tuple[Side, Side, Side], option: int) -> int:
+    return _offset(sides[0], option) + _offset(sides[1], option) + _offset(sides[2], option)
 
 
 @kernel
@@ -105,12 +113,13 @@ def weigh(board: Row, tables: Row, choice: int, options: int) -> None:
     for number in range(tables["first_factors"][choice], tables["first_factors"][choice + 1]):
         factor = tables["factors"][number]
         start = factor["start"] + board["kind"] * factor["per_kind"] + _first_entry(board, factor)
+        sides = _sides(board, factor)
         if factor["option_sides"] == 1:  # most have, and are worth a loop of their own
             for option in range(options):
-                odds[option] *= entries[np.uint64(start + _offset(board, factor, 0, option))]
+                odds[option] *= entries[np.uint64(start + _offset(sides[0], option))]
         else:
             for option in range(options):
-                odds[option] *= entries[np.uint64(start + _offsets(board, factor, option))]
+                odds[option] *= entries[np.uint64(start + _offsets(sides, option))]
 
 
 @kernel
@@ -121,7 +130,7 @@ def weigh_in_each_kind(board: Row, tables: Row, choice: int, option: int, odds: 
         odds[kind] = 1.0
     for number in range(tables["first_factors"][choice], tables["first_factors"][choice + 1]):
         factor = tables["factors"][number]
-        entry = _first_entry(board, factor) + _offsets(board, factor, option)
+        entry = _first_entry(board, factor) + _offsets(_sides(board, factor), option)
         if factor["per_kind"]:
             for kind in range(kinds):
                 odds[kind] *= tables["odds_by_kind"][np.uint64(factor["start"] + entry * kinds + kind)]

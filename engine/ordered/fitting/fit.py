@@ -12,8 +12,8 @@ from stijl.engine.measures.profiles import profiles
 from stijl.engine.ordered.density.tracing import Trace, past_limits, trace
 from stijl.engine.ordered.factors import FACTORS
 from stijl.engine.ordered.fitting.evidence import Evidence
-from stijl.engine.ordered.fitting.habits import habits_of, palette_of, unused_colors
-from stijl.engine.ordered.fitting.kinds import likeness, sort_into_kinds, traits_of
+from stijl.engine.ordered.fitting.habits import habits_of, palette_of, unseen_sizes, unused_colors
+from stijl.engine.ordered.fitting.kinds import TIERS, covariance, sort_into_kinds, traits_of
 from stijl.engine.ordered.fitting.matching import opinions
 from stijl.engine.ordered.fitting.regression import Regression
 from stijl.engine.ordered.parameters import Parameters, Weights, read_parameters
@@ -28,11 +28,8 @@ from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import MILLIMETRES, X, Y
 
 MOST_WORKS = 1000  # of more, an even spread of at most so many is used
-VARIANCE, SHARED_VARIANCE = (
-    10.0,
-    2.0,
-)  # of the logs of a factor's entries beforehand: by kind, and if the kinds share it
-ROUNDS, FAUX_WORKS, STEP = 8, 1200, 0.2  # of matching: the works drawn in each round, and how hard it pulls
+SHARED_VARIANCE = 0.7  # of the logs of a factor's entries beforehand, if the kinds share it
+ROUNDS, FAUX_WORKS, STEP = 10, 2400, 1.0  # of matching: the works drawn in each round, and how hard it pulls
 TRIALS = 150_000  # attempts in all, to learn how often each kind meets no dead end
 LEAST_SUCCESS = 0.02
 
@@ -46,20 +43,23 @@ def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
     own = works[wanted]
     traits = traits_of(features(works), [dates[i] for i in used])
     kinds = sort_into_kinds(traits, wanted)
-    shares = np.bincount(kinds[wanted]) / wanted.sum()
+    members = kinds.members[kinds.members @ wanted][:, wanted]  # of the style's own kinds, which come first
+    shares = members.mean(axis=1) * np.array([tier.share for tier in TIERS])[kinds.tiers[: len(members)]]
     model = Parameters(shares, np.ones_like(shares), [], _positions(own), habits_of(own))
 
-    regressions, traced = _regressions(likeness(traits, kinds)), _traced(works, model)
-    lessons = [Evidence(traced, kinds, each.factors, each.rows) for each in regressions]
+    pupils, teachers = np.nonzero(kinds.members)  # each work teaches a kind of each tier
+    regressions, traced = _regressions(covariance(traits, kinds)), _traced(works[teachers], model)
+    lessons, real = [Evidence(traced, pupils, each.factors, each.rows) for each in regressions], profiles(own)
+    fixed = [*unused_colors(own), *unseen_sizes(own)]
     pulls = [np.zeros_like(each.logs) for each in regressions]
     for turn in range(ROUNDS + 1):
         for regression, evidence, pull in zip(regressions, lessons, pulls, strict=True):
             regression.learn(evidence, pull)
         learned = [Weights(factor, logs[: len(shares)]) for each in regressions for factor, logs in each.weights()]
-        model = replace(model, factors=[*learned, *unused_colors(own)])
+        model = replace(model, factors=[*learned, *fixed])
         if turn < ROUNDS:
             faux, faux_kinds, successes = _drawn(model, np.ceil(FAUX_WORKS * shares / model.successes), turn)
-            by_work = opinions(profiles(own), kinds[wanted], profiles(faux), faux_kinds) * STEP * len(own) / len(faux)
+            by_work = opinions(real, shares, profiles(faux), faux_kinds) * STEP * len(own) / len(faux)
             model, traced = replace(model, successes=successes), trace(faux, tables_of(model), 0)[0]
             for each, pull in zip(regressions, pulls, strict=True):
                 pull += Evidence(traced, faux_kinds, each.factors, each.rows).at(each.logs, by_work)[1]
@@ -96,11 +96,11 @@ def _traced(works: Batch, model: Parameters) -> Trace:
     return traced
 
 
-def _regressions(correlation: Floats) -> list[Regression]:
+def _regressions(by_kind: Floats) -> list[Regression]:
     """One for each choice that has factors."""
     by_choice = itertools.groupby(sorted(FACTORS, key=lambda each: each.factor.choice), lambda each: each.factor.choice)
     return [
-        Regression(its, [VARIANCE * correlation if each.by_kind else SHARED_VARIANCE * np.eye(1) for each in its])
+        Regression(its, [by_kind if each.by_kind else SHARED_VARIANCE * np.eye(1) for each in its])
         for its in (list(group) for _, group in by_choice)
     ]
 

@@ -1,11 +1,13 @@
-"""What a style's works share exactly, and its own works should too: a format, a width of line, a palette."""
+"""What a style's works share, and its own works should too: a format, a width of line, a palette, and their ranges."""
 
 import numpy as np
 
 from stijl.engine.ordered import choices
 from stijl.engine.ordered import features as f
 from stijl.engine.ordered.choices import Choice
+from stijl.engine.ordered.choosing import PARTS
 from stijl.engine.ordered.parameters import HABIT_SPREAD, Bins, Factor, Weights
+from stijl.engine.ordered.steps.canvas import ASPECTS, USUAL_WIDTHS
 from stijl.grammar.batch import Batch
 from stijl.grammar.formats.shades import PALETTE_NAMES
 from stijl.grammar.geometry import Floats, owners
@@ -14,23 +16,36 @@ from stijl.grammar.words import COLORS, NO_SHADE
 LEAST_SHARE, LEAST_WORKS = 0.25, 3  # that have one size, for it to be a habit
 SAME_SHADE = 4  # of 255, in each of red, green and blue
 UNUSED_COLOR = -9.0  # the log odds of a colour that no work has: it is drawn only where a rule asks for it
+UNSEEN_SIZE, LEEWAY = -5.0, 0.1  # the log odds of a size that is beyond all the works' by more than this log
 
 
 def habits_of(works: Batch) -> dict[Choice, Floats]:
     """Rows of a size and its share of the works. The square is always one, unless other formats leave it no share."""
-    canvas, pieces = works.geometry.canvas, works.geometry.pieces
-    widths = np.array([np.median(each) for each in np.split(pieces["width"], works.geometry.piece_offsets[1:-1])])
-    aspects, shorter = canvas[:, 0] / canvas[:, 1], canvas.min(axis=1)
-    habits = {
-        choices.ASPECT: _shared(aspects),
-        choices.SIDE: _shared(shorter),
-        choices.USUAL_WIDTH: _shared(widths / shorter),
-    }
+    by_choice = _sizes_of(works)
+    aspects, habits = by_choice[choices.ASPECT], {choice: _shared(sizes) for choice, sizes in by_choice.items()}
     sizes, shares = habits[choices.ASPECT].T
     if 1.0 not in sizes and shares.sum() < 0.99:
         square = (1 - shares.sum()) * (np.sum(aspects == 1.0) + 0.5) / (len(works) + 1)
         habits[choices.ASPECT] = np.vstack([habits[choices.ASPECT], [1.0, round(square, 6)]])
     return habits
+
+
+def _sizes_of(works: Batch) -> dict[Choice, Floats]:
+    canvas, pieces = works.geometry.canvas, works.geometry.pieces
+    widths = np.array([np.median(each) for each in np.split(pieces["width"], works.geometry.piece_offsets[1:-1])])
+    shorter = canvas.min(axis=1)
+    return {choices.ASPECT: canvas[:, 0] / canvas[:, 1], choices.SIDE: shorter, choices.USUAL_WIDTH: widths / shorter}
+
+
+def unseen_sizes(works: Batch) -> list[Weights]:
+    """Factors against aspects and usual widths well beyond all the works', which would stand out on any sheet."""
+    by_choice, factors = _sizes_of(works), []
+    for choice, scale in ((choices.ASPECT, ASPECTS), (choices.USUAL_WIDTH, USUAL_WIDTHS)):
+        seen = np.log(by_choice[choice])
+        is_beyond = (scale[1:] < seen.min() - LEEWAY) | (scale[:-1] > seen.max() + LEEWAY)
+        parts_then_habits = Bins(f.OPTION, (np.arange(PARTS) + 0.5).tolist())
+        factors.append(Weights(Factor(choice, [parts_then_habits]), UNSEEN_SIZE * np.r_[is_beyond, False][None]))
+    return factors
 
 
 def _shared(sizes: Floats) -> Floats:

@@ -1,7 +1,8 @@
-"""Sorting works into kinds: small groups that are built alike, such as the versions of one design."""
+"""Sorting works into kinds: groups that are built alike. Each work is of a wide kind, and of a narrow one within it."""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster import hierarchy
@@ -9,8 +10,27 @@ from scipy.cluster import hierarchy
 from stijl.engine.measures.feature_names import FEATURE_ROW
 from stijl.grammar.geometry import Bools, Floats, Ints
 
-MOST_KINDS, MOST_LENDING = 56, 16  # of the works that the style follows, and of those that only lend it strength
+
+class Tier(NamedTuple):
+    """Kinds of one size. The last three are variances, of what they add to the logs of the tier before."""
+
+    works: float  # in a kind, on average
+    most: int  # kinds
+    share: float  # of the style's works
+    common: float
+    alike: float
+    own: float
+
+
+# Wide kinds cover what the painter might also have made, and narrow ones keep what makes a design hang together.
+TIERS = [Tier(10, 16, 0.25, 0.3, 0.4, 0.2), Tier(1, 56, 0.75, 0.0, 2.0, 4.0)]
+MOST_LENDING = 16  # kinds, of the works that only lend the style strength
 YEAR_WEIGHT = 2.0
+
+
+class Kinds(NamedTuple):
+    members: Bools  # [kind, work]
+    tiers: Ints
 
 
 def traits_of(features: Floats, years: Sequence[int | None]) -> Floats:
@@ -28,24 +48,29 @@ def traits_of(features: Floats, years: Sequence[int | None]) -> Floats:
     return np.asarray(traits / math.sqrt(2 * max(traits.var(axis=0).sum(), 1.0)))
 
 
-def sort_into_kinds(traits: Floats, wanted: Bools) -> Ints:
-    """Each work's kind, by Ward's clustering. Wanted works share no kind with others, and come first."""
-    kinds, count = np.zeros(len(traits), np.int64), 0
-    for group, most in ((wanted, MOST_KINDS), (~wanted, MOST_LENDING)):
-        if group.sum() > most:
-            kinds[group] = count + hierarchy.cut_tree(hierarchy.ward(traits[group]), most).ravel()
-        else:
-            kinds[group] = count + np.arange(group.sum())
-        count = int(kinds.max()) + 1
-    return kinds
+def sort_into_kinds(traits: Floats, wanted: Bools) -> Kinds:
+    """Ward's clustering, cut at each tier. Works that are not wanted share no kind with the others, and have one tier."""
+    own, others = np.flatnonzero(wanted), np.flatnonzero(~wanted)
+    cuts = [(own, tier, min(math.ceil(len(own) / TIERS[tier].works), TIERS[tier].most)) for tier in range(len(TIERS))]
+    cuts += [(others, 0, min(len(others), MOST_LENDING))] * bool(len(others))
+    members, tiers = [], []
+    for works, tier, count in cuts:
+        kinds = hierarchy.cut_tree(hierarchy.ward(traits[works]), count).ravel() if len(works) > 1 else np.zeros(1)
+        members += [np.isin(np.arange(len(traits)), works[kinds == kind]) for kind in range(count)]
+        tiers += [tier] * count
+    return Kinds(np.array(members), np.array(tiers))
 
 
-def _centers(traits: Floats, kinds: Ints) -> Floats:
-    return np.array([traits[kinds == kind].mean(axis=0) for kind in range(kinds.max() + 1)])
+def covariance(traits: Floats, kinds: Kinds) -> Floats:
+    """[kind, kind]: of their entries beforehand. A kind starts from the wider one that it is a part of.
 
-
-def likeness(traits: Floats, kinds: Ints) -> Floats:
-    """[kind, kind]: the correlation of their factors. A part is common to all, and a part is each kind's own."""
-    centers = _centers(traits, kinds)
-    distances = np.linalg.norm(centers[:, None] - centers, axis=2)
-    return np.asarray(0.15 + 0.35 * np.exp(-((distances / 0.5) ** 2)) + 0.5 * np.eye(len(centers)))
+    What it adds is partly its own, and partly common to the kinds of its tier that resemble it.
+    """
+    members, total = kinds.members * 1.0, np.zeros((len(kinds.tiers),) * 2)
+    for number, tier in enumerate(TIERS):
+        own = members[kinds.tiers == number]
+        centers = own @ traits / own.sum(axis=1, keepdims=True)
+        resemblance = np.exp(-((np.linalg.norm(centers[:, None] - centers, axis=2) / 0.5) ** 2))
+        lies_in = (members @ own.T > 0) & (kinds.tiers >= number)[:, None]
+        total += lies_in @ (tier.common + tier.alike * resemblance + tier.own * np.eye(len(own))) @ lies_in.T
+    return total

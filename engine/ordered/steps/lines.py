@@ -3,7 +3,7 @@
 import math
 
 from stijl.engine.ordered.cells import faces_of, is_lined, set_side, split
-from stijl.engine.ordered.state import FAR, NONE, Walk, add_line, fail, overlap
+from stijl.engine.ordered.state import FAR, NONE, Walk, add_line, bit_of, fail, overlap
 from stijl.engine.ordered.steps.widths import NO_NEIGHBOR, Neighbor, choose_width
 from stijl.grammar.geometry import Row
 from stijl.grammar.kernel import inline_kernel, kernel
@@ -91,12 +91,22 @@ def draw_line(walk: Walk, item: int, axis: int, position: float, first: int, las
         if walk.guide is None and cells[path[step]]["sides"][side] == position and is_lined(cells[path[step]], side):
             fail(board)  # it would only carry on another line
     add_line(board, axis, position, (start, end), width)
-    for step in range(first, last):
-        crossed = cells[path[step]]
-        if crossed["lines"][along + FAR] != NONE and order >= crossed["orders"][along + FAR] + 3:
-            board["lines"][crossed["lines"][along + FAR]]["may_close_ring"] = True
+    _note_supports(board, along, first, last)
     for step in range(first, last + 1):
         if is_along_edge:
             set_side(board, cells[path[step]], side, position, width if side == axis else position - width, NONE, 0)
         else:
             split(board, path[step], axis, position, width, order)
+
+
+@inline_kernel
+def _note_supports(board: Row, along: int, first: int, last: int) -> None:
+    """Note what the last line rests on. If it crosses such a line, that one could be cut back to it."""
+    cells, path, lines = board["cells"], board["path"], board["lines"]
+    line = lines[board["line_count"] - 1]
+    for support in (cells[path[first]]["lines"][along], cells[path[last]]["lines"][along + FAR]):
+        line["rests_on"] |= lines[support]["rests_on"] if support != NONE else 0
+    for step in range(first, last):
+        crossed = cells[path[step]]["lines"][along + FAR]
+        if crossed != NONE and line["rests_on"] & bit_of(crossed):
+            lines[crossed]["may_close_ring"] = True

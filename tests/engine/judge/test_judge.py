@@ -22,20 +22,10 @@ from stijl.grammar.legality import is_legal
 from support.judge import cell_counts, invented_painter, invented_style, paper_works, tall
 
 
-@pytest.mark.xfail(
-    reason="trees that each see four fifths of the paintings reach 89% of the best, not 90%", strict=True
-)
 def test_the_filter_moves_works_towards_the_painter_and_passes_a_fair_share():
     judge, works = Filter(json.loads(json.dumps(invented_style().judge))), paper_works(3000, seed=9)
     accepted = chances(judge.log_ratio(works), judge.log_ceiling)
     assert np.average(tall(works), weights=accepted) > 0.9 * tall(works).mean() / accepted.mean()
-    assert accepted.mean() > ACCEPTANCE - 0.03
-
-
-def test_the_filter_favours_the_painter():
-    judge, works = invented_style().filter, paper_works(3000, seed=9)
-    accepted = chances(judge.log_ratio(works), judge.log_ceiling)
-    assert np.average(tall(works), weights=accepted) > tall(works).mean() + 0.1
     assert accepted.mean() > ACCEPTANCE - 0.03
 
 

@@ -24,7 +24,6 @@ from stijl.shipped import PERIODS
 
 from support.ordered import attempts, measure, sampler_for, works
 
-DEAD_ENDS = pytest.mark.xfail(reason="at counts far from every painting's, nearly all attempts fail", strict=True)
 
 
 def only(vertical=None, horizontal=None, **areas):
@@ -118,8 +117,8 @@ def test_a_position_rises_with_its_slot():
     "counts",
     [
         {"vertical": 9, "horizontal": 3, "red": 4, "yellow": 2, "blue": 0},
-        pytest.param({"vertical": 1, "horizontal": 0, "red": 3}, marks=DEAD_ENDS),
-        pytest.param({"vertical": MAX_LINES, "horizontal": MAX_LINES, "red": MAX_AREAS}, marks=DEAD_ENDS),
+        {"vertical": 1, "horizontal": 0, "red": 3},
+        {"vertical": MAX_LINES, "horizontal": MAX_LINES, "red": MAX_AREAS},
     ],
     ids=["rare", "sparse", "most"],
 )
