@@ -49,7 +49,7 @@ def traits_of(features: Floats, years: Sequence[int | None]) -> Floats:
 
 
 def sort_into_kinds(traits: Floats, wanted: Bools) -> Kinds:
-    """Ward's clustering, cut at each tier. Works that are not wanted share no kind with the others, and have one tier."""
+    """Ward's clustering, cut at each tier. Works that are not wanted have wide kinds of their own, which come last."""
     own, others = np.flatnonzero(wanted), np.flatnonzero(~wanted)
     cuts = [(own, tier, min(math.ceil(len(own) / TIERS[tier].works), TIERS[tier].most)) for tier in range(len(TIERS))]
     cuts += [(others, 0, min(len(others), MOST_LENDING))] * bool(len(others))

@@ -44,7 +44,7 @@ def looks(work, mirror=None):
     side = canvas_of(work)[mirror or 0]
     pieces, paints = set(), set()
     for axis, at, start, end, width, *ends in work.pieces:
-        head, tail = ends[::2], ends[1::2]
+        head, tail = ends[0:4:2], ends[1:4:2]
         if axis == mirror:
             at, head, tail = side - at, *([gap, SWAPPED.get(fill, fill)] for gap, fill in (head, tail))
         elif mirror is not None:

@@ -25,7 +25,6 @@ from stijl.shipped import PERIODS
 from support.ordered import attempts, measure, sampler_for, works
 
 
-
 def only(vertical=None, horizontal=None, **areas):
     lines, masks = ANY_COUNTS.lines.copy(), ANY_COUNTS.areas.copy()
     for axis, count in enumerate((vertical, horizontal)):
