@@ -4,17 +4,19 @@ import functools
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from stijl.engine.sampler import Sampler
 from stijl.engine.stored import read_stored
-from stijl.grammar.batch import Batch
+from stijl.grammar.batch import PLAIN, Batch, Composition
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.formats.shades import PALETTE_NAMES
-from stijl.grammar.geometry import Floats
+from stijl.grammar.geometry import Bools, Floats
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import MILLIMETRES
 
@@ -42,8 +44,11 @@ class Style:
             from stijl.engine.paper.sampler import PaperSampler
 
             return PaperSampler(self.parameters, sketch or Sketch())
+        from stijl.engine.finishing import FinishingSampler, asks_for_finishing
         from stijl.engine.ordered.sampler import OrderedSampler
 
+        if sketch and asks_for_finishing(sketch):
+            return FinishingSampler(functools.partial(OrderedSampler, self.ordered), sketch)
         return OrderedSampler(self.ordered, sketch or Sketch())
 
     @functools.cached_property
@@ -61,10 +66,35 @@ class Style:
     def likelihood(self) -> "Likelihood":
         from stijl.engine.ordered.density.likelihood import Likelihood
 
-        return Likelihood(self.ordered)
+        return Likelihood(self.ordered, self.can_make)
+
+    @property
+    def traits(self) -> Sequence[str]:
+        """Those of the works that it was fitted on."""
+        traits = self.about.get("traits")
+        return traits if isinstance(traits, list) else PLAIN
+
+    def can_make(self, works: Batch) -> Bools:
+        """A style judges no work with a trait that none of its own has."""
+        return np.asarray(
+            ~np.any(
+                [np.zeros(len(works)), *(own for name, own in works.traits.items() if name not in self.traits)], axis=0
+            )
+        )
+
+    def why_not(self, work: Composition) -> str:
+        """Of a work that it cannot make."""
+        others = [name for name in shipped_styles() if load_style(name).can_make(work.batch)[0]]
+        reason = f"it has {work.traits_beyond(self.traits)}, which no work of the style '{self.name}' has"
+        return f"{reason}; try --style {DEFAULT_STYLE if DEFAULT_STYLE in others else others[0]}" if others else reason
+
+    def require_makeable(self, works: Batch) -> None:
+        for row in np.flatnonzero(~self.can_make(works)).tolist():
+            raise StijlError(f"{works[row].id or 'this work'} cannot be judged: {self.why_not(works[row])}")
 
     def like(self, works: Batch) -> "Style":
         """The same style, with each kind in the share that it likely has among these works."""
+        self.require_makeable(works)
         shares = self.likelihood.kinds_of(works).mean(axis=0).round(6).clip(1e-6)
         return replace(self, parameters={**self.parameters, "shares": shares.tolist()})
 
@@ -80,8 +110,8 @@ class Style:
         return Filter(self.judge)
 
     def scorer(self, works: Batch) -> Floats:
-        """How like the style each work is, from 0 to 1: the `score` of rules."""
-        return self.filter.score(works)
+        """How like the style each work is, from 0 to 1: the `score` of rules. It is NaN for one that it cannot make."""
+        return np.where(self.can_make(works), self.filter.score(works), np.nan)
 
     @functools.cached_property
     def digest(self) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, overload
 
@@ -23,6 +23,14 @@ from stijl.grammar.words import BLACK, NO_SHADE
 
 NOT_GENERATED = -1
 SMALLEST_SIDE = 1e-9  # of a canvas; it keeps scaled lengths finite
+TRAITS = {
+    "rectangle": "a rectangular canvas",
+    "black lines": "only black lines",
+    "lozenge": "a lozenge canvas",
+    "colored lines": "coloured lines",
+    "insets": "insets",
+}
+PLAIN = ("rectangle", "black lines")
 
 
 class NamedPoints(NamedTuple):
@@ -158,11 +166,21 @@ class Batch:
         """Whether each work is a rectangle with black lines, and has no insets."""
         return np.asarray(arrays.versions(self.geometry) == 1)
 
+    @property
+    def traits(self) -> dict[str, Bools]:
+        """Which works have each of the things that tell one kind from another."""
+        geometry, pieces = self.geometry, self.geometry.pieces
+        is_colored = np.diff(geometry.over_offsets) > 0
+        is_toned = (pieces["color"] != BLACK) | (pieces["shade"] != NO_SHADE)
+        is_colored[geometry.piece_offsets.searchsorted(np.flatnonzero(is_toned), "right") - 1] = True
+        columns = ~geometry.lozenge, ~is_colored, geometry.lozenge, is_colored, np.diff(geometry.inset_offsets) > 0
+        return dict(zip(TRAITS, columns, strict=True))
+
     def require_plain(self, taker: str, hint: str = "") -> None:
         """For a `taker`, such as "the box table", that knows only plain works."""
         if not (is_plain := self.is_plain).all():
             work = self[is_plain.argmin()]
-            message = f"{taker} cannot take {work.id or 'this work'}, which has {' and '.join(work.traits)}"
+            message = f"{taker} cannot take {work.id or 'this work'}, which has {work.traits_beyond(PLAIN)}"
             raise StijlError(message, hint or "it is for rectangular works with black lines")
 
     def __eq__(self, other: object) -> bool:
@@ -249,16 +267,9 @@ class Composition:
         rows = getattr(self.batch.geometry, kind.name)
         return kind.parts(rows, self.points) if len(rows) else []
 
-    @property
-    def traits(self) -> list[str]:
-        """In words, what it has that a plain work has not."""
-        is_colored = any((piece.color, piece.shade) != (BLACK, NO_SHADE) for piece in self.pieces)
-        found = {
-            "a lozenge canvas": self.lozenge,
-            "coloured lines" if is_colored else "woven lines": is_colored or self.overs,
-            "insets": self.insets,
-        }
-        return [trait for trait, has_it in found.items() if has_it]
+    def traits_beyond(self, known: Collection[str]) -> str:
+        """Its other traits, in words."""
+        return " and ".join(TRAITS[name] for name, own in self.batch.traits.items() if own[0] and name not in known)
 
     def with_info(self, **changes: Any) -> Composition:
         return Composition(Batch.of(self.batch.geometry, [replace(self.info, **changes)]))

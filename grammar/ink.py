@@ -14,6 +14,7 @@ from stijl.grammar.words import BLACK, COLORS, FILL_BEFORE, FILL_BOTH, HORIZONTA
 LINE = len(COLORS)  # the black lines' ink, counted after the colours
 NO_PIECE, INSET = -1, -2
 LEFT, TOP, RIGHT, BOTTOM = range(4)
+BRIDGE = 0.25  # of a line's width: how far ink is laid past a joint. Any further, and its smoothed edges would show
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -27,7 +28,7 @@ class Ink(NamedTuple):
     boxes: Floats  # [row, side]
     colors: Table  # a colour, or LINE
     shades: Table
-    pieces: Table  # a line's number among its work's pieces, or else INSET or NO_PIECE
+    pieces: Table  # a line's number among its work's pieces, NO_PIECE, or INSET less an inset's number
     offsets: Ints
 
 
@@ -76,9 +77,9 @@ def ink_works(geometry: Geometry, grid: Grid, bridged: bool, out: Ink) -> None:
         else:
             for number, piece in enumerate(work.pieces):
                 put(pen, piece_box(work, grid, piece), LINE, NO_SHADE, number)
-        for inset in work.insets:
+        for number, inset in enumerate(work.insets):
             box = xs[inset["left"]], ys[inset["top"]], xs[inset["right"]], ys[inset["bottom"]]
-            put(pen, box, inset["color"], inset["shade"], INSET)
+            put(pen, box, inset["color"], inset["shade"], INSET - number)
 
 
 @inline_kernel
@@ -179,9 +180,9 @@ def room_beside(work: Work, grid: Grid, x: int, y: int, way: int) -> float:
     while 0 <= other < len(work.points[Y]):
         if arms(work, grid, HORIZONTAL, other, x):
             other_low, other_high = band(work, grid, HORIZONTAL, other, x)
-            return min(high - low, max(other_low - high, low - other_high, 0.0))
+            return min(BRIDGE * (high - low), max(other_low - high, low - other_high, 0.0))
         other += way
-    return high - low
+    return BRIDGE * (high - low)
 
 
 @called_kernel
@@ -192,9 +193,10 @@ def bridge_dashes(pen: Pen, work: Work, grid: Grid, axis: int) -> None:
         if piece["axis"] == axis and has_arm(work, grid, axis, at, end):
             following = work.pieces[grid.segments[axis, at, end]]
             (start, joint), (next_start, next_end) = piece_tips(work, piece), piece_tips(work, following)
-            across = piece_faces(work, piece if piece["width"] < following["width"] else following)
+            near, far = piece_faces(work, piece if piece["width"] < following["width"] else following)
+            reach = min(BRIDGE * (far - near), joint - start, next_end - joint)
             if start < joint == next_start < next_end:
-                put_piece(pen, work, box_along(axis, across, ((start + joint) / 2, (joint + next_end) / 2)), number)
+                put_piece(pen, work, box_along(axis, (near, far), (joint - reach, joint + reach)), number)
 
 
 @kernel

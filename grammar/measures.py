@@ -16,7 +16,15 @@ Asked = str | Callable[[Any], Any]  # a rule or a measure: its text, or a user's
 OneOrMore = Asked | Sequence[Asked]
 
 LISTED_ORDERS = 7  # the last also counts all that are higher
-WHOLE, SHARE, FINE_SHARE, RATIO, LENGTH, WORD = ".0f", ".0%", ".1%", ".2f", ".4g", "s"  # how each kind is shown
+WHOLE, SHARE, FINE_SHARE, RATIO, LENGTH, WORD, TRUTH = (
+    ".0f",
+    ".0%",
+    ".1%",
+    ".2f",
+    ".4g",
+    "s",
+    "",
+)  # how each kind is shown
 
 
 class Definition(NamedTuple):
@@ -77,6 +85,7 @@ _TYPICAL_CELL = _op(
 
 BUILT_IN: Mapping[str, Definition] = {
     **_of_kind(WORD, system="central, peripheral or other"),
+    **_of_kind(TRUTH, lozenge="whether the canvas stands on a corner"),
     **_of_kind(
         LENGTH,
         width=("width of the canvas", Side(X)),
@@ -105,6 +114,8 @@ BUILT_IN: Mapping[str, Definition] = {
         order_7_up=("lines of order 7 or higher", _lines_of_order(">=", LISTED_ORDERS)),
         crossings="crossings of lines",
         cells=("number of cells", _count("cells")),
+        insets=("number of insets", _count("insets")),
+        colored_lines=("lines that are not black", _count("lines", _op(Property("color"), "!=", Word("black")))),
         slivers="cells narrower than 4% of the canvas",
         colored=("number of coloured areas", _count("colored")),
         primaries=("different primary colours", _sum(_op(_count(name), ">", Number(0)) for name in _PRIMARIES)),

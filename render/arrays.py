@@ -56,7 +56,7 @@ def _draw(batch: Batch, drawing: Drawing, out: Arrays) -> None:
     if out.colors is not None and out.orders is not None:
         _spread(bands(drawn, drawn.colors.view(np.uint8), (side, side), PADDING_CLASS, effort), out.colors)
         orders = _box_orders(batch, drawn)
-        layers = np.where(drawn.pieces == INSET, 256, (-orders).astype(np.int64))  # unsigned, so 0 stays first
+        layers = np.where(drawn.pieces <= INSET, 256, (-orders).astype(np.int64))  # unsigned, so 0 stays first
         lowest_last = np.argsort(owners(drawn.offsets) * 257 + layers, kind="stable")
         restacked = drawn._replace(boxes=drawn.boxes[lowest_last])
         _spread(bands(restacked, orders[lowest_last], (side, side), 0, effort), out.orders)

@@ -23,7 +23,7 @@ RULE, GHOST = 0xBBBBBB, 0xCFCFCF
 # Hues that readers with any kind of colour vision can tell apart.
 GAINED, LOST, MOVED, RESIZED = 0x009E73, 0xD55E00, 0x0072B2, 0xCC79A7
 SHADES = {"added": GAINED, "lengthened": GAINED, "removed": LOST, "shortened": LOST, "moved": MOVED}
-SHADES |= {"widened": RESIZED, "narrowed": RESIZED, "recolored": PENCIL}
+SHADES |= {"widened": RESIZED, "narrowed": RESIZED, "recolored": PENCIL, "rewoven": RESIZED, "reshaped": PENCIL}
 
 # In longer sides of a work:
 MARGIN, SPACING, TYPE, LEADING = 0.08, 0.1, 0.03, 0.05

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont, ImageOps, PngImagePlugin
 
+from stijl.grammar import lozenges
 from stijl.grammar.batch import Composition
 from stijl.grammar.geometry import Floats
-from stijl.grammar.ink import LINE, ink
+from stijl.grammar.ink import NO_PIECE, ink
 from stijl.grammar.legality import find_faults
 from stijl.grammar.words import COLORS, WHITE
 from stijl.render.fonts import main_font, one_line
@@ -31,7 +32,7 @@ def overlay(
 ) -> bytes:
     """A PNG. `corners` are the work's, clockwise from its top left, as shares of the photograph's width and height.
 
-    Lines are outlined, colours named, doubtful boxes marked with their confidence, and violations ringed.
+    Lines and insets are outlined, colours named, doubtful boxes marked with their confidence, and violations ringed.
     """
     scale = (side or SIDE) / max(photograph.shape[:2])
     size = max(round(photograph.shape[1] * scale), 1), max(round(photograph.shape[0] * scale), 1)
@@ -46,13 +47,13 @@ def overlay(
 
     def outline(box: Box, color: str, width: int) -> None:
         left, top, right, bottom = box
-        ring = [place(left, top), place(right, top), place(right, bottom), place(left, bottom)]
-        pen.line([*ring, *ring[:2]], color, width, joint="curve")
+        whole = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        if ring := [place(*corner) for corner in (lozenges.outline(box, work.canvas) if work.lozenge else whole)]:
+            pen.line([*ring, *ring[:2]], color, width, joint="curve")
 
     def label(box: Box, text: str, color: str, anchor: str) -> None:
-        x, y = np.clip(
-            place((box[0] + box[2]) / 2, (box[1] + box[3]) / 2), 18 * unit, np.subtract(layer.size, 18 * unit)
-        )
+        corners = (work.lozenge and lozenges.outline(box, work.canvas)) or np.reshape(box, (2, 2))
+        x, y = np.clip(place(*np.mean(corners, axis=0)), 18 * unit, np.subtract(layer.size, 18 * unit))
         pen.text((x, y), text, color, font, anchor, stroke_width=unit, stroke_fill="black")
 
     drawn = ink(work.batch.geometry, work.batch.effort)
@@ -61,7 +62,7 @@ def overlay(
     ]
     for box, _ in colored:
         outline(box, "white", unit // 2)
-    for box in drawn.boxes[drawn.colors == LINE].tolist():
+    for box in drawn.boxes[drawn.pieces != NO_PIECE].tolist():
         outline(box, LINES, unit)
     outline((0, 0, *work.canvas), CANVAS, unit)
     for box, confidence in doubts:

@@ -23,6 +23,7 @@ def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = No
         raise StijlError(f"there is no model '{model}'", nearest_hint(model, MODELS))
     given = Batch.join(works)
     require_legal(given)
+    given.require_plain(f"the {model} model", "leave such works out")
     chosen = of_years(given, years)
     if len(chosen) < FEWEST_WORKS:
         which = f"{len(chosen)} of the {len(given)} works are of {years[0]}-{years[1]}" if years else ""

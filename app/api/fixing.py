@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from stijl.api.files import Works
-from stijl.engine.repair.edits import Part, box_of
+from stijl.engine.repair.edits import Edit, Part, box_of
 from stijl.engine.repair.search import repair
 from stijl.engine.repair.wording import Wording
-from stijl.grammar.batch import Batch, Composition, Paint, Piece
+from stijl.grammar.batch import Batch, Composition, Crossing, Paint, Piece
 from stijl.grammar.errors import IllegalError
 from stijl.grammar.info import Comments, GridPoint
 from stijl.grammar.legality import is_legal
@@ -58,6 +58,17 @@ def _mended(work: Composition, row: int) -> tuple[Composition, list[Change], boo
     parts, edits, fewest = repair(work)
     wording, info = Wording(work), work.info
     changes = [Change(row, info.id, edit.action, wording.of(edit), _around(edit.old + edit.new)) for edit in edits]
+    insets = []
+    for inset in work.insets:
+        insets += (kept_inset := _on_canvas(inset, work.canvas))
+        if kept_inset != [inset]:
+            edit = Edit("resize" if kept_inset else "remove", (inset,), tuple(kept_inset))
+            words = wording.of(edit).replace("rectangle", "inset", 1)
+            changes.append(Change(row, info.id, edit.action, words, _around(edit.old + edit.new)))
+    overs = [over for over in work.overs if 0 <= over.x <= work.canvas[X] and 0 <= over.y <= work.canvas[Y]]
+    for x, y in sorted({*work.overs} - {*overs}):
+        changes.append(Change(row, info.id, "remove", f"remove 'over' at ({x:g}, {y:g})", (x, y, x, y)))
+    overs = _carried(overs, edits)
     pieces, paints = [p for p in parts if isinstance(p, Piece)], [p for p in parts if isinstance(p, Paint)]
     spare = set(_points(work)) - set(_points(work.with_parts()))
     kept = {point for point in (*spare, *info.names.values()) if 0 <= point.position <= work.canvas[point.axis]}
@@ -68,10 +79,31 @@ def _mended(work: Composition, row: int) -> tuple[Composition, list[Change], boo
     comments = info.comments and Comments(
         info.comments.work,
         _renumbered(info.comments.pieces, work.pieces, pieces),
-        _renumbered(info.comments.paints, work.paints, paints),
+        _renumbered(info.comments.paints, [*work.paints, *work.insets], [*paints, *insets]),
     )
     info = replace(info, names=names, source=None, comments=comments)
-    return work.with_parts(pieces=pieces, paints=paints, info=info, points=kept), changes, fewest
+    return (
+        work.with_parts(pieces=pieces, paints=paints, insets=insets, overs=overs, info=info, points=kept),
+        changes,
+        fewest,
+    )
+
+
+def _on_canvas(inset: Paint, canvas: tuple[float, float]) -> list[Paint]:
+    """What lies there of an inset, if anything."""
+    left, top = max(inset.left, 0.0), max(inset.top, 0.0)
+    right, bottom = min(inset.right, canvas[X]), min(inset.bottom, canvas[Y])
+    return [Paint(inset.color, left, top, right, bottom, inset.shade)] if left < right and top < bottom else []
+
+
+def _carried(overs: list[Crossing], edits: Sequence[Edit]) -> list[Crossing]:
+    """The weaving of a line that is moved goes with it."""
+    for old, new in (pair for edit in edits for pair in zip(edit.old, edit.new, strict=False)):
+        if isinstance(old, Piece) and isinstance(new, Piece):
+            is_on_it = (over[old.axis] == old.at and old.start <= over[1 - old.axis] <= old.end for over in overs)
+            moved = {"xy"[old.axis]: new.at}
+            overs = [over._replace(**moved) if is_on else over for over, is_on in zip(overs, is_on_it, strict=True)]
+    return overs
 
 
 def _points(work: Composition) -> Iterator[GridPoint]:

@@ -39,7 +39,7 @@ class Surprise(NamedTuple):
 def log_prob(works: Works, style: StyleLike = DEFAULT_STYLE) -> Floats:
     """The natural log of each work's density among a style's unfiltered works.
 
-    It is minus infinity for a work that is illegal, or past the model's limits.
+    It is minus infinity for a work that is illegal, past the model's limits, or of a kind that the style never makes.
     """
     likelihood = load_style(style).likelihood
     return np.concatenate([np.empty(0), *map(likelihood.log_prob, Batch.each(works))])
@@ -51,6 +51,7 @@ def surprises(work: Works, style: StyleLike = DEFAULT_STYLE) -> list[Surprise]:
     if len(works) != 1:
         hint = f"choose one with --select, as in '--select {works.ids[0]}'" if len(works) else ""
         raise StijlError(f"surprises are those of one work, but there are {len(works):,}", hint)
+    load_style(style).require_makeable(works)
     likelihood.kinds_of(works)  # which says why, if it has no density
     return in_words(likelihood.terms(works)[0], works[0].canvas)
 

@@ -49,6 +49,8 @@ class Scores(dict[str, Any]):
     def facts(self, row: int) -> dict[str, list[str]]:
         """One work's results in words, by topic."""
         work = self.row(row)
+        if work.get("unjudged"):
+            return {"score": [f"not judged: {work['unjudged']}"]}
         band = next(words for least, words in BANDS if work["score"] >= least)
         facts = {
             "score": [
@@ -102,7 +104,26 @@ def score_blocks(
         return (_classified(batch, classifier) for batch in blocks_of(works))
     judging = load_style(style)
     judge = Judge(judging)
-    return (_judged(batch, judge, year, explain) | _likelihoods(batch, judging, explain) for batch in blocks_of(works))
+    return (_scored(batch, judging, judge, year, explain) for batch in blocks_of(works))
+
+
+def _scored(batch: Batch, style: Style, judge: Judge, year: int | None, explain: bool) -> Columns:
+    """The row of a work that the style cannot make is blank, and `unjudged` says why."""
+    columns = _judged(batch, judge, year, explain) | _likelihoods(batch, style, explain)
+    columns["unjudged"], rows = np.full(len(batch), "", object), np.flatnonzero(~style.can_make(batch))
+    if len(rows):
+        traits = np.column_stack([*batch.traits.values()])[rows]
+        _, firsts, kinds = np.unique(traits, axis=0, return_index=True, return_inverse=True)
+        columns["unjudged"][rows] = np.array([style.why_not(batch[row]) for row in rows[firsts]], object)[kinds]
+        blanks = {
+            "score": np.nan,
+            "rank": np.nan,
+            **dict.fromkeys(("begun", "earliest", "latest", "typical"), np.ma.masked),
+        }
+        blanks |= {name: _lists([[]] * len(rows)) for name in ("for", "against", "departures") if explain}
+        for name, blank in blanks.items():
+            columns[name][rows] = blank
+    return columns
 
 
 def _classified(batch: Batch, model: "Model") -> Columns:

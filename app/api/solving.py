@@ -54,6 +54,7 @@ def count_completions(sketch: SketchLike, require: OneOrMore = (), set: Constant
 
 def _finite(sketch: SketchLike, require: OneOrMore, set: Constants | None) -> Sketch:
     whole = sketch_with(sketch, require, set)
+    whole.require_plain("the solver", "'stijl generate' draws completions of such a sketch")
     Relaxation(whole).require_possible()
     require_finite(whole)
     return whole

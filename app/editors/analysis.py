@@ -18,6 +18,7 @@ from stijl.grammar.language.resolver import Resolver
 from stijl.grammar.language.vocabulary import CLAUSES, CONNECTIVES, POSITIONS, STATEMENTS
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.violations import violations
+from stijl.grammar.words import COLORS, DIRECTIONS
 
 USAGES = STATEMENTS | CLAUSES | CONNECTIVES | POSITIONS
 
@@ -94,6 +95,7 @@ def words_at(text: str, line: int, column: int) -> dict[str, str]:
     names = {name: place.text.strip() for name, place in _names_in(block, line)} if block else {}
     usages = CONNECTIVES | POSITIONS if first in RULES else {**CLAUSES, **POSITIONS, "clear": STATEMENTS["clear"]}
     measures = {name: measure.words for name, measure in NAMED.items()}
+    usages |= {color: STATEMENTS[color] for color in COLORS if first in DIRECTIONS}
     of_rules = {**dict.fromkeys(RULE_WORDS, "in rules"), **measures, **FUNCTIONS} if first in RULES else {}
     return {**of_rules, **{word: usage.example for word, usage in usages.items()}, **names}
 

@@ -26,6 +26,7 @@ MAX_JSON = 2**24  # bytes of one work
 BLOCK = 4096  # works that are read at a time
 SAMPLED = 5  # the first works of an archive, from which Hugging Face's loader takes the types of all
 GAP_DEFAULTS = {"start_gap": 0.0, "end_gap": 0.0, "start_fill": "both", "end_fill": "both"}
+TONE_DEFAULTS = {"color": "black", "shade": ""}
 BARE_CANVAS = re.compile(rb'\{"shade":"","color":"white",[^{}]*\}(?=\])')  # a colour that is there only for its type
 
 
@@ -60,7 +61,10 @@ def _work_with_types(texts: list[bytes]) -> bytes:
     work, *others = map(json.loads, texts)
     work |= {key: "" for key, kind in PLAIN.items() if kind is str and key not in work}
     for line in work["lines"][:1]:
-        line |= {key: default for key, default in GAP_DEFAULTS.items() if key not in line}
+        defaults = GAP_DEFAULTS | (TONE_DEFAULTS if any(each["stijl"] > 1 for each in (work, *others)) else {})
+        line |= {key: default for key, default in defaults.items() if key not in line}
+    for inset in work.get("insets", ())[:1]:
+        inset.setdefault("shade", "")
     if not any(each["colors"] for each in (work, *others)):
         sides = {"left": 0.0, "top": 0.0, "right": work["width"], "bottom": work["height"]}
         work["colors"] = [{"shade": "", "color": "white", **sides}]

@@ -10,6 +10,7 @@ from stijl.engine.closed.listing import Listing, Scorer
 from stijl.engine.closed.marks import blank_marks, block_for, holders_for, mark_blindly, pins_of
 from stijl.engine.closed.placing import Placements, is_finite, place, ranked
 from stijl.engine.closed.writing import batch_of, write
+from stijl.engine.finishing import asks_for_finishing
 from stijl.engine.relaxation.bounds import GaveUp
 from stijl.engine.relaxation.conflicts import impossible, smallest, statements_of
 from stijl.engine.tape import fresh_tapes
@@ -27,6 +28,8 @@ ALL_TRIED = "the pins, whose legal completions were all tried"
 
 def require_possible(sketch: Sketch, score: Scorer | None = None) -> None:
     """Raise `ImpossibleError` if a quick search exhausts a finite sketch. Any other sketch passes."""
+    if asks_for_finishing(sketch):  # a listing knows only plain works
+        return
     with contextlib.suppress(GaveUp):
         if is_finite(sketch) and next((listing := Listing(sketch, QUICK_EFFORT, score)).completions(), None) is None:
             raise conflict_in(listing)

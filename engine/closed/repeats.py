@@ -71,14 +71,21 @@ def _pinned(sketch: Sketch, traded: dict[int, int]) -> Counter[Any]:
         return None if point is None else traded.get(point, point)
 
     lines = (
-        (at(line.point), frozenset(end._replace(point=at(end.point)) for end in line[1:3]), *line[3:5])
+        (
+            at(line.point),
+            frozenset(end._replace(point=at(end.point)) for end in line[1:3]),
+            *line[3:5],
+            line.color,
+            line.shade,
+        )
         for line in sketch.lines
     )
     colors = (
         (pin.colors, frozenset(map(at, (pin.left, pin.right))), frozenset(map(at, (pin.top, pin.bottom))), *pin[5:8])
         for pin in sketch.colors
     )
-    return Counter([*lines, *colors])
+    on_top = ((number, *map(at, pin[1:5])) for number, pin in enumerate(sketch.insets))
+    return Counter([*lines, *colors, *on_top, *((at(pin.x), at(pin.y)) for pin in sketch.overs)])
 
 
 def count_trades(sketch: Sketch, twins: list[int], placements: Placements) -> Floats:

@@ -21,6 +21,7 @@ from stijl.engine.closed.repeats import count_trades, may_repeat, twins_of
 from stijl.engine.closed.symmetry import folds_of
 from stijl.engine.closed.walker import Walker
 from stijl.engine.closed.writing import COLOR_COUNT, batch_of, color_slots, write
+from stijl.engine.finishing import finished
 from stijl.engine.relaxation.bounds import GaveUp
 from stijl.engine.sampler import Drawn, Narrowing
 from stijl.engine.tape import Tapes, fresh_tapes, written_out
@@ -40,6 +41,14 @@ class ClosedSampler:
     """Narrowing goes unused."""
 
     def __init__(self, sketch: Sketch) -> None:
+        left_open = [line.place for line in sketch.lines if line.is_open] + [
+            p.place for p in sketch.colors if p.each_cell
+        ]
+        if sketch.lozenge and left_open:  # completions that differ only where they are hidden would be counted apart
+            hint = "fix it, or remove 'only' and let a style decide"
+            raise StijlError(
+                "a closed lozenge cannot leave open the ends of a line, or 'any' colours", hint, left_open[0]
+            )
         listed = _few_completions(sketch)
         self._draws = _Picks(listed) if listed else _Attempts(with_canvas(sketch))
 
@@ -57,6 +66,9 @@ def _few_completions(sketch: Sketch) -> Batch | None:
     # More modules fit a larger canvas, and a mirror that cannot be folded leaves few attempts.
     is_uneven = sketch.grid and not all(side and side.is_fixed for side in sketch.canvas)
     if is_finite(sketch) and (may_repeat(sketch) or is_uneven or folds_of(sketch) != sketch.mirrors):
+        sketch.require_plain(
+            "a closed sketch whose completions must be listed", "give its ranges no steps, or remove 'only'"
+        )
         rules = tuple(rule for rule in sketch.rules if any(names_in(rule.condition)))
         with contextlib.suppress(GaveUp, StijlError):  # such as a rule that needs the style's score
             return Batch.join(Listing(replace(sketch, rules=rules), LISTING_EFFORT).completions())
@@ -115,12 +127,13 @@ class _Attempts:
             holders = holders_for(self.pins)
             runner(mark_blindly, count)(self.pins, placements, tapes, self.line_slot, holders, marks, log_weights)
         geometry, free_cells, whole = write(self.pins, placements, marks, tapes, self.color_slot)
-        works = batch_of(self.sketch, placements, geometry)
+        positions = np.broadcast_to(placements.positions, (count, len(self.sketch.points)))
+        works = batch_of(self.sketch, placements, finished(geometry, self.sketch, positions))
         if not self.walker:
             log_weights += free_cells * math.log(COLOR_COUNT)
         for twins in self.twins:
             log_weights -= np.log(count_trades(self.sketch, twins, placements))
-        if not (self.walker and self.walker.is_sure):
+        if self.sketch.insets or not (self.walker and self.walker.is_sure):
             whole &= is_legal(works) & self.arrangements.kept_by(works, placements)
         log_weights[~whole] = -math.inf
         return works, log_weights

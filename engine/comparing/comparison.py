@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from stijl.engine.comparing.edits import Alignment, Edit, percent
+from stijl.engine.comparing.layers import layer_edits
 from stijl.engine.comparing.likeness import SAME, VIEWS, Outlines, Templates
 from stijl.engine.comparing.matching import EXACT, differ_only_in_place
 from stijl.engine.measures.table import measure_table
@@ -84,8 +85,9 @@ def compared(a: Composition, b: Composition, tolerance: float | None, as_is: boo
         a = shown.with_info(id=a.id, parent=a.info.parent, change=a.info.change)
     aligned = Alignment(a, b, tolerance)
     measures = _differing(a, b, aligned.tolerance)
+    edits = aligned.edits(layer_edits(aligned.old, aligned.new, aligned.pairs, aligned.slack))
     name, distance = ", ".join(VIEWS[view].steps()), float(distances[view])
-    return Comparison(a, b, name, distance, aligned.tolerance, aligned.weight, aligned.edits(), measures)
+    return Comparison(a, b, name, distance, aligned.tolerance, aligned.weight, edits, measures)
 
 
 def _differing(a: Composition, b: Composition, tolerance: float) -> dict[str, tuple[Any, Any]]:

@@ -1,6 +1,6 @@
 """What differs between two works: the edits that would make the second of the first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +21,18 @@ from stijl.grammar.batch import Composition
 from stijl.grammar.geometry import Floats
 from stijl.grammar.words import COLORS, DIRECTIONS, EDGES, GRAY, WHITE, X, Y
 
-KINDS = ("added", "removed", "moved", "widened", "narrowed", "lengthened", "shortened", "recolored")
+KINDS = (
+    "added",
+    "removed",
+    "moved",
+    "widened",
+    "narrowed",
+    "lengthened",
+    "shortened",
+    "recolored",
+    "rewoven",
+    "reshaped",
+)
 NOISE = 0.02  # of a side: two digitisations of a painting seldom place a line further apart
 WIDTH_NOISE = 0.4  # of the tolerance
 HEADINGS = (("left", "right"), ("up", "down"))
@@ -34,7 +45,7 @@ class Edit:
     """`before` and `after` are positions, widths, ends or colours. Lengths are shares of the canvas's sides."""
 
     kind: str  # one of KINDS
-    part: str  # "vertical", "horizontal", "seam" or "color"
+    part: str  # "vertical", "horizontal", "seam", "color", "inset" or "canvas"
     name: str  # in the first work or, if it was added, in the second
     before: Any
     after: Any
@@ -61,9 +72,10 @@ class Alignment:
         self.crops = [crop_of(self.pairs, axis) if forgives else (1.0, 0.0) for axis in (X, Y)]
         self.weight = weight_of(self.pairs) if forgives else 1.0
 
-    def edits(self) -> list[Edit]:
+    def edits(self, further: Iterable[Edit] = ()) -> list[Edit]:
+        """Those of strokes and cells, in order with any `further` ones."""
         changes = (edit for old, new in self.pairs for edit in self._changes(old, new))
-        found = [*self._added_and_removed(), *changes, *self._recolored()]
+        found = [*self._added_and_removed(), *changes, *self._recolored(), *further]
         return sorted(found, key=lambda edit: (KINDS.index(edit.kind), edit.part, edit.new_box or edit.old_box))
 
     def _added_and_removed(self) -> Iterator[Edit]:
@@ -135,14 +147,15 @@ class Alignment:
             thinnest = np.minimum(np.diff(carried[cell], axis=0), np.diff(self.new.cells, axis=1)[:, 0])
             overlaps = (far - near > np.minimum(self.slack, np.maximum(thinnest / 2, EXACT))).all(axis=1)
             for other in np.flatnonzero(overlaps & (colors[1] != colors[0][cell])):
+                if not all(figure.shows((*near[other], *far[other])) for figure in (self.old, self.new)):
+                    continue
                 before, after = int(colors[0][cell]), int(colors[1][other])
                 area = self.old.areas[cell] if after == WHITE else self.new.areas[other]
                 found.setdefault((before, after, int(area)), []).extend((near[other], far[other]))
         for (before, after, _), corners in found.items():
-            left, top, right, bottom = box = (*np.min(corners, axis=0).tolist(), *np.max(corners, axis=0).tolist())
-            place = f"x {percent(left)} to {percent(right)}, y {percent(top)} to {percent(bottom)}"
+            box = (*np.min(corners, axis=0).tolist(), *np.max(corners, axis=0).tolist())
             old, new = COLORS[before], COLORS[after]
-            yield Edit("recolored", "color", "", old, new, box, box, f"{old} to {new}, at {place}")
+            yield Edit("recolored", "color", "", old, new, box, box, f"{old} to {new}, at {in_words(box)}")
 
     def _colors(self) -> Sequence[Any]:
         """Not every source tells gray from white, so between sources it counts only where both have some."""
@@ -165,6 +178,10 @@ class Alignment:
 def percent(share: float) -> str:
     digits = f"{100 * share:.1f}".removesuffix(".0") if abs(share) >= 0.01 else f"{100 * share:.2g}"
     return f"{digits}%"
+
+
+def in_words(box: Box) -> str:
+    return "x {0} to {2}, y {1} to {3}".format(*map(percent, box))
 
 
 def line_box(line: Stroke, figure: Figure) -> Box:

@@ -1,7 +1,8 @@
 """How far works are from each other in lines, colours and aspect, however they are mirrored or turned.
 
 Works are laid on the unit square. The distance is 1 less the cosine of their blurred lines, plus a part of the share of
-their colour that disagrees, plus the difference of their aspects' logarithms. One work is made into tables of running
+their colour that disagrees, plus the difference of their aspects' logarithms. A lozenge is cut first, and is further
+from any rectangle. Coloured lines and insets count among the colours. One work is made into tables of running
 sums, so that each line or colour of the others costs a few look-ups, and none of them is ever drawn.
 """
 
@@ -12,12 +13,12 @@ import numpy as np
 from stijl.engine.transforming.changes import Change
 from stijl.engine.transforming.frames import Frame
 from stijl.engine.transforming.recipes import oriented
-from stijl.grammar.geometry import Floats, Geometry, Ints, joined, owners, trimmed
+from stijl.grammar.geometry import Floats, Geometry, Ints, Table, joined, owners, trimmed
 from stijl.grammar.words import BLACK, RED, X, Y
 
 STEPS = 100  # along each side of the unit square
 BLUR = 0.03  # of a side: how far two measurements of one line may lie apart
-COLOR_WEIGHT = 0.3
+COLOR_WEIGHT = SHAPE_WEIGHT = 0.3
 SAME = 0.25  # two digitisations of a painting lie well within this distance, and few other pairs do
 DECIMALS = 9  # distances that agree so far are equal, and the plainer view counts
 
@@ -65,15 +66,40 @@ class Outlines:
         axis = pieces["axis"].astype(np.int64)
         across, along = firsts[axis, work], firsts[1 - axis, work]
         ends = steps[along + pieces["start"]], steps[along + pieces["end"]]
-        self.lines = Lines(work, axis, steps[across + pieces["at"]], np.minimum(*ends), np.maximum(*ends))
+        at, start, end = steps[across + pieces["at"]], np.minimum(*ends), np.maximum(*ends)
+        if geometry.lozenge.any():
+            start, end = _cut(start, end, at, at, geometry.lozenge[work])
+        self.lines = Lines(work, axis, at, start, end)
 
-        is_colored = geometry.paints["color"] >= RED
-        paints, work = geometry.paints[is_colored], owners(geometry.paint_offsets)[is_colored]
-        sides = zip((X, X, Y, Y), Colors._fields[2:], strict=True)
-        left, right, top, bottom = (steps[firsts[axis, work] + paints[side]] for axis, side in sides)
-        sides_in_order = left, np.maximum(left, right), top, np.maximum(top, bottom)
-        self.colors = Colors(work, paints["color"].astype(np.int64) - RED, *sides_in_order)
+        def rectangles(rows: Table, offsets: Ints) -> list[Ints]:
+            rows, work = rows[is_colored := rows["color"] >= RED], owners(offsets)[is_colored]
+            sides = zip((X, X, Y, Y), Colors._fields[2:], strict=True)
+            return [
+                work,
+                rows["color"].astype(np.int64),
+                *(steps[firsts[axis, work] + rows[side]] for axis, side in sides),
+            ]
 
+        found = rectangles(geometry.paints, geometry.paint_offsets)
+        if len(geometry.insets) or (pieces["color"] != BLACK).any():
+            half = np.ceil(pieces["width"] / canvas[work, axis] * STEPS / 2).clip(0, STEPS).astype(np.int64)
+            band, span = np.clip([at - half, at + half], 0, STEPS), np.array([start, end])
+            of_lines = np.vstack(
+                [work, pieces["color"], np.where(axis == X, band, span), np.where(axis == X, span, band)]
+            )
+            is_colored = (pieces["color"] >= RED) & (pieces["color"] != BLACK)
+            found = [*np.hstack([found, rectangles(geometry.insets, geometry.inset_offsets), of_lines[:, is_colored]])]
+        work, color, left, right, top, bottom = found
+        right, bottom = np.maximum(left, right), np.maximum(top, bottom)
+        if geometry.lozenge.any():
+            is_cut = geometry.lozenge[work]
+            (left, right), (top, bottom) = (
+                _cut(left, right, top, bottom, is_cut),
+                _cut(top, bottom, left, right, is_cut),
+            )
+        self.colors = Colors(work, color - RED, left, right, top, bottom)
+
+        self.lozenge = geometry.lozenge
         self.aspects: Floats = np.log(canvas[:, X]) - np.log(canvas[:, Y])
         self.colored = self.totals(work, np.maximum(right - left, 0) * np.maximum(bottom - top, 0))
         self.norms: Floats = np.sqrt(self._squared_norms())
@@ -116,7 +142,9 @@ class Template:
         painted, color, left, right, top, bottom = others.colors
         corners = np.stack([x * side + y for x, y in ((right, bottom), (left, top), (left, bottom), (right, top))])
         own_corners, signs = corners + color * side**2, np.array([1.0, 1.0, -1.0, -1.0])
-        distances = np.abs(self.views.aspects[:, None] - others.aspects)
+        distances = np.abs(self.views.aspects[:, None] - others.aspects) + SHAPE_WEIGHT * (
+            self.views.lozenge[:, None] != others.lozenge
+        )
         for view, (lines, colors, colored) in enumerate(zip(self.lines, self.colors, self.colored, strict=True)):
             shared = others.totals(work, lines.take(ends) - lines.take(starts))
             distances[view] += 1 - shared / np.maximum(self.views.norms[view] * others.norms, 1e-9)
@@ -135,6 +163,12 @@ class Templates:
 
     def __getitem__(self, work: int) -> Template:
         return Template(joined(trimmed(view, work, work + 1) for view in self.views))
+
+
+def _cut(start: Ints, end: Ints, near: Ints, far: Ints, lozenge: Table) -> tuple[Ints, Ints]:
+    """As much of a stretch as a lozenge shows, given the sides of its box on the other axis."""
+    hidden = np.maximum(np.maximum(near - STEPS // 2, STEPS // 2 - far), 0) * lozenge
+    return start.clip(hidden, STEPS - hidden), end.clip(hidden, STEPS - hidden)
 
 
 def _ramps(start: Ints, end: Ints) -> Floats:

@@ -10,6 +10,7 @@ from stijl.grammar.batch import Composition
 from stijl.grammar.errors import LimitError
 from stijl.grammar.geometry import Floats
 from stijl.grammar.language.naming import Points
+from stijl.grammar.lozenges import outline
 from stijl.grammar.structure import structure
 from stijl.grammar.words import COLORS, X, Y
 
@@ -56,6 +57,11 @@ class Figure:
         if (count := len(self._parts.strokes)) > MAX_STROKES:
             raise LimitError(f"{work.id} has {count:,} lines and seams; the limit for comparing is {MAX_STROKES:,}")
         self.colors, self.areas = self._parts.cells["color"], self._parts.cells["area"]
+        self.pieces = work.pieces
+
+    def shows(self, box: Sequence[float]) -> bool:
+        """Whether any of a box on the unit square is in view."""
+        return not self.work.lozenge or bool(outline(box, (1, 1)))
 
     @cached_property
     def strokes(self) -> list[Stroke]:

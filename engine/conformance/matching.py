@@ -10,6 +10,7 @@ from stijl.engine.conformance.scene import SLACK, Scene, is_near, length_of
 from stijl.engine.conformance.tests import is_in_range, passes, value_of
 from stijl.grammar.batch import Batch
 from stijl.grammar.boxes import piece_faces
+from stijl.grammar.crossings import has_colored_lines, weave
 from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, work_at
 from stijl.grammar.grid import Grid, grid_for, lay_out
 from stijl.grammar.kernel import COMPILE_FROM, called_kernel, inline_kernel, runner
@@ -74,6 +75,8 @@ def match_works(geometry: Geometry, plan: Plan, known: Floats, search: Search, o
     for i in range(len(out.counts)):
         work, broken = work_at(geometry, i), out.broken[i]
         lay_out(work, search.grid)
+        if has_colored_lines(work):
+            weave(work, search.grid)
         scene = Scene(work, search.grid, plan, search.positions, SLACK * max(work.canvas[X], work.canvas[Y]))
         search.values[0], search.values[FIRST_SIDE + X], search.values[FIRST_SIDE + Y] = 1.0, *work.canvas
         place_level(scene, search, 0)

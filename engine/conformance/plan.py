@@ -9,11 +9,12 @@ import numpy as np
 from stijl.grammar.errors import Place
 from stijl.grammar.geometry import Bools, Floats, Ints, Table
 from stijl.grammar.sketch import EDGE_PINS, NO_PLACE, RIGHT_EDGE, ColorPin, Length, LinePin, Range, Sketch
-from stijl.grammar.words import X, Y
+from stijl.grammar.words import BLACK, X, Y
 
-CANVAS, POINT, LINE, APART, COLOR, CLEAR, FRAME, WIDTH, GRID, MIRROR, ONLY = KINDS = range(11)  # of test
+# The kinds of test.
+CANVAS, POINT, LINE, APART, COLOR, CLEAR, FRAME, WIDTH, GRID, MIRROR, ONLY, SHAPE, INSET, OVER = KINDS = range(14)
 UNKNOWN = len(KINDS)  # a demand that needs no search, since a sketch with unknown rectangles has no open points
-OPEN_END = -1
+OPEN_END = ANY_COLOR = -1
 # A form is a row of factors, of: 1, the canvas's width, its height, and each open point in the order of the search.
 FIRST_SIDE, FIRST_OPEN = 1, 3
 LOW, HIGH, STEP = range(3)
@@ -23,6 +24,7 @@ POINT_PIN = np.dtype([("axis", "i8"), ("level", "i8"), ("is_open", "i8"), ("afte
 LINE_PIN = np.dtype(
     [
         *((name, "i8") for name in ("axis", "point", "start", "end", "start_fill", "end_fill", "any_segments")),
+        *((name, "i8") for name in ("color", "shade")),
         *((name, *RANGE) for name in ("width", "start_gap", "end_gap")),
     ]
 )
@@ -44,11 +46,14 @@ class Plan(NamedTuple):
     points: Table
     lines: Table
     colors: Table
+    insets: Table
+    overs: Ints  # [pin, axis]
     canvas: Floats  # [axis]: a range
     line_width: Floats  # a range
     grid: Floats  # [axis, units or fraction]
     mirrors: Bools
     only: bool
+    lozenge: bool
     searched: Ints  # [level]: its open point
     forms: Floats  # [point]: its position or, if it is open, what its range counts from
     traces: Floats  # the forms of all that moves with a level's point and no later one, by level
@@ -86,11 +91,14 @@ def plan_of(sketch: Sketch, ruled: Collection[str], kinds: Collection[int]) -> t
         np.array([(p.axis, level, p.is_open, before, _range(p.at)) for p, level, before in rows], POINT_PIN),
         np.array([_line_row(sketch, line) for line in sketch.lines], LINE_PIN),
         np.array([_color_row(pin) for pin in sketch.colors], COLOR_PIN),
+        np.array([_color_row(pin) for pin in sketch.insets], COLOR_PIN),
+        np.array([pin[:2] for pin in sketch.overs], np.int64).reshape(-1, 2),
         np.array([_range(side) for side in sketch.canvas]),
         _range(sketch.line_width),
         np.array(sketch.grid or (Length(), Length()), np.float64),
         np.array(sketch.mirrors),
         sketch.only,
+        sketch.lozenge,
         np.array([0, *searched], np.int64),
         forms,
         traces,
@@ -116,7 +124,9 @@ def _range(values: Range | None) -> Floats:
 def _line_row(sketch: Sketch, line: LinePin) -> tuple[object, ...]:
     ends = (OPEN_END if end.point is None else end.point for end in (line.start, line.end))
     sizes = map(_range, (line.width, line.start.gap, line.end.gap))
-    return sketch.points[line.point].axis, line.point, *ends, line.start.fill, line.end.fill, line.any_segments, *sizes
+    tone = (BLACK if sketch.only else ANY_COLOR) if line.color is None else line.color, line.shade
+    fills = line.start.fill, line.end.fill
+    return sketch.points[line.point].axis, line.point, *ends, *fills, line.any_segments, *tone, *sizes
 
 
 def _color_row(pin: ColorPin) -> tuple[int, ...]:
@@ -172,13 +182,14 @@ def _traces(sketch: Sketch, forms: Floats, positions: Floats) -> tuple[Floats, I
 def _like_lines(sketch: Sketch, searched: list[int], ruled: Collection[str]) -> list[int]:
     """For each point, an earlier one that it could trade places with, or 0. Only one order of the two is searched."""
     uses = Counter(point for line in sketch.lines for point in (line.point, line.start.point, line.end.point))
-    uses.update(side for pin in sketch.colors for side in pin[1:5])
+    uses.update(side for pin in (*sketch.colors, *sketch.insets) for side in pin[1:5])
+    uses.update(point for pin in sketch.overs for point in pin[:2])
     uses.update(other for point in sketch.points for other, _ in point.terms)
     lines = {line.point: line for line in sketch.lines}
     after, latest = [0] * len(sketch.points), dict[object, int]()
     for number in searched:
         if (point := sketch.points[number]).name not in ruled and number in lines and uses[number] == 1:
-            likeness = point.axis, point.at, point.terms, lines[number][1:5]
+            likeness = point.axis, point.at, point.terms, lines[number]._replace(point=0, place=NO_PLACE)
             after[number], latest[likeness] = latest.get(likeness, 0), number
     return after
 
@@ -195,6 +206,7 @@ def _demands(sketch: Sketch) -> Iterator[tuple[Demand, list[Stage]]]:
         return Demand(kind, axis, sketch.places.get(word, NO_PLACE)), [(points, points)]
 
     yield from (setting(CANVAS, "canvas", nothing, axis) for axis in (X, Y) if sketch.canvas[axis])
+    yield from [setting(SHAPE, "canvas", nothing)] if sketch.lozenge or any(sketch.canvas) else ()
     for number, point in list(enumerate(sketch.points))[len(EDGE_PINS) :]:
         points = [number, *(other for other, _ in point.terms)]
         yield Demand(POINT, number, point.place), [(points, points)]
@@ -209,7 +221,13 @@ def _demands(sketch: Sketch) -> Iterator[tuple[Demand, list[Stage]]]:
             yield from [(Demand(kind, number, pin.place), [(points, points)])] if asked else ()
         if pin.clear:
             whole = [point for line, own in zip(sketch.lines, ends, strict=True) if not line.is_open for point in own]
+            whole += [side for inset in sketch.insets for side in inset[1:5]]
             yield Demand(CLEAR, number, pin.place), [(sides + whole, sides + whole)]
+    for kind, pins in (
+        (INSET, [(pin[1:5], pin.place) for pin in sketch.insets]),
+        (OVER, [(pin[:2], pin.place) for pin in sketch.overs]),
+    ):
+        yield from ((Demand(kind, n, place), [([*points], [*points])]) for n, (points, place) in enumerate(pins))
     yield from (setting(MIRROR, "symmetric", nothing, axis) for axis in (X, Y) if sketch.mirrors[axis])
     if sketch.line_width and not sketch.only:
         yield setting(WIDTH, "line-width", of_lines)

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stijl.engine.conformance.plan import HIGH, LOW, OPEN_END, STEP, Plan
+from stijl.engine.conformance.plan import ANY_COLOR, HIGH, LOW, OPEN_END, STEP, Plan
+from stijl.grammar.crossings import has_colored_lines, is_cross
 from stijl.grammar.geometry import Floats, Row, Work
 from stijl.grammar.grid import Grid
 from stijl.grammar.kernel import called_kernel, inline_kernel
-from stijl.grammar.words import X, Y
+from stijl.grammar.lozenges import squares_show, stretch_shows
+from stijl.grammar.words import NO_SHADE, X, Y
 
 SLACK = 1e-6  # of the canvas's longer side
 ABSENT = -1
@@ -116,3 +118,61 @@ def is_pinned_point(scene: Scene, axis: int, position: float) -> bool:
     for number, point in enumerate(scene.plan.points):
         found |= point["axis"] == axis and is_near(scene, scene.positions[number], position)
     return found
+
+
+@called_kernel
+def is_hidden(scene: Scene, axis: int, at: int, step: int) -> bool:
+    """A segment that a lozenge hides keeps any pin."""
+    return not stretch_shows(scene.work, axis, at, step, step + 1)
+
+
+@called_kernel
+def is_square_hidden(scene: Scene, x: int, y: int) -> bool:
+    return not squares_show(scene.work, x, y, x + 1, y + 1)
+
+
+@inline_kernel
+def has_shade(part: Row, pin: Row) -> bool:
+    """A work that gives no shade keeps any, since not every format holds shades."""
+    return bool((pin["shade"] == NO_SHADE) | (part["shade"] == NO_SHADE) | (part["shade"] == pin["shade"]))
+
+
+@inline_kernel
+def has_tone(piece: Row, line: Row) -> bool:
+    return bool(line["color"] == ANY_COLOR or (piece["color"] == line["color"] and has_shade(piece, line)))
+
+
+@called_kernel
+def is_inset_of(scene: Scene, inset: Row, pin: Row, images: bool) -> bool:
+    """With `images`, it may also be the pin's image in one of the sketch's mirrors."""
+    is_so = pin["colors"] == 1 << int(inset["color"]) and has_shade(inset, pin)
+    for axis in range(2):
+        (low, high), points, side = sides_of(scene, pin, axis), scene.work.points[axis], scene.work.canvas[axis]
+        near, far = (
+            points[inset["left"] if axis == X else inset["top"]],
+            points[inset["right"] if axis == X else inset["bottom"]],
+        )
+        is_image = (
+            images
+            and scene.plan.mirrors[axis]
+            and is_near(scene, side - far, low)
+            and is_near(scene, side - near, high)
+        )
+        is_so = is_so and (is_image or (is_near(scene, near, low) and is_near(scene, far, high)))
+    return bool(is_so)
+
+
+@called_kernel
+def is_pinned_inset(scene: Scene, inset: Row) -> bool:
+    found = False
+    for pin in scene.plan.insets:
+        found |= is_inset_of(scene, inset, pin, True)
+    return found
+
+
+@called_kernel
+def is_on_top(scene: Scene, axis: int, x: int, y: int) -> bool:
+    """Whether it shows that the line of this direction is on top, where two cross."""
+    work, grid = scene.work, scene.grid
+    is_woven = is_cross(work, grid, x, y) and squares_show(work, x, y, x, y) and has_colored_lines(work)
+    return bool(is_woven and grid.on_top[x, y] == axis)

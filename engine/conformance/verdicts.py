@@ -82,6 +82,9 @@ def in_words(demand: Demand, sketch: Sketch, canvas: Floats, positions: Floats) 
             colors = " or ".join(f"all {COLORS[color]}" for color in pin.colors)
             return "the rectangle has no size" if pin.each_cell else f"the rectangle is not {colors}"
     return {
+        plan.SHAPE: "the canvas is a rectangle" if sketch.lozenge else "the canvas is a lozenge",
+        plan.INSET: "there is no such inset",
+        plan.OVER: "a horizontal line lies on top of it",
         plan.CLEAR: "a line enters the rectangle",
         plan.FRAME: "a side of the rectangle lacks its line",
         plan.WIDTH: "a line has another width",

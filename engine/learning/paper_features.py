@@ -46,6 +46,7 @@ FAMILIES = {
 
 def paper_features(evaluator: Evaluator) -> dict[str, Floats]:
     """A column for each of `MEANINGS`, with all colours weighing the same."""
+    evaluator.batch.require_plain("the paper's features")
     return {**layout_features(evaluator), **weight_features(moments_of(evaluator.cells), EQUAL_WEIGHTS)}
 
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from stijl.engine.measures.feature_names import SEEN, has_meaning
 from stijl.engine.measures.features import features
 from stijl.engine.measures.own import as_truths, own_values
-from stijl.engine.measures.parts import Parts, Rectangles, Strokes
-from stijl.engine.measures.visibility import seen
+from stijl.engine.measures.parts import Insets, Parts, Rectangles, Strokes
+from stijl.engine.measures.visibility import Seen, seen
 from stijl.engine.measures.wholes import ROUNDING, SYSTEMS, balance, system
 from stijl.grammar.batch import NOT_GENERATED, Batch
 from stijl.grammar.errors import StijlError
@@ -113,6 +113,10 @@ class Evaluator:
     def areas(self) -> Rectangles:
         return Rectangles(self.batch, self.structure.areas, self.structure.area_offsets)
 
+    @cached_property
+    def insets(self) -> Insets:
+        return Insets(self.batch)
+
     def members(self, members: Members) -> tuple[Parts, Bools]:
         """The kind of part that a set holds, and which of those are in it."""
         if members not in self._sets:
@@ -135,6 +139,8 @@ class Evaluator:
                 return self.strokes, ~self.strokes.is_line
             case "cells":
                 return self.cells, np.ones(len(self.cells.rows), np.bool_)
+            case "insets":
+                return self.insets, np.ones(len(self.insets.rows), np.bool_)
             case "areas":
                 return self.areas, np.ones(len(self.areas.rows), np.bool_)
             case "primary":
@@ -184,6 +190,8 @@ class Evaluator:
                 return self._meta(key, text)
             case Measure("year"):
                 return np.array([info.year for info in self.batch.infos], np.float64)[self.batch.info_rows]
+            case Measure("lozenge"):
+                return self.batch.geometry.lozenge
             case Measure("aspect"):
                 return canvas[:, X] / canvas[:, Y]
             case Measure("balance"):
@@ -216,7 +224,7 @@ class Evaluator:
         if aggregate.function == "share":
             return parts.total(parts.share, chosen)
         if aggregate.value is None:
-            return np.asarray(self._visible(parts, chosen) / self.batch.geometry.canvas.prod(axis=1))
+            return self._visible(parts, chosen)
         values = self._evaluate(aggregate.value, parts)
         if aggregate.function == "mean":
             known = chosen & ~np.isnan(values)
@@ -226,10 +234,12 @@ class Evaluator:
     def _visible(self, parts: Parts, chosen: Bools) -> Floats:
         if parts is self.strokes:
             return seen(self.batch, self.structure, chosen).ink
+        if parts is self.insets:
+            return parts.total(self._seen.insets[self.insets.numbers], chosen)
         if parts is self.areas:
             chosen = chosen[self.areas.offsets[self.cells.work] + self.cells.rows["area"]]
-        return self.cells.total(self._cells_seen, chosen)
+        return self.cells.total(self._seen.cells, chosen)
 
     @cached_property
-    def _cells_seen(self) -> Floats:
-        return seen(self.batch, self.structure, self.strokes.is_line).cells
+    def _seen(self) -> Seen:
+        return seen(self.batch, self.structure, self.strokes.is_line)

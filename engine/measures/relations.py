@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from stijl.grammar.geometry import Bools, Floats, Ints, Row, Table
+from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Row, Table, work_at
 from stijl.grammar.kernel import inline_kernel, kernel
+from stijl.grammar.lozenges import squares_show
 
 TWIN_SPACE = 0.07  # the most room between a double line's two halves, as a share of the canvas's longer side
 TWIN_COMPANY = 0.75  # the share of the longer half that the other must run beside
@@ -20,15 +21,19 @@ class Extents(NamedTuple):
 
 
 @kernel
-def find_touching(parts: Extents, others: Extents, wanted: Bools, both_strokes: bool, touching: Bools) -> None:
-    """Mark the parts that share a stretch of side with a wanted other. Two strokes need only meet."""
+def find_touching(
+    geometry: Geometry, parts: Extents, others: Extents, wanted: Bools, both_strokes: bool, touching: Bools
+) -> None:
+    """Mark the parts that share a stretch of side with a wanted other. Two strokes need only meet. It must show."""
     for work in range(len(parts.offsets) - 1):
         for j in range(others.offsets[work], others.offsets[work + 1]):
             if wanted[j]:
                 for i in range(parts.offsets[work], parts.offsets[work + 1]):
-                    across = min(parts.right[i], others.right[j]) - max(parts.left[i], others.left[j])
-                    down = min(parts.bottom[i], others.bottom[j]) - max(parts.top[i], others.top[j])
-                    touching[i] |= across == down == 0 if both_strokes else share_a_side(across, down)
+                    left, right = max(parts.left[i], others.left[j]), min(parts.right[i], others.right[j])
+                    top, bottom = max(parts.top[i], others.top[j]), min(parts.bottom[i], others.bottom[j])
+                    across, down = right - left, bottom - top
+                    if across == down == 0 if both_strokes else share_a_side(across, down):
+                        touching[i] |= squares_show(work_at(geometry, work), left, top, right, bottom)
 
 
 @inline_kernel

@@ -55,5 +55,5 @@ def _is_peripheral(areas: Rectangles) -> Bools:
     )
     primary = (areas.color > GRAY) & (areas.color < BLACK)
     reach = np.maximum(off_x + areas.width / areas.canvas[X] / 2, off_y + areas.height / areas.canvas[Y] / 2)
-    inland = primary & (reach < 0.5 - RIM)
+    inland = primary & (reach < 0.5 - RIM) & ~areas.edge
     return (areas.total(field) > 0) & (areas.total(primary) > 0) & (areas.total(inland) < 1)

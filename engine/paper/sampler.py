@@ -33,6 +33,7 @@ class PaperSampler:
     """An attempt fails only where its lines do not fit at the width that a sketch asks for. Narrowing goes unused."""
 
     def __init__(self, parameters: Mapping[str, Any], sketch: Sketch) -> None:
+        sketch.require_plain("the paper's model", "use a style of the ordered model, such as --style mondrian")
         if sketch.has_pins or sketch.only:
             places = [point.place for point in sketch.points[len(EDGE_PINS) :]] + [pin.place for pin in sketch.colors]
             raise StijlError(

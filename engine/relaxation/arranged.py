@@ -35,7 +35,7 @@ def arranged_facts(sketch: Sketch, kept: set[int]) -> Iterator[Fact]:
         pinned = [point for point in sketch.points[len(EDGE_PINS) :] if point.axis == axis and not point.is_open]
         added = 0 if is_mirrored and is_kept("symmetric") and modules % 1 else np.ceil(modules) - 1
         steps.append(1 + float(added) + len(pinned) * (1 + is_mirrored))
-        if not pinned and not modules % 1:
+        if not (pinned or modules % 1 or sketch.lozenge):
             yield fact(Aggregate("min", Members("cells"), Property(("width", "height")[axis])), ">=", module)
     yield fact(count("cells"), "<=", steps[X] * steps[Y])
     for axis, direction in enumerate(DIRECTIONS):

@@ -32,7 +32,11 @@ Item = TypeVar("Item")
 
 def statements_of(sketch: Sketch) -> list[Place]:
     """The source lines that constrain a sketch's works."""
-    pins = [pin.place for kind in (sketch.points[len(EDGE_PINS) :], sketch.lines, sketch.colors) for pin in kind]
+    pins = [
+        pin.place
+        for kind in (sketch.points[len(EDGE_PINS) :], sketch.lines, sketch.colors, sketch.insets)
+        for pin in kind
+    ]
     settings = [
         sketch.places[name] for name in ("canvas", "line-width", "only", "grid", "symmetric") if name in sketch.places
     ]
@@ -93,7 +97,7 @@ class Relaxation:
         if self.sketch.has_pins and (fault := lasting_fault(self.sketch) or arranged_fault(self.sketch)):
             raise impossible(fault[0], [fault[1]])
         claims, limits = self._claims(self.statements), [] if self.sketch.only else LIMITS
-        grammar = Bounds(_flat(facts_about(measures_of(claims))))
+        grammar = Bounds(_flat(self._facts(claims)))
         if conflict(grammar.given(claims)):
             raise impossible(*self._blame(grammar))
         if limits and conflict((limited := grammar.given(_flat(limits))).given(claims)):
@@ -107,7 +111,7 @@ class Relaxation:
         """The counts that may be possible; None where the rules exclude none."""
         lines, areas = np.zeros((MAX_LINES + 1,) * 2, np.bool_), np.zeros((len(COLORS), MAX_AREAS + 1), np.bool_)
         claims = [claim for claims in self.rules.values() for claim in claims]
-        ruled = Bounds(_flat(facts_about(measures_of(claims)))).given(claims)
+        ruled = Bounds(_flat(self._facts(claims))).given(claims)
         try:
             found = list(itertools.islice(solutions(ruled), MOST_SOLUTIONS + 1))
         except GaveUp:
@@ -123,6 +127,9 @@ class Relaxation:
         areas[WHITE] = True
         return None if lines[1:].all() and areas.all() else Narrowing(lines, areas)
 
+    def _facts(self, claims: Iterable[Claim]) -> list[Fact]:
+        return facts_about(measures_of(claims), self.sketch.lozenge)
+
     def _claims(self, statements: Sequence[Place]) -> list[Claim]:
         kept = {place.line for place in statements if place not in self.rules}
         pinned = [*pinned_facts(self.sketch, kept), *arranged_facts(self.sketch, kept)]
@@ -134,7 +141,7 @@ class Relaxation:
     def _blame(self, grammar: Bounds) -> tuple[list[Place], list[str]]:
         """The lines that conflict, and the words of the facts that they conflict with."""
         claims = self._claims(lines := self._fewest_lines(grammar))
-        facts = facts_about(measures_of(claims))
+        facts = self._facts(claims)
 
         def conflicts(reasons: Sequence[str]) -> bool:
             return conflict(Bounds(_flat(each for each in facts if each.words in ("", *reasons))).given(claims))

@@ -47,7 +47,7 @@ SYSTEM_RULES = {
 }
 
 
-def facts_about(measures: Iterable[Expression]) -> list[Fact]:
+def facts_about(measures: Iterable[Expression], lozenge: bool = False) -> list[Fact]:
     named = list(dict.fromkeys(part for measure in measures for part in _all_in(measure)))
     systems = _system_facts() if Measure("system") in named else []
     named = list(dict.fromkeys([*named, *(measure for each in systems for measure in measures_of(each.claims))]))
@@ -56,7 +56,7 @@ def facts_about(measures: Iterable[Expression]) -> list[Fact]:
     return [
         *_grammar(),
         *systems,
-        *(f for where in dict.fromkeys([None, *(members.where for members in sets)]) for f in _unions(where)),
+        *(f for where in dict.fromkeys([None, *(members.where for members in sets)]) for f in _unions(where, lozenge)),
         *(f for members in sets for f in _of_set(members)),
         *(f for aggregate in aggregates for f in _extremes(aggregate)),
         *(f for measure in named for f in _arithmetic(measure)),
@@ -104,7 +104,7 @@ def _grammar() -> Iterator[Fact]:
     yield Fact(either(claim(cells, "<=", count("white")), is_colored), "the grammar: each white cell is an area")
 
 
-def _unions(where: Expression | None) -> Iterator[Fact]:
+def _unions(where: Expression | None, lozenge: bool) -> Iterator[Fact]:
     for (whole, parts), function in itertools.product(UNIONS.items(), ("count", "share", "visible")):
         if function == "count" or whole in AREAS:
             terms: Sum = {Aggregate(function, Members(part, where)): 1.0 for part in parts}
@@ -113,9 +113,9 @@ def _unions(where: Expression | None) -> Iterator[Fact]:
         yield fact(count(name, where), "<=", count(name))
     if where == Property("corner"):
         for name in ("areas", "cells"):
-            yield fact(count(name, where), "<=", 4, "the canvas: it has four corners")
+            yield fact(count(name, where), "<=", 8 if lozenge else 4, "the canvas: it has four corners")
             yield fact(count(name, where), ">=", 1, "the canvas: it has four corners")
-    if where == Property("spanning"):
+    if where == Property("spanning") and not lozenge:  # there they may cross where it is hidden
         columns, rows = (_total(count(direction, where), -1) for direction in DIRECTIONS)  # two may lie along edges
         yield fact(count("cells"), ">=", Operation("*", (columns, rows)), "the grammar: spanning lines form a grid")
     if where == Property("double"):

@@ -27,7 +27,7 @@ def _implies(name: str, conclusion: Expression) -> Operation:
 
 # Each named set is those of a kind of part that meet some conditions.
 DEFINITIONS: dict[str, tuple[str, tuple[Expression, ...]]] = {
-    **{kind: (kind, ()) for kind in ("lines", "seams", "cells", "areas")},
+    **{kind: (kind, ()) for kind in ("lines", "seams", "cells", "areas", "insets")},
     "vertical": ("lines", (Property("is_vertical"),)),
     "horizontal": ("lines", (Operation("not", (Property("is_vertical"),)),)),
     **{color: ("areas", (_holds("color", "==", Word(color)),)) for color in COLORS},
@@ -51,6 +51,7 @@ ALWAYS = {
     "seams": _OF_STROKES,
     "cells": _OF_RECTANGLES,
     "areas": _OF_RECTANGLES,
+    "insets": _OF_RECTANGLES,
 }
 
 

@@ -13,7 +13,7 @@ from stijl.grammar.legality import NOTHING, Fault, find_faults
 from stijl.grammar.rules import Aggregate, Measure, Members, PointName, Property, Side
 from stijl.grammar.sketch import BOTTOM_EDGE, EDGE_PINS, RIGHT_EDGE, ColorPin, Length, PointPin, Range, Sketch
 from stijl.grammar.violations import WORDING
-from stijl.grammar.words import COLORS, DIRECTIONS, WHITE, X, Y
+from stijl.grammar.words import BLACK, COLORS, DIRECTIONS, WHITE, X, Y
 
 HAIRLINE = 1e-6  # of the side; stands for a width that is open
 NOMINAL_SIDE = 1000.0
@@ -77,6 +77,10 @@ def pinned_facts(sketch: Sketch, kept: set[int]) -> Iterator[Fact]:
             yield fact(PointName(point.name), "<=", Side(point.axis))
             for end, operator in zip(point.at[:2], (">=", "<="), strict=True) if point.at else ():
                 yield from _offset_fact(sketch, point, end, operator)
+    if sketch.only and sketch.places["only"].line in kept:
+        yield from _closed_facts(sketch)
+    if sketch.lozenge:  # any pin may be hidden
+        return
     for axis, direction in enumerate(DIRECTIONS):
         places = [
             reach[ln.point] for ln in sketch.lines if ln.place.line in kept and sketch.points[ln.point].axis == axis
@@ -93,8 +97,6 @@ def pinned_facts(sketch: Sketch, kept: set[int]) -> Iterator[Fact]:
         pins = [pin for pin in sketch.colors if pin.place.line in kept and pin.colors == (color,)]
         yield fact(count(name), ">=", min(len(pins), 1))
         yield fact(share(name), ">=", max((_least_share(pin, reach) for pin in pins), default=0))
-    if sketch.only and sketch.places["only"].line in kept:
-        yield from _closed_facts(sketch)
     measures = [part for rule in sketch.rules for part in parts_of(rule.condition)]
     if any(isinstance(part, Aggregate) and (part.value or part.members.where) for part in measures):
         yield from _edge_facts(sketch, kept, reach)
@@ -106,6 +108,8 @@ def _canvas_facts(sketch: Sketch) -> Iterator[Fact]:
         if side:
             yield fact(Side(axis), ">=", side.low.units)
             yield fact(Side(axis), "<=", side.high.units)
+    if sketch.lozenge:
+        yield fact(Measure("lozenge"), ">=", 1)
     width, height = sketch.canvas
     if width and height:
         yield fact(Measure("aspect"), ">=", width.low.units / height.high.units)
@@ -192,7 +196,8 @@ def lasting_fault(sketch: Sketch) -> tuple[list[Place], str] | None:
                 (point or 0.0, _least(sketch, 1 - axis, pin.gap)) for point, pin in zip(ends, line[1:3], strict=True)
             )
             width = max(_least(sketch, axis, line.width), HAIRLINE) if line.width else HAIRLINE
-            pieces.setdefault(Piece(axis, position, start, end, width, start_gap, end_gap), line.place)
+            color = BLACK if line.color is None else line.color
+            pieces.setdefault(Piece(axis, position, start, end, width, start_gap, end_gap, color=color), line.place)
     paints: dict[Paint, Place] = {}
     for pin in sketch.colors:
         across, down = ([at[point] for point in pair] for pair in ((pin.left, pin.right), (pin.top, pin.bottom)))
@@ -200,7 +205,9 @@ def lasting_fault(sketch: Sketch) -> tuple[list[Place], str] | None:
             (left, right), (top, bottom) = (sorted(side or 0.0 for side in pair) for pair in (across, down))
             paints.setdefault(Paint(pin.colors[0], left, top, right, bottom), pin.place)
     images = _add_images(sketch, pieces, paints)
-    for row in find_faults(Composition.build((NOMINAL_SIDE, NOMINAL_SIDE), pieces, paints).batch):
+    for row in find_faults(
+        Composition.build((NOMINAL_SIDE, NOMINAL_SIDE), pieces, paints, lozenge=sketch.lozenge).batch
+    ):
         if (fault := Fault(row["fault"])) in LASTING:
             parts, part = (
                 ([*pieces.items()], row["piece"]) if row["piece"] != NOTHING else ([*paints.items()], row["paint"])

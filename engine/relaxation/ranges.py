@@ -15,7 +15,7 @@ def natural_range(measure: Expression) -> tuple[float, float]:
         case Operation("of", (value, _)):
             return natural_range(value)
         case Aggregate("share" | "visible", Members(name)) | Aggregate(_, Members(name), Property("share")):
-            return 0.0, math.inf if name in STROKES else 1.0
+            return 0.0, math.inf if name in (*STROKES, "insets") else 1.0
         case Touches():
             return 0.0, 1.0
         case Property(name):

@@ -14,7 +14,7 @@ from stijl.grammar.boxes import faces
 from stijl.grammar.geometry import Row, Table
 from stijl.grammar.language.widths import default_width
 from stijl.grammar.legality import NOTHING, Fault
-from stijl.grammar.words import FILL_BOTH, MAX_GAP, NO_SHADE, VERTICAL, X, Y
+from stijl.grammar.words import BLACK, FILL_BOTH, MAX_GAP, NO_SHADE, VERTICAL, X, Y
 
 JUNCTION_FAULTS = (Fault.LOOSE_END, Fault.ELBOW)
 SIDES = (("left", "right"), ("top", "bottom"))
@@ -38,8 +38,8 @@ def spans_through(
 class Proposals:
     """For one state of a work. `points` are the grid points on the canvas, the only places that an edit may use."""
 
-    def __init__(self, points: Sequence[list[float]], parts: Sequence[Part], faults: Table) -> None:
-        self.points, self.canvas = points, (points[X][-1], points[Y][-1])
+    def __init__(self, points: Sequence[list[float]], parts: Sequence[Part], faults: Table, lozenge: bool) -> None:
+        self.points, self.lozenge, self.canvas = points, lozenge, (points[X][-1], points[Y][-1])
         self.pieces = [part for part in parts if isinstance(part, Piece)]
         self.paints = [part for part in parts if isinstance(part, Paint)]
         junctions = faults[(faults["fault"] == Fault.LOOSE_END) | (faults["fault"] == Fault.ELBOW)]
@@ -109,10 +109,15 @@ class Proposals:
             if piece.end != end > piece.start:
                 moved = piece._replace(end=end, end_gap=0.0, end_fill=FILL_BOTH)
                 yield Edit("extend" if end > piece.end else "trim", (piece,), (moved,))
-        if 0 < (gap := piece.start + piece.start_gap) <= MAX_GAP * side and piece.start:
+        widest = MAX_GAP * side + self._hidden(piece)
+        if 0 < (gap := piece.start + piece.start_gap) <= widest and piece.start:
             yield Edit("gap", (piece,), (piece._replace(start=0.0, start_gap=gap),))
-        if 0 < (gap := round(side - piece.end + piece.end_gap, 9)) <= MAX_GAP * side and piece.end != side:
+        if 0 < (gap := round(side - piece.end + piece.end_gap, 9)) <= widest and piece.end != side:
             yield Edit("gap", (piece,), (piece._replace(end=side, end_gap=gap),))
+
+    def _hidden(self, piece: Piece) -> float:
+        """How much of a gap at either end a lozenge would hide."""
+        return abs(piece.at / self.canvas[piece.axis] - 0.5) * self.canvas[1 - piece.axis] * self.lozenge
 
     def _reshapings(self, piece: Piece) -> Iterator[Edit]:
         yield from (Edit("remove", line, ()) for line in self._piece_and_line(piece))
@@ -145,7 +150,7 @@ class Proposals:
             yield Edit("trim", (piece,), (piece._replace(start=0.0, end=side),))
         first, last = self.points[1 - piece.axis][1], side - self.points[1 - piece.axis][-2]
         for gap, to_crossing in (("start_gap", first), ("end_gap", last)):
-            for size in (0.0, _tidy(0.98 * MAX_GAP * side), _tidy(to_crossing / 2)):
+            for size in (0.0, round(_tidy(0.98 * MAX_GAP * side) + self._hidden(piece), 6), _tidy(to_crossing / 2)):
                 if size < getattr(piece, gap) or getattr(piece, gap) < 0:
                     yield Edit("extend", (piece,), (piece._replace(**{gap: size}),))  # type: ignore[arg-type]
 
@@ -154,8 +159,9 @@ class Proposals:
         widths = [piece.width for piece in own or self.pieces if piece.width > 0]
         usual = statistics.median_low(widths) if widths else None
         taken = tuple((piece.start, piece.end) for piece in own)
+        color, shade = statistics.mode([(p.color, p.shade) for p in own or self.pieces] or [(BLACK, NO_SHADE)])
         for start, end in spans_through(along, tuple(self._anchors(axis, at, along)), taken):
-            piece = Piece(axis, at, start, end, 0.0)
+            piece = Piece(axis, at, start, end, 0.0, color=color, shade=shade)
             # Where there is no room, a further edit may make some.
             width = max(self._width_for(piece, usual), 0.0) or min(widths, default=1.0) / 2
             yield Edit("add", (), (piece._replace(width=width),))

@@ -40,7 +40,7 @@ class State(NamedTuple):
 
 
 def repair(work: Composition) -> Repair:
-    """Grid points that lie off the canvas are left for the caller to drop."""
+    """Grid points that lie off the canvas, and insets, are left to the caller."""
     bench = _Bench(work)
     start = bench.state((*work.pieces, *work.paints), ())
     if not start.fault_count:
@@ -129,7 +129,11 @@ class _Bench:
         """A fault of a part is taken before one of a junction, which may only follow from it."""
         kinds = state.faults["fault"].tolist()
         first = min(range(len(kinds)), key=lambda n: (kinds[n] in JUNCTION_FAULTS, kinds[n] == Fault.NO_VERTICAL))
-        edits = list(dict.fromkeys(Proposals(self.points, state.parts, state.faults).for_fault(state.faults[first])))
+        edits = list(
+            dict.fromkeys(
+                Proposals(self.points, state.parts, state.faults, self.lozenge).for_fault(state.faults[first])
+            )
+        )
         edits = edits[: max(int(EFFORTS[0] / self.size), 1)]
         faults = self._faults(state.parts, edits)
         cuts = faults["work"].searchsorted(np.arange(len(edits) + 1)).tolist()

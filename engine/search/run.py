@@ -122,7 +122,6 @@ class Run:
             from stijl.engine.restoring.restorer import Restorer
 
             return Restorer(self.sketch, self.style, self._info(), required)
-        self.sketch.require_plain("this model")
         if self.sketch.only:
             from stijl.engine.closed.sampler import ClosedSampler
 

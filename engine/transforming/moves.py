@@ -10,7 +10,8 @@ from stijl.engine.transforming.changes import Move
 from stijl.engine.transforming.frames import SIDES, Frame, regridded, tidy
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import IllegalError, StijlError
-from stijl.grammar.geometry import Floats, Ints, owners
+from stijl.grammar.fields import INSETS, PAINTS
+from stijl.grammar.geometry import Floats, Ints, owners, parts_of
 from stijl.grammar.language.names import name_hint
 from stijl.grammar.language.naming import Points
 from stijl.grammar.structure import structure
@@ -78,11 +79,12 @@ class Mover:
 
     @cached_property
     def _neighbors(self) -> tuple[Ints, Ints]:
-        """The grid points that must keep their order: the sides of each cell or colour, and the ends of each piece."""
+        """The grid points that must keep their order: the sides of each rectangle, and the ends of each piece."""
         geometry, derived = self.batch.geometry, structure(self.batch)
 
         def pairs() -> Iterator[list[Ints]]:
-            for rows, offsets in ((derived.cells, derived.cell_offsets), (geometry.paints, geometry.paint_offsets)):
+            painted = (parts_of(geometry, kind) for kind in (PAINTS, INSETS))
+            for rows, offsets in ((derived.cells, derived.cell_offsets), *painted):
                 for axis in (X, Y):
                     yield [self.points.number(owners(offsets), axis, rows[side]) for side in SIDES[axis]]
             pieces, work = geometry.pieces, owners(geometry.piece_offsets)

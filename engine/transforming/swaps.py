@@ -5,21 +5,29 @@ from collections.abc import Sequence
 import numpy as np
 
 from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import PAINT, Geometry, Table, owners
+from stijl.grammar.fields import INSETS, PAINTS, PIECES
+from stijl.grammar.geometry import PAINT, Geometry, Table, owners, parts_of, placed_columns
 from stijl.grammar.structure import structure
-from stijl.grammar.words import COLORS, NO_SHADE, WHITE
+from stijl.grammar.words import BLACK, COLORS, NO_SHADE, WHITE
 
 
 def swapped(batch: Batch, ring: Sequence[int]) -> Geometry:
-    """Each colour of the ring becomes the next, in the shade that the work has most of for that one."""
+    """Each colour of the ring becomes the next, in the shade that the work has most of for that one.
+
+    Lines take part only in a work that has coloured ones.
+    """
     geometry = _with_white_painted(batch) if WHITE in ring else batch.geometry
-    becomes = np.arange(len(COLORS))
+    becomes, shades = np.arange(len(COLORS)), _main_shades(geometry)
     becomes[list(ring)] = np.roll(ring, -1)
-    paints, work = geometry.paints.copy(), owners(geometry.paint_offsets)
-    colors = becomes[paints["color"]]
-    paints["shade"] = np.where(colors == paints["color"], paints["shade"], _main_shades(geometry)[work, colors])
-    paints["color"] = colors
-    return geometry._replace(paints=paints)
+    for kind in (PAINTS, INSETS, PIECES):
+        rows, offsets = parts_of(geometry, kind)
+        rows, work, colors = rows.copy(), owners(offsets), becomes[rows["color"]]
+        changes = colors != rows["color"]
+        if kind is PIECES:
+            changes &= np.isin(work, work[rows["color"] != BLACK])
+        rows["color"][changes], rows["shade"][changes] = colors[changes], shades[work, colors][changes]
+        geometry = geometry._replace(**{kind.name: rows})
+    return geometry
 
 
 def _with_white_painted(batch: Batch) -> Geometry:
@@ -31,13 +39,15 @@ def _with_white_painted(batch: Batch) -> Geometry:
 
 
 def _main_shades(geometry: Geometry) -> Table:
-    """[work, colour]: the shade of its largest rectangle."""
-    paints, work = geometry.paints, owners(geometry.paint_offsets)
-    x, y = geometry.x_offsets[work], geometry.y_offsets[work]
-    widths = geometry.xs[x + paints["right"]] - geometry.xs[x + paints["left"]]
-    heights = geometry.ys[y + paints["bottom"]] - geometry.ys[y + paints["top"]]
-    largest_first = np.argsort(-widths * heights, kind="stable")
-    slots, firsts = np.unique((work * len(COLORS) + paints["color"])[largest_first], return_index=True)
+    """[work, colour]: the shade of its largest rectangle or, with none, of its largest inset or piece of line."""
     shades = np.full((len(geometry.canvas), len(COLORS)), NO_SHADE)
-    shades.flat[slots] = paints["shade"][largest_first[firsts]]
+    for kind in (PIECES, INSETS, PAINTS):
+        part, work = placed_columns(geometry, kind), owners(parts_of(geometry, kind)[1])
+        if kind is PIECES:
+            sizes = (part["end"] - part["start"]) * part["width"]
+        else:
+            sizes = (part["right"] - part["left"]) * (part["bottom"] - part["top"])
+        largest_first = np.argsort(-sizes, kind="stable")
+        slots, firsts = np.unique((work * len(COLORS) + part["color"])[largest_first], return_index=True)
+        shades.flat[slots] = part["shade"][largest_first[firsts]]
     return shades

@@ -35,6 +35,7 @@ OF_LINES: Properties = {
     **OF_SEAMS,
     "width": (LENGTH, Property("side_across")),
     "share": (SHARE, None),
+    "color": (COLOR, None),
     **dict.fromkeys(("gap", "double"), (CONDITION, None)),
 }
 OF_CELLS: Properties = {
@@ -49,6 +50,7 @@ SETS: Mapping[str, Properties] = {
     **dict.fromkeys(("lines", "vertical", "horizontal"), OF_LINES),
     "seams": OF_SEAMS,
     **dict.fromkeys(("cells", "areas", *COLORS, "primary", "colored"), OF_CELLS),
+    "insets": {name: kind for name, kind in OF_CELLS.items() if name != "order"},
 }
 MEASURES = ("aspect", "balance", "score", "system")  # a grid point or constant may take the name of any other
 YEAR = "year"
@@ -59,6 +61,7 @@ KINDS = {
     measures.RATIO: NUMBER,
     measures.LENGTH: LENGTH,
     measures.WORD: SYSTEM,
+    measures.TRUTH: CONDITION,
 }
 WORDS = {**dict.fromkeys(COLORS, COLOR), **dict.fromkeys(("central", "peripheral", "other"), SYSTEM)}
 FUNCTIONS = {
@@ -167,10 +170,13 @@ class _Checker:
 
     def name(self, token: Token, inside: str | None) -> Typed:
         word, here = keyword(token), (self.place, span_of(token))
-        if inside and word in SETS[inside]:
+        key = key_of(str(token), self.scope.turn)
+        is_own = key in self.scope.names or key in self.scope.constants
+        # Lines had no `color` in version 1, so there a file's own name comes first.
+        if inside and word in SETS[inside] and not (is_own and word == "color" and SETS[inside] is OF_LINES):
             kind, side = SETS[inside][word]
             return Typed(kind, Property(word), *here, side)
-        if (key := key_of(str(token), self.scope.turn)) in self.scope.names or key in self.scope.constants:
+        if is_own:
             if word in MEASURES or word in WORDS:
                 what = "grid point" if key in self.scope.names else "constant"
                 raise self.error(token, f"'{token}' is both a {what} and a word of rules", f"rename the {what}")
@@ -232,8 +238,7 @@ class _Checker:
             hint = f"measure it, as in count({word}) or count({word} where edge)"
             return self.error(token, f"'{word}' is a set, but a value is needed here", hint)
         if (word in OF_LINES or word in OF_CELLS) and inside:
-            why = "lines are always black; " if word == "color" and SETS[inside] is OF_LINES else ""
-            return self.error(token, f"'{inside}' have no '{word}'", f"{why}they have {listed(SETS[inside], 'and')}")
+            return self.error(token, f"'{inside}' have no '{word}'", f"they have {listed(SETS[inside], 'and')}")
         if word in FUNCTIONS:
             return self.error(token, f"'{word}' needs something to measure", f"follow this example: {FUNCTIONS[word]}")
         if word in OF_LINES or word in OF_CELLS:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from stijl.grammar.batch import Composition, Paint
+from stijl.grammar.batch import PLAIN, Composition, Paint
+from stijl.grammar.errors import StijlError
 from stijl.grammar.geometry import Bools, Table
 from stijl.grammar.info import GridPoint, Info
 from stijl.grammar.language.expressions import MEASURES, WORDS
@@ -14,7 +15,7 @@ from stijl.grammar.language.headings import facts, opening
 from stijl.grammar.language.literals import keyword, number_text, word_text
 from stijl.grammar.language.naming import Points
 from stijl.grammar.language.phrases import Phrases
-from stijl.grammar.language.writing import VERSION_LINE
+from stijl.grammar.language.writing import version_line
 from stijl.grammar.legality import is_legal
 from stijl.grammar.masks import Box, Mask
 from stijl.grammar.structure import structure
@@ -27,16 +28,26 @@ def keep_lines(work: Composition) -> str:
     """Every line stays, none is added, and the style colours the cells. Colours that lines end on stay too."""
     phrases, derived = _phrases(work), structure(work.batch)
     lines, seams = derived.strokes[~derived.strokes["seam"]], derived.strokes[derived.strokes["seam"]]
-    stands_alone = is_legal(Composition.build(work.canvas, work.pieces).batch)[0]
+    stands_alone = is_legal(work.with_parts(paints=[]).batch)[0]
     kept = [] if stands_alone else [area for area in _colored(derived.areas) if _borders(area, seams).any()]
     counts = [f"count({DIRECTIONS[axis]}) == {np.sum(lines['axis'] == axis)}" for axis in (X, Y)]
     rules = [f"require {rule}" for rule in (*counts, *([] if len(seams) else ["count(seams) == 0"]))]
-    body = ["", *_lines(work, phrases, _sides(kept) | _ends(work), _fixed), "", *map(phrases.color, kept), *rules]
+    body = [
+        "",
+        *_lines(work, phrases, _sides(kept) | _ends(work), _fixed),
+        "",
+        *map(phrases.color, kept),
+        *map(phrases.inset, work.insets),
+        *rules,
+    ]
     return _sketch(work, "keep lines", body)
 
 
 def keep_colors(work: Composition) -> str:
     """Every part of the canvas keeps its colour, and a line along each side that had one. The style does the rest."""
+    if layers := work.traits_beyond((*PLAIN, "lozenge")):
+        message = f"a variation that keeps colours moves lines, so it cannot be of a work that has {layers}"
+        raise StijlError(message, "keep 'lines' or 'structure'")
     derived, phrases = structure(work.batch), _phrases(work)
     colored, lines = _colored(derived.areas), derived.strokes[~derived.strokes["seam"]]
     paints, borders = [*colored, *_uncovered(work.canvas, colored)], [_borders(area, lines) for area in colored]
@@ -81,7 +92,7 @@ def keep_structure(work: Composition, within: float) -> str:
         if first.axis == second.axis and reach[first][1] >= reach[second][0]
     ]
     lines = _lines(work, phrases, set(points), lambda point: "..".join(map(number_text, reach[point])))
-    body = ["only", "", *lines, "", *map(phrases.color, work.paints), "", *rules]
+    body = ["only", "", *lines, "", *map(phrases.color, work.paints), *map(phrases.inset, work.insets), "", *rules]
     return _sketch(work, f"keep structure within {within * 100:g}%", body)
 
 
@@ -116,11 +127,11 @@ def _lines(
     work: Composition, phrases: Phrases, points: set[GridPoint], at: Callable[[GridPoint], str]
 ) -> Iterator[str]:
     """A statement for each of these grid points, and for each of the work's lines."""
-    pieces = work.pieces
+    pieces, overs = work.pieces, work.overs
     for point in sorted(points | {GridPoint(piece.axis, piece.at) for piece in pieces}):
         on_it, name = [piece for piece in pieces if piece[:2] == point], phrases.position(*point)
         if 0 < point.position < work.canvas[point.axis]:
-            yield phrases.line(point.axis, name, at(point), on_it)
+            yield phrases.line(point.axis, name, at(point), on_it, {y for x, y in overs if point == (X, x)})
         elif on_it:
             yield phrases.line(point.axis, "", name, on_it)
 
@@ -134,8 +145,8 @@ def _sides(paints: list[Paint]) -> set[GridPoint]:
 
 
 def _ends(work: Composition) -> set[GridPoint]:
-    """The grid points that lines stand on or end at."""
-    return {
+    """The grid points that lines stand on or end at, and the sides of insets."""
+    return _sides(work.insets) | {
         GridPoint(*point) for p in work.pieces for point in ((p.axis, p.at), (1 - p.axis, p.start), (1 - p.axis, p.end))
     }
 
@@ -158,7 +169,7 @@ def _uncovered(canvas: tuple[float, float], paints: list[Paint]) -> list[Paint]:
 def _sketch(work: Composition, change: str, body: list[str]) -> str:
     info = work.info
     known = facts(Info(parent=info.id, change=change, palette=info.palette)).values()
-    canvas = "canvas {} x {} {}".format(*map(number_text, work.canvas), info.unit)
+    canvas = "canvas {} x {} {}".format(*map(number_text, work.canvas), info.unit) + " lozenge" * work.lozenge
     name = f"id {word_text(f'{info.id}-variation')}" if info.id else ""
-    lines = [VERSION_LINE.strip(), "", opening("sketch", info.title), name, *known, canvas, *body, "}"]
+    lines = [version_line(work.batch).strip(), "", opening("sketch", info.title), name, *known, canvas, *body, "}"]
     return "".join(f"{line}\n" for _, line in format_lines(lines))

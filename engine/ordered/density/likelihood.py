@@ -1,7 +1,7 @@
 """A work's log density under a style, in all and choice by choice."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from stijl.engine.ordered.density.tracing import Trace, past_limits, trace
 from stijl.engine.ordered.parameters import Parameters
 from stijl.engine.ordered.tables import tables_of
 from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import Floats, Ints
+from stijl.grammar.geometry import Bools, Floats, Ints
 from stijl.grammar.legality import is_legal
 from stijl.grammar.violations import require_legal
 
@@ -30,9 +30,10 @@ class Term(NamedTuple):
 
 
 class Likelihood:
-    """An illegal work, or one past the model's limits, has the log density minus infinity."""
+    """The log density is minus infinity for a work that is illegal, past the limits, or not one that it `takes`."""
 
-    def __init__(self, parameters: Parameters) -> None:
+    def __init__(self, parameters: Parameters, takes: Callable[[Batch], Bools] = lambda works: works.is_plain) -> None:
+        self._takes = takes
         self._tables, self._kinds = tables_of(parameters), len(parameters.shares)
         # A kind's works have the probability of their derivations, over that of any derivation that ends in a work.
         self._log_tries = np.log(parameters.shares / parameters.shares.sum() / parameters.successes)
@@ -86,7 +87,7 @@ class Likelihood:
     def _traces(self, works: Batch) -> Iterator[tuple[Ints, Trace, dict[int, list[Amendment]]]]:
         for start in range(0, len(works), BLOCK):
             block = works[start : start + BLOCK]
-            if len(rows := np.flatnonzero(is_legal(block))):
+            if len(rows := np.flatnonzero(is_legal(block) & self._takes(block))):
                 traced, amendments = trace(block[rows], self._tables, self._kinds)
                 traced.densities[traced.notes["choice"] == choices.SIDE.number] = 1.0  # a work is the same at any size
                 yield start + rows, traced, amendments

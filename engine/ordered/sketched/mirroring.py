@@ -8,6 +8,7 @@ import itertools
 import numpy as np
 
 from stijl.engine.conformance.matching import Matcher
+from stijl.engine.conformance.plan import KINDS, SHAPE
 from stijl.engine.ordered.drawing import Frames
 from stijl.engine.ordered.state import MOST_PINNED_POINTS
 from stijl.engine.pins import EXACT, ON_GRID, Placed
@@ -38,7 +39,7 @@ class Mirrors:
         self._mirrors, self._axes = np.array(sketch.mirrors), np.array([point.axis for point in sketch.points])
         self._is_open = np.array([point.is_open for point in sketch.points])
         # A pin may be at odds with its own image, or another's, in ways that the folded work no longer shows.
-        self._matcher = Matcher(sketch, set()) if sketch.lines or len(sketch.colors) > 1 else None
+        self._matcher = Matcher(sketch, kinds={*KINDS} - {SHAPE}) if sketch.lines or len(sketch.colors) > 1 else None
 
     def part_of(self, frames: Frames) -> Frames:
         """A grid that is not its own mirror image leaves no place for an added grid point."""

@@ -81,7 +81,7 @@ MALFORMED = [
     (sketch("prefer ⌖aspect > 1"), "prefer 3:"),
     (rule("count(red) > ⌖30%"), "use share(...)"),
     (rule("share(red) > ⌖30"), "did you mean 30%?"),
-    (rule("count(lines where ⌖color == red) > 0"), "lines are always black"),
+    (rule("count(seams where ⌖color == red) > 0"), "'seams' have no 'color'"),
     (rule("count(cells where ⌖double) > 0"), "'cells' have no 'double'"),
     (rule("count(cells where ⌖red) > 0"), "color == red"),
     (rule("⌖red > 2"), "count(red)"),
