@@ -18,6 +18,7 @@ class Source(NamedTuple):
     work: Place
     pieces: Sequence[Place] = ()
     paints: Sequence[Place] = ()
+    grid: tuple[float, float] | None = None  # the module, by axis, that its statement gives to an editor
 
 
 class Comments(NamedTuple):

@@ -36,9 +36,8 @@ class Visible:
             sides = min(left, right), min(top, bottom), max(left, right), max(top, bottom)
             self.paints.append(Paint(pin.colors[0], *sides, pin.shade))
         self.mask = Mask(self.canvas, rectangles, self.pieces)
-        source = Source(
-            sketch.places["sketch"], *([pin.place for pin in each] for each in (sketch.lines, sketch.colors))
-        )
+        of_lines, of_colors = ([pin.place for pin in each] for each in (sketch.lines, sketch.colors))
+        source = Source(sketch.places["sketch"], of_lines, of_colors)
         self.work = Composition.build(self.canvas, self.pieces, self.paints, Info(source=source))
 
     def _piece(self, line: LinePin, width: float, gaps: list[float]) -> Piece:

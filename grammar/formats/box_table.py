@@ -138,8 +138,8 @@ def _batch(paintings: Paintings, entries: list[Entry], name: str) -> tuple[Batch
         own = rows[offsets[i] : offsets[i + 1]]
         pieces = works.piece_lines[geometry.piece_offsets[i] : geometry.piece_offsets[i + 1]]
         paints = works.paint_lines[geometry.paint_offsets[i] : geometry.paint_offsets[i + 1]]
-        places = ([Place(name, line) for line in lines.tolist()] for lines in (pieces, paints))
-        source = Source(Place(name, int(own["line"][0])), *places)
+        of_pieces, of_paints = ([Place(name, line) for line in lines.tolist()] for lines in (pieces, paints))
+        source = Source(Place(name, int(own["line"][0])), of_pieces, of_paints)
         infos[info_rows[i]] = _completed(entries[i], own, geometry.canvas[i].tolist(), source)
     return Batch(geometry, infos, info_rows, numbers), works
 

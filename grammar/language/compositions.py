@@ -13,7 +13,7 @@ from stijl.grammar.language.mistakes import MISTAKES, AlreadyReportedError, Mist
 from stijl.grammar.language.names import read_fill
 from stijl.grammar.language.resolver import Resolver
 from stijl.grammar.language.settings import needs_sketch
-from stijl.grammar.language.statements import End, Point, Rectangle, Setting, Stretch
+from stijl.grammar.language.statements import End, Point, Rectangle, Setting, Stretch, Value
 from stijl.grammar.language.widths import WIDTHS_IN_A_SIDE
 from stijl.grammar.words import BLACK, COLORS, FILL_BOTH, NO_SHADE, X, Y
 
@@ -61,11 +61,15 @@ class Ruler:
         self.line_width = min(self.canvas) / WIDTHS_IN_A_SIDE
 
     def set_line_width(self, setting: Setting, place: Place) -> None:
-        if (width := self.number(setting.values[0], place, None, None)) <= 0:
-            raise StijlError(
-                "this size must be above 0", "give a positive length", within(place, setting.values[0].span)
-            )
-        self.line_width = width
+        self.line_width = self._size(setting.values[0], place, None)
+
+    def module(self, setting: Setting, place: Place) -> tuple[float, float]:
+        return self._size(setting.values[0], place, X), self._size(setting.values[-1], place, Y)
+
+    def _size(self, value: Value, place: Place, axis: int | None) -> float:
+        if (size := self.number(value, place, None, axis)) <= 0:
+            raise StijlError("this size must be above 0", "give a positive length", within(place, value.span))
+        return size
 
     def piece(self, axis: int, at: float, stretch: Stretch, place: Place, turn: Turn | None) -> Fields:
         """The fields of a `Piece`."""
@@ -110,6 +114,10 @@ def read_composition(block: Block, mistakes: Mistakes) -> Parts:
     if "line-width" in settings.given:
         with mistakes:
             ruler.set_line_width(*settings.given["line-width"])
+    grid = None
+    if "grid" in settings.given:
+        with mistakes:
+            grid = ruler.module(*settings.given["grid"])
     for setting, place, _ in body.settings if body is not block else ():
         if setting.keyword in REPEATABLE:
             mistakes.note(needs_sketch(f"'{setting.keyword}'", place))
@@ -137,7 +145,7 @@ def read_composition(block: Block, mistakes: Mistakes) -> Parts:
             mistakes.caught(error, turn)
 
     rectangles = sorted(body.rectangles, key=lambda entry: entry[0].inset) if insets else body.rectangles
-    source = Source(block.place, Places(piece_places), Places([entry[1] for entry in rectangles]))
+    source = Source(block.place, Places(piece_places), Places([entry[1] for entry in rectangles]), grid)
     id_place = settings.given["id"][1] if "id" in settings.given else block.place
     xs, ys = positions
     named = {

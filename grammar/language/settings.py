@@ -10,7 +10,7 @@ from stijl.grammar.language.literals import keyword, read_number, read_text, uni
 from stijl.grammar.language.mistakes import Mistakes, shown, within
 from stijl.grammar.language.statements import NUMBER, Setting
 
-SKETCH_ONLY = frozenset(("style", "grid", "symmetric", "only", "unknown", "require", "prefer"))
+SKETCH_ONLY = frozenset(("style", "symmetric", "only", "unknown", "require", "prefer"))
 TEXT_FIELDS = ("id", "state", "parent", "change")
 
 
