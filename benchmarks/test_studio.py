@@ -32,7 +32,7 @@ def page(tmp_path_factory):
         watched_page(browser, served) as page,
     ):
         page.goto(f"{served.address}#generate")
-        control(page, "Work 24").wait_for()
+        control(page, "Work 23").wait_for()
         yield page
 
 
@@ -58,10 +58,12 @@ def report(page, capsys, benchmark):
 @pytest.mark.parametrize("example", ["red-corner", None])
 def test_gallery(page, report, example):
     control(page, "Generate", "link").click()
-    if example is None:
+    if example:
+        control(page, "Examples", "combobox").select_option(example)
+    else:
         control(page, "Sketch text", "textbox").fill("")
-        page.get_by_text("style mondrian").wait_for()
-    report(f"gallery of 24, {example or 'no sketch'}", control(page, "Shuffle").click, "click", ".gallery", 500)
+    page.get_by_text("Works 0 to 23").wait_for()
+    report(f"gallery of 24, {example or 'no sketch'}", control(page, "Shuffle").click, "click", ".gallery", 300)
 
 
 @pytest.mark.parametrize("searching", [False, True])
@@ -77,5 +79,5 @@ def test_keystroke(page, report, searching):
     page.wait_for_timeout(500)
     digits = itertools.cycle("123456789")
     label = "keystroke during a search" if searching else "keystroke"
-    report(label, lambda: page.keyboard.press(next(digits)), "keydown", "[data-flow=write] .frame", 100)
+    report(label, lambda: page.keyboard.press(next(digits)), "keydown", "[data-flow=write] .frame", 50)
     assert page.locator(".progress").text_content().startswith("Searching") == searching

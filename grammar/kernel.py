@@ -23,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Chooser = Callable[[Callable[..., Any], tuple[Any, ...], float], bool]
 
 # In usual works. A kernel is interpreted while that takes less time than loading it would, or else than compiling it.
 LOAD_FROM, COMPILE_FROM = 40, 700
@@ -33,6 +34,7 @@ _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 _asked: defaultdict[Callable[..., Any], float] = defaultdict(float)
 _lock = threading.Lock()
 _forced: bool | None = None
+_chooser: Chooser | None = None
 
 
 def kernel(function: Function) -> Function:
@@ -56,12 +58,24 @@ def called_kernel(function: Function) -> Function:
 def runner(function: Callable[Arguments, Result], works: float = float("inf")) -> Callable[Arguments, Result]:
     """A kernel, ready to call from Python on a job the size of so many usual works. By default it is compiled."""
     _asked[function] += works
-    if _is_worth_compiling(function, works) if _forced is None else _forced:
+    if chooser := _chooser:
+        return lambda *given, **named: _version(function, chooser(function, given, works))(*given, **named)
+    return _version(function, _is_worth_compiling(function, works) if _forced is None else _forced)
+
+
+def choose_with(chooser: Chooser) -> None:
+    """From now on, whether a call runs compiled is for `chooser(kernel, arguments, works)` to say."""
+    global _chooser
+    _chooser = chooser
+
+
+def _version(function: Callable[Arguments, Result], is_compiled: bool) -> Callable[Arguments, Result]:
+    if is_compiled:
         with _lock:
             if function not in _compiled:
                 from stijl.grammar.compiling import compiled
 
-                _compiled[function] = compiled(function, _inlined, _cache_folder(function))
+                _compiled[function] = compiled(function, _inlined, cache_folder(function))
         return _compiled[function]
     return np.errstate(all="ignore")(function)  # compiled arithmetic wraps and divides by zero silently
 
@@ -70,7 +84,7 @@ def _is_worth_compiling(function: Callable[..., Any], works: float) -> bool:
     size = max(works, _asked[function] / MANY_JOBS)
     if function in _compiled or size >= COMPILE_FROM:
         return True
-    return size >= LOAD_FROM and any(_cache_folder(function).rglob("*.nbc"))
+    return size >= LOAD_FROM and any(cache_folder(function).rglob("*.nbc"))
 
 
 @contextlib.contextmanager
@@ -125,7 +139,7 @@ def cache_root() -> Path:
 
 
 @functools.cache
-def _cache_folder(function: Callable[..., Any]) -> Path:
+def cache_folder(function: Callable[..., Any]) -> Path:
     """A folder named after all that is compiled into a kernel: numba alone would miss changes in other files."""
     settings = sys.version, os.environ.get("NUMBA_BOUNDSCHECK"), os.environ.get("NUMBA_CPU_FEATURES")
     digest = hashlib.sha256(repr(settings).encode() + Path(__file__).with_name("compiling.py").read_bytes())

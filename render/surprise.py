@@ -81,7 +81,11 @@ def _flat_sides(sides: Sides) -> int:
     return (sides[0] == sides[2]) + (sides[1] == sides[3])
 
 
+def rarity(commonness: float) -> float:
+    """From 0 at 1 in 5, to 1 at 1 in 500."""
+    return min(max(math.log10(0.2 / max(commonness, 1e-9)) / 2, 0.0), 1.0)
+
+
 def _heat(usual: int, commonness: float) -> int:
-    """From the usual shade at 1 in 5 to the full red at 1 in 500."""
-    part = min(max(math.log10(0.2 / max(commonness, 1e-9)) / 2, 0.0), 1.0)
+    part = rarity(commonness)
     return sum(round((usual >> bits & 255) * (1 - part) + (RAREST >> bits & 255) * part) << bits for bits in (0, 8, 16))

@@ -109,7 +109,7 @@ def score_blocks(
 
 def _scored(batch: Batch, style: Style, judge: Judge, year: int | None, explain: bool) -> Columns:
     """The row of a work that the style cannot make is blank, and `unjudged` says why."""
-    columns = _judged(batch, judge, year, explain) | _likelihoods(batch, style, explain)
+    columns = judged(batch, judge, year, explain) | _likelihoods(batch, style, explain)
     columns["unjudged"], rows = np.full(len(batch), "", object), np.flatnonzero(~style.can_make(batch))
     if len(rows):
         traits = np.column_stack([*batch.traits.values()])[rows]
@@ -136,7 +136,8 @@ def _classified(batch: Batch, model: "Model") -> Columns:
     }
 
 
-def _judged(batch: Batch, judge: Judge, year: int | None, explain: bool) -> Columns:
+def judged(batch: Batch, judge: Judge, year: int | None, explain: bool) -> Columns:
+    """The columns that need no likelihood, which takes far longer."""
     works, columns = levels(batch), identities(batch)
     if year is not None:
         columns["year"] = whole_numbers(np.full(len(batch), year))

@@ -1,19 +1,19 @@
-"""A sketch's works, a page at a time, and the sketch that gives more like one of them."""
+"""A sketch's works, a page at a time."""
 
 import threading
-from typing import Literal
 
 import stijl
 from stijl.api.generating import prepare, whole_number
 from stijl.engine.search.run import NUMBERS
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import BudgetError, StijlError
-from stijl.grammar.language.writing import write, write_each
+from stijl.grammar.language.writing import write_each
 from stijl.grammar.sketch import Sketch
 from stijl.render.pictures import draw_each
+from stijl.runs.best import likeliest
 from stijl.studio import problems
 from stijl.studio.styles import Styles
-from stijl.studio.views import Answer, document_of, work_of
+from stijl.studio.views import Answer, document_of
 
 GALLERY = 24  # works
 SEARCHES_AT_ONCE = 2  # one may be winding down while the next begins
@@ -33,7 +33,10 @@ class Galleries:
         min_score: float | None = None,
         page: int = 0,
     ) -> Answer:
-        """The works that `stijl generate` gives for these settings. Setting `halt` ends the search."""
+        """The works that `stijl generate` gives for these settings. Setting `halt` ends the search.
+
+        Of a sketch with something unknown, they are the likeliest completions.
+        """
         sketch, start = _sketch_of(text), GALLERY * whole_number("the page", page, 0, NUMBERS // GALLERY - 1)
         chosen, found, shortfall = self._styles.for_sketch(sketch, style), list[Batch](), []
         with self._turn:
@@ -41,27 +44,27 @@ class Galleries:
                 return {}
             run = prepare(sketch, style=chosen, seed=seed, filter=filter, min_score=min_score)
             try:
-                for batch in run.batches(start, start + GALLERY, halt=halt):
-                    found.append(batch)
+                if sketch.unknowns:
+                    found.append(likeliest((), run, start + GALLERY)[start:])
+                else:
+                    for batch in run.batches(start, start + GALLERY, halt=halt):
+                        found.append(batch)
             except BudgetError as error:
-                shortfall = problems.of_error(StijlError(error.message, "loosen one of them"))
+                shortfall = problems.of_error(error)
         works = Batch.join(found)
         return {
             "works": list(map(_hung, works, write_each(works), draw_each(works, "svg", stijl.Drawing()))),
-            "text": write(works),
             "first": start,
+            "isRanked": bool(sketch.unknowns),
             "style": run.record["style"],
             "filtered": run.filtered,
             "problems": shortfall,
         }
 
 
-def vary(text: str, keep: Literal["lines", "colors", "structure"], index: int = 0) -> Answer:
-    return {"text": stijl.vary(work_of(text, index), keep).text}
-
-
 def _hung(work: Composition, text: str, svg: bytes) -> Answer:
-    return {"id": work.id, "canvas": work.canvas, "text": text, "svg": svg.decode()}
+    shape = {"canvas": work.canvas, "lozenge": work.lozenge}
+    return {"id": work.id, **shape, "chance": work.info.meta.get("chance"), "text": text, "svg": svg.decode()}
 
 
 def _sketch_of(text: str) -> Sketch:

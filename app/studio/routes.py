@@ -20,7 +20,7 @@ from starlette.types import ASGIApp
 
 from stijl.grammar.errors import StijlError
 from stijl.grammar.words import COLORS
-from stijl.studio import edits, galleries, problems, views
+from stijl.studio import edits, exports, facts, galleries, problems, readings, variations, views
 from stijl.studio.examples import examples
 from stijl.studio.guards import OwnPageOnly
 from stijl.studio.limits import MAX_PHOTOGRAPH_BYTES, MAX_REQUEST_BYTES, MAX_TEXT_BYTES
@@ -43,12 +43,14 @@ class Studio:
 
     def app(self) -> ASGIApp:
         mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record
-        jobs: list[Job] = [self.start, self.read, self.save, views.view, views.export, galleries.vary]
-        jobs += [edits.move, edits.recolor, edits.erase, edits.draw, edits.fix]
-        jobs += [self.photographs.preview, self.photographs.extract]
-        named = {job.__name__: _typed(job) for job in jobs} | {
-            "facts": functools.partial(_typed(views.facts), self.styles)
-        }
+        jobs: list[Job] = [self.start, self.read, self.save, views.view]
+        jobs += [edits.move, edits.erase, edits.draw, edits.recolor, edits.recolor_line, edits.weave, edits.inset]
+        jobs += [edits.cut, edits.fix]
+        jobs += [readings.settle, readings.tidy, readings.resize, readings.turn, readings.restore]
+        jobs += [self.photographs.preview, self.photographs.extract, self.photographs.report]
+        in_a_style: list[Job] = [facts.facts, facts.surprises, variations.vary, exports.export, exports.export_all]
+        named = {job.__name__: _typed(job) for job in jobs}
+        named |= {job.__name__: functools.partial(_typed(job), self.styles) for job in in_a_style}
         endpoints = {name: functools.partial(_ask, job) for name, job in named.items()} | {"gallery": self._search}
         routes = [
             *(Route(f"/api/{name}", endpoint, methods=["POST"]) for name, endpoint in endpoints.items()),
@@ -118,7 +120,7 @@ async def _answer(job: Job, *arguments: object) -> Response:
         answer = {"failed": True, "problems": problems.of_error(error)}
     if isinstance(answer, bytes):
         return Response(answer, media_type="application/octet-stream")
-    return Response(orjson.dumps(answer), media_type="application/json")
+    return Response(orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY), media_type="application/json")
 
 
 def _bad_request(request: Request, error: Exception) -> Response:

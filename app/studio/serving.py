@@ -13,6 +13,7 @@ from pathlib import Path
 import uvicorn
 
 from stijl.grammar.errors import StijlError
+from stijl.studio.compiler import compiling_behind
 from stijl.studio.routes import Studio
 from stijl.studio.saving import GivenFile
 from stijl.studio.styles import Styles
@@ -31,7 +32,7 @@ def serve(file: str | None, port: int | None, open_browser: bool, style_files: I
         sys.setswitchinterval(SWITCH_INTERVAL)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        with contextlib.suppress(KeyboardInterrupt):
+        with contextlib.suppress(KeyboardInterrupt), compiling_behind():
             _Server(studio).run([listener])
 
 

@@ -6,6 +6,7 @@ from pathlib import PurePath
 import stijl
 from stijl.api.rules import UNIFORM
 from stijl.engine.style import DEFAULT_STYLE, Style, shipped_styles
+from stijl.grammar.batch import Composition
 from stijl.grammar.errors import Place, StijlError, nearest_hint
 from stijl.grammar.sketch import Sketch
 
@@ -31,6 +32,13 @@ class Styles:
         name = chosen or sketch.style or DEFAULT_STYLE
         return UNIFORM if name.lower() == UNIFORM else self.named(name, None if chosen else sketch.places.get("style"))
 
-    def judging(self, name: str) -> Style:
-        """The style of this name if it can score works, or else the default."""
-        return self.named(name if name in self.names and self.named(name).judge else DEFAULT_STYLE)
+    def name_for(self, work: Composition) -> str:
+        """That of the style which a work was generated in, if it is offered here, or else the default's."""
+        digest, recorded = (work.info.meta.get(key) for key in ("style-digest", "style"))
+        same = (name for name in self.names if digest and self.named(name).digest == digest)
+        return next(same, recorded if recorded in self.names else DEFAULT_STYLE)
+
+    def judging(self, work: Composition) -> Style:
+        """The work's own style, or else the first that can score it. Failing all, the default."""
+        styles = map(self.named, [self.name_for(work), *self.names])
+        return next((each for each in styles if each.judge and each.can_make(work.batch)[0]), self.named(DEFAULT_STYLE))

@@ -1,22 +1,24 @@
-"""What the page shows of a text of compositions: a picture, the parts to click, problems and facts."""
+"""What the page shows of a text of compositions: a picture, the parts to click, and problems."""
 
 import bisect
 import functools
-from typing import Any, Literal
+from typing import Any
 
 import stijl
-from stijl.api.scoring import CAVEAT
+from stijl.engine.extraction.doubts import open_doubts, verdict
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.errors import LimitError, StijlError
+from stijl.grammar.language.blocks import split_lines
 from stijl.grammar.language.document import Document
+from stijl.grammar.violations import Violation
 from stijl.studio import problems
 from stijl.studio.limits import MAX_TEXT_BYTES
+from stijl.studio.moving import grid_of
 from stijl.studio.parts import parts_of
-from stijl.studio.styles import Styles
 
 Answer = dict[str, Any]
 
-EXPORTED_SIDE = 2048  # pixels, of a PNG
+MOST_ELSEWHERE = 20  # violations of the other works that are listed
 
 
 @functools.lru_cache(maxsize=4)
@@ -34,41 +36,46 @@ def work_of(text: str, index: int) -> Composition:
     return works[index]
 
 
+def starts_of(text: str) -> list[int]:
+    """The line on which each work starts, or else the first of the comments above it."""
+    lines, starts = split_lines(text), []
+    for source in (info.source for info in document_of(text).works.infos if info.source):
+        start = above = source.work.line
+        while (above := above - 1) and (first := lines[above - 1].lstrip()[:1]) in ("", "#"):
+            start = above if first else start
+        starts.append(start)
+    return starts
+
+
 def view(text: str, line: int = 1) -> Answer:
     """The work that stands at this line of the text."""
-    works = document_of(text).content
-    if not isinstance(works, Batch):
+    if not isinstance(document_of(text).content, Batch):
         return {"sketch": True, "problems": []}
-    starts = [info.source.work.line for info in works.infos if info.source]
-    return view_of(text, max(bisect.bisect_right(starts, line) - 1, 0)) | {"starts": starts}
-
-
-def view_of(text: str, index: int) -> Answer:
-    work = work_of(text, index)
+    starts = starts_of(text)
+    index = max(bisect.bisect_right(starts, line) - 1, 0)
+    work, found = work_of(text, index), _violations(text)
+    doubts = open_doubts(work)
+    elsewhere = [violation for violation in found if violation.work != index]
     return {
         "index": index,
+        "starts": starts,
         "id": work.id,
         "title": work.info.title,
         "canvas": work.canvas,
+        "lozenge": work.lozenge,
+        "grid": grid_of(work),
         "unit": work.info.unit,
         "svg": stijl.draw(work, "svg").decode(),
-        "problems": [problems.of_violation(violation) for violation in stijl.check(work).violations],
+        "blank": not (work.pieces or work.paints or work.insets),
+        "problems": [problems.of_violation(violation) for violation in found if violation.work == index],
+        "doubts": [doubt._asdict() for doubt in doubts],
+        "isUnsure": bool(doubts) and verdict(work) == "unsure",
+        "elsewhere": list(map(problems.of_violation, elsewhere[:MOST_ELSEWHERE])),
+        "illegalOthers": len({violation.work for violation in elsewhere}),
         **parts_of(work),
     }
 
 
-def facts(styles: Styles, text: str, index: int = 0, style: str = "") -> Answer:
-    """The standard measures and, if the style has a judge, the score."""
-    work, judging = work_of(text, index), styles.judging(style)
-    verdict = _first_row(stijl.score(work, style=judging)) | {"style": judging.name} if judging.judge else None
-    return {"measures": _first_row(stijl.describe(work)), "verdict": verdict, "caveat": CAVEAT}
-
-
-def export(text: str, format: Literal["svg", "png", "pdf"], index: int | None = None) -> bytes:
-    """One work or, with no `index`, them all."""
-    works = document_of(text).works if index is None else work_of(text, index)
-    return stijl.draw(works, format, size=EXPORTED_SIDE if format == "png" else None)
-
-
-def _first_row(columns: dict[str, Any]) -> Answer:
-    return {name: column.tolist()[0] for name, column in columns.items()}
+@functools.lru_cache(maxsize=1)
+def _violations(text: str) -> list[Violation]:
+    return stijl.check(document_of(text).works).violations

@@ -2,6 +2,7 @@
 
 import contextlib
 import http.client
+import io
 import json
 import re
 import signal
@@ -10,6 +11,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 import stijl
@@ -26,6 +28,7 @@ QUIET = [
     "--disable-sync",
 ]
 PATIENCE = 180_000  # ms; the first search compiles the sampler
+NO_SERVER = "Failed to load resource: net::ERR_"
 
 POSTER = """\
 # A poster.
@@ -85,7 +88,7 @@ def chromium(executable):
 
 
 @contextlib.contextmanager
-def watched_page(browser, served, width=1440, height=900):
+def watched_page(browser, served, width=1440, height=900, excused=()):
     """A page with fresh storage, which must log no error and ask no other host."""
     faults, own = [], (f"{served.address}/", f"blob:{served.address}/", "data:")
     with browser.new_context(viewport={"width": width, "height": height}) as context:
@@ -96,7 +99,7 @@ def watched_page(browser, served, width=1440, height=900):
         try:
             yield context.new_page()
         finally:
-            assert not faults, faults
+            assert not [fault for fault in faults if not fault.startswith(excused)], faults
 
 
 def press_on(page, canvas, x, y):
@@ -110,6 +113,18 @@ def on_screen(page, canvas, x, y):
     return frame["x"] + frame["width"] * x / canvas[0], frame["y"] + frame["height"] * y / canvas[1]
 
 
+def drag(page, start, end, canvas=CANVAS):
+    press_on(page, canvas, *start)
+    page.mouse.move(*on_screen(page, canvas, *end), steps=4)
+    page.mouse.up()
+
+
+def screen_color(page, x, y, canvas=CANVAS):
+    left, top = on_screen(page, canvas, x, y)
+    shot = page.screenshot(clip={"x": left, "y": top, "width": 1, "height": 1})
+    return Image.open(io.BytesIO(shot)).convert("RGB").getpixel((0, 0))
+
+
 def control(page, name, role="button"):
     return page.get_by_role(role, name=name, exact=True)
 
@@ -118,6 +133,32 @@ def downloaded(page, name):
     with page.expect_download() as download:
         control(page, name).click()
     return download.value.suggested_filename, download.value.path().read_bytes()
+
+
+def exported(page, title="Export"):
+    return stijl.parse(downloaded(page, f"{title} as .stijl")[1].decode())[0]
+
+
+def legality(page):
+    return page.locator(".legality:visible")
+
+
+def marked_lines(page):
+    return page.locator(".lines .problem:visible")
+
+
+@contextlib.contextmanager
+def held_back(page, question):
+    """The server hears this question only once the block has ended."""
+    page.evaluate(
+        """(question) => {
+          const [send, gate] = [fetch, new Promise((open) => (window.release = open))];
+          window.fetch = (url, init) => Promise.resolve(url.endsWith(question) && gate).then(() => send(url, init));
+        }""",
+        question,
+    )
+    yield
+    page.evaluate("release()")
 
 
 def containing(text):
@@ -144,6 +185,13 @@ def drop(page, name, content):
     page.dispatch_event("main", "drop", {"dataTransfer": transfer})
 
 
+def drop_file(page, path):
+    """Drag a file from the disk into the window, as the desktop does."""
+    session, files = page.context.new_cdp_session(page), {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    for step in ["dragEnter", "dragOver", "drop"]:
+        session.send("Input.dispatchDragEvent", {"type": step, "x": 800, "y": 400, "data": files})
+
+
 def on_a_wall(text):
     """A picture of 500 x 600 pixels, with the canvas 50 in from each side."""
     return np.pad(rendered(stijl.parse(text), 500), ((50, 50), (50, 50), (0, 0)), constant_values=110)
@@ -166,17 +214,16 @@ def save_and_wait(page):
 
 @contextlib.contextmanager
 def restartable(browser, folder, file):
-    """A page, and a function that stops its studio and starts another on the same port."""
+    """A page, and a function that stops its studio, does what is to be done meanwhile, and starts another there."""
     with contextlib.ExitStack() as running:
         first = running.enter_context(serving(folder, file))
 
-        def restart(file):
-            page.context.route("**/api/*", lambda route: None)  # a request that met no server would log an error
+        def restart(file, meanwhile=lambda: None):
             running.close()
+            meanwhile()
             running.enter_context(serving(folder, file, ["--port", str(first.port)]))
-            page.context.unroute("**/api/*")
 
-        with watched_page(browser, first) as page:
+        with watched_page(browser, first, excused=NO_SERVER) as page:
             page.goto(first.address)
             control(page, "Score", "status").wait_for()
             yield page, restart

@@ -14,7 +14,8 @@ import { Editor, endOfChange } from "./editor.js";
 import { History } from "./history.js";
 import { notify } from "./notices.js";
 import { originOf, Saving } from "./saving.js";
-import { queue } from "./server.js";
+import { ask, queue } from "./server.js";
+import { Sliders } from "./sliders.js";
 import { recall, remember } from "./storage.js";
 
 const PAUSE_MS = 800; // typing that stops for this long is a step of its own
@@ -39,6 +40,7 @@ export class Desk extends EventTarget {
     });
     this.saving = new Saving(this, file);
     this.drafts = new DraftList(this);
+    this.sliders = new Sliders(this);
     this.#resume(file?.flow === this.place.flow ? file : null, text);
     this.root.querySelector(".undo").addEventListener("click", () => this.undo());
     this.root.querySelector(".redo").addEventListener("click", () => this.redo());
@@ -84,7 +86,14 @@ export class Desk extends EventTarget {
   /** Run a job once the text holds all that was asked for so far. */
   whenSettled(job) {
     const committed = this.commit();
-    return this.inTurn(async () => (await committed) && job());
+    return this.inTurn(async () => (await committed) && (await this.#dropEndedDoubts(), job()));
+  }
+
+  /** A tool takes out the doubts that it ends. Those that typing ended wait until now, so as not to disturb it. */
+  async #dropEndedDoubts() {
+    const { text } = this;
+    const answer = text.includes("doubt-") ? await ask("tidy", { text }) : {};
+    if (answer.text && answer.text !== text && this.text === text) this.change({ text: answer.text });
   }
 
   /** `state` was written to a file. The desk may have moved on since. */

@@ -12,8 +12,13 @@ export function shape(tag, attributes = {}, ...children) {
 
 export function button(attributes, onClick, ...children) {
   const made = element("button", { type: "button", ...attributes }, ...children);
-  made.addEventListener("click", onClick);
+  onSingleClick(made, onClick);
   return made;
+}
+
+/** The second click of a double click is passed over, since by then it would fall on something else. */
+export function onSingleClick(control, action) {
+  control.addEventListener("click", ({ detail }) => detail > 1 || action());
 }
 
 /** Put an element at a point of its frame, given as shares of the frame's sides. */

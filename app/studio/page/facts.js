@@ -20,12 +20,12 @@ export class Facts {
   }
 
   #fetch = latestOnly(async (work) => {
-    const { measures, verdict, caveat } = await ask("facts", work);
-    if (!measures) return;
+    const { measures, verdict, caveat, unjudged } = await ask("facts", work);
+    if (!measures) return this.root.replaceChildren();
     this.all.lastChild.replaceChildren(
       ...terms(Object.entries(measures).filter(([, value]) => typeof value === "number")),
     );
-    const score = verdict ? this.#score(verdict, caveat) : [];
+    const score = verdict ? this.#score(verdict, caveat) : [element("p", {}, `No score: ${unjudged}.`)];
     this.root.replaceChildren(...score, ...(this.brief && verdict ? [] : this.#measures(measures)));
   });
 

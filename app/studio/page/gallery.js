@@ -1,8 +1,8 @@
 // Works hung in a grid, in as many columns as shows them largest.
 
-import { button, element, svgAddress } from "./dom.js";
+import { button, element, percent, svgAddress } from "./dom.js";
 
-const PLACES = 24;
+export const PLACES = 24;
 
 export class Gallery {
   #aspect = 1; // of the middling work
@@ -12,24 +12,31 @@ export class Gallery {
     new ResizeObserver(() => this.#arrange()).observe(root);
   }
 
-  /** `first` is the first work's number in its run. */
-  hang(works, first) {
+  /** `labelOf` names the work in each place, and the one in `picked` is picked. */
+  hang(works, labelOf, picked) {
     const aspects = works.map(({ canvas: [width, height] }) => width / height);
     const hung = works.map((work, place) => {
       const picture = element("img", { src: svgAddress(work.svg), alt: "" });
-      const frame = button({ "aria-label": `Work ${first + place + 1}` }, () => this.#pick(frame, work), picture);
+      const frame = button({ "aria-label": labelOf(place), title: work.id }, () => this.#pick(place), picture);
+      if (work.chance) frame.append(element("small", {}, inWords(Number(work.chance))));
+      frame.classList.toggle("lozenge", work.lozenge);
       frame.style.setProperty("--aspect", aspects[place]);
       return frame;
     });
     this.#aspect = aspects.sort((one, other) => one - other)[works.length >> 1];
     this.root.replaceChildren(...hung);
     this.#arrange();
-    this.#pick(hung[0], works[0]);
+    this.#pick(picked);
   }
 
-  #pick(frame, work) {
-    for (const other of this.root.children) other.ariaPressed = other === frame;
-    this.onPick(work);
+  /** Give a class to the places whose flag is true. */
+  flag(name, flags) {
+    flags.forEach((flag, place) => this.root.children[place].classList.toggle(name, flag));
+  }
+
+  #pick(place) {
+    [...this.root.children].forEach((frame, other) => (frame.ariaPressed = other === place));
+    this.onPick(place);
   }
 
   #arrange() {
@@ -42,4 +49,8 @@ export class Gallery {
     this.root.style.setProperty("--columns", columns);
     this.root.style.setProperty("--rows", rowsOf(columns));
   }
+}
+
+function inWords(chance) {
+  return chance < 0.001 ? "< 0.1%" : chance > 0.99 ? "> 99%" : percent(chance);
 }

@@ -9,7 +9,7 @@ const KINDS = {
   color: /\b(?:white|gr[ae]y|red|yellow|blue|black)\b/,
   meta: /^\s*meta\s.*/,
   keyword: /(?<=^\s{0,40})[a-z][\w-]*/,
-  link: /\b(?:at|from|to|width|gap|fill|step|where|and|or|not)\b/,
+  link: /\b(?:at|from|to|width|gap|fill|step|in|over|inset|lozenge|clear|framed|where|and|or|not)\b/,
   number: /\b\d+(?:\.\d+)?%?|\?/,
 };
 const TOKEN = new RegExp(

@@ -1,11 +1,14 @@
 // Telling the user something in passing, and asking before something is lost.
 
 import { element, sentence } from "./dom.js";
-import { queue } from "./server.js";
+import { connection, queue } from "./server.js";
 
 const NOTICE_MS = 8000;
 const inTurn = queue(); // there is one dialog, and an answer is to one question
 let clearing;
+
+connection.addEventListener("lost", () => (document.querySelector("#offline").hidden = false));
+connection.addEventListener("back", () => (document.querySelector("#offline").hidden = true));
 
 export function notify(message) {
   const notice = document.querySelector("#notice");
@@ -18,7 +21,7 @@ export function notify(message) {
 export function reported(answer) {
   if (!answer.failed) return false;
   const { message, hint } = answer.problems[0];
-  notify(`${sentence(message)}${hint && `: ${hint}`}.`);
+  notify(answer.offline ? "That was not done." : `${sentence(message)}${hint && `: ${hint}`}.`);
   return true;
 }
 

@@ -1,5 +1,11 @@
 // Asking the server. Every answer is an object; one that `failed` has `problems` that say why.
 
+const RETRY_MS = 500;
+
+/** Sends "lost" when the studio stops answering, and "back" once it answers again. */
+export const connection = new EventTarget();
+let isLost = false;
+
 export async function ask(question, details = {}, signal = undefined) {
   const body = details instanceof Blob ? details : JSON.stringify(details);
   try {
@@ -10,8 +16,19 @@ export async function ask(question, details = {}, signal = undefined) {
     return isJson ? await response.json() : { blob: await response.blob() };
   } catch {
     if (signal?.aborted) return { cancelled: true };
-    return failure("the studio is not running", "start it again; this page keeps your text");
+    awaitReturn();
+    return { ...failure("the studio is not running"), offline: true };
   }
+}
+
+async function awaitReturn() {
+  if (isLost) return;
+  isLost = true;
+  connection.dispatchEvent(new Event("lost"));
+  do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  while (!(await fetch(".", { method: "HEAD" }).catch(() => null))?.ok);
+  isLost = false;
+  connection.dispatchEvent(new Event("back"));
 }
 
 export function failure(message, hint = "") {

@@ -1,42 +1,37 @@
 // Validate: a photograph, with what was read from it laid over it.
 //
-// The desk's state also holds the `photograph` { key, name, size }, the canvas's `corners`, the form's `settings` and
-// the open `doubts`, so that Undo takes back a new reading whole. An attempt that is `refused` is held beside them.
+// So that Undo takes back a step whole, the desk's state also holds the `photograph`, its `turns`, the canvas's
+// `corners`, the size that it was `seen` to have, the boxes that are `hidden` (in shares of it), the form's `settings`,
+// and the text as it was `read`, before any correction. An attempt that is `refused` is held beside them.
 
-import { Corners } from "./corners.js";
 import { Desk } from "./desk.js";
-import { button, element, percent, sentence } from "./dom.js";
+import { onSingleClick, sentence } from "./dom.js";
 import { choose, notify, reported } from "./notices.js";
-import { middle } from "./overlay.js";
+import { Photograph, turned } from "./photograph.js";
 import { WHOLE_FRAME } from "./projection.js";
-import { ask, failure } from "./server.js";
+import { ask, connection, failure } from "./server.js";
 import { Workbench } from "./workbench.js";
 
 const NO_SETTINGS = { canvas: "", linesOnly: false };
+const NEAR_EDGE = 0.02; // of the side: what is hidden up to here is hidden up to the edge
 
 export class Validate {
-  #shownKey = null;
   #shownSettings = NO_SETTINGS;
 
   constructor(section, studio) {
-    Object.assign(this, {
-      section,
-      studio,
-      frame: section.querySelector(".frame"),
-      form: section.querySelector(".reading"),
-    });
+    Object.assign(this, { section, studio, form: section.querySelector(".reading") });
     const placeholder = "What is read from the photograph is written here.";
     const commit = () => this.#commit();
     this.desk = new Desk(section, { file: studio.file, label: "Extracted text", placeholder, text: "", commit });
-    this.bench = new Workbench(
-      section,
-      studio,
-      this.desk,
-      () => this.#showReading(),
-      (touched) => this.#settledBy(touched),
-    );
-    this.corners = new Corners(this.frame, (corners) => this.desk.inTurn(() => this.#read({ corners })));
+    const tip = "Drag out a part that is torn or hidden, to restore it";
+    this.bench = new Workbench(section, studio, this.desk, {
+      cornersFor: () => this.#shownCorners,
+      tools: [{ name: "hide", label: "Hide", tip, mark: (box) => this.desk.inTurn(() => this.#hide(box)) }],
+      report: (work) => this.#report(work),
+    });
+    this.photograph = new Photograph(section, (corners) => this.desk.inTurn(() => this.#read({ corners })));
     this.desk.addEventListener("change", () => this.#showState());
+    connection.addEventListener("back", () => this.#showState());
     this.#offerControls();
   }
 
@@ -45,21 +40,38 @@ export class Validate {
     this.bench.refresh();
   }
 
+  /** The text's own photograph goes back under it, if it was missing or the text is corrected. Any other is read. */
   take(file) {
     const limit = this.studio.maxPhotographBytes;
     const tooLarge = failure(`this file is too large; the limit is ${limit / 1e6} MB`);
     this.desk.inTurn(async () => {
-      const answer = file.size > limit ? tooLarge : await this.#ask("upload", file);
+      const answer = file.size > limit ? tooLarge : await this.#busy(this.photograph.upload(file));
       if (reported(answer)) return;
+      const photograph = { ...answer, name: file.name };
       this.form.elements.file.value = "";
+      const { text, read, photograph: own } = this.desk.state;
+      const isWanted = text.trim() && (text !== read || this.photograph.frame.hidden);
+      if (isWanted && isSame(own, photograph)) return this.#lay(photograph);
       this.#showSettings(NO_SETTINGS);
-      await this.#read({ photograph: { ...answer, name: file.name }, corners: null, force: false });
+      await this.#read({ photograph, corners: null, turns: 0, hidden: [], force: false });
     });
+  }
+
+  #lay(photograph) {
+    const { state } = this.desk;
+    if (state.refused || state.photograph.key !== photograph.key) this.desk.change({ photograph, refused: null });
+    else this.#showState();
+    notify(`Your text is of ${photograph.name}, so it was not read again.`);
   }
 
   /** The photograph that is shown, and how it was to be read. */
   get #attempt() {
     return this.desk.state.refused ?? this.desk.state;
+  }
+
+  get #shownCorners() {
+    const { corners = WHOLE_FRAME, turns = 0 } = this.desk.state;
+    return turned(corners, turns);
   }
 
   get #settings() {
@@ -70,7 +82,7 @@ export class Validate {
   #offerControls() {
     const { desk, form, section } = this;
     const { file } = form.elements;
-    const onClick = (selector, job) => form.querySelector(selector).addEventListener("click", () => desk.inTurn(job));
+    const onClick = (name, job) => section.querySelector(name).addEventListener("click", () => desk.inTurn(job));
     for (const chooser of section.querySelectorAll(".choose")) chooser.addEventListener("click", () => file.click());
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("change", (event) =>
@@ -78,10 +90,9 @@ export class Validate {
     );
     onClick(".force", () => this.#read({ force: true }));
     onClick(".back", () => desk.change({ refused: null }));
-    onClick(".turn", () => {
-      const { corners } = this.#attempt;
-      return this.#read({ corners: [corners[3], ...corners.slice(0, 3)] });
-    });
+    onClick(".turn", () => this.#turn());
+    onClick(".unhide", () => this.#setHidden([]));
+    onSingleClick(section.querySelector(".restore"), () => this.#restore());
   }
 
   /** A size that is typed and a corner that is moving count as given. */
@@ -89,7 +100,7 @@ export class Validate {
     const { desk } = this;
     const { text, read = "", origin } = desk.state;
     const goOn = (question) => choose(question, { without: "Go on without them" });
-    this.corners.rest();
+    this.photograph.corners.rest();
     return desk.inTurn(async () => {
       await this.#applySettings();
       if (text !== read && origin !== desk.state.origin)
@@ -105,23 +116,81 @@ export class Validate {
   }
 
   async #applySettings() {
-    if (!this.#formAgreesWith(this.#attempt)) await this.#read({});
+    const [{ settings = NO_SETTINGS, refusal, seen, force }, wanted] = [this.#attempt, this.#settings];
+    if (this.#formAgreesWith(this.#attempt)) return;
+    if (refusal || wanted.linesOnly !== settings.linesOnly || !this.desk.text.trim()) return this.#read({});
+    await this.#reshape("resize", { size: wanted.canvas, seen, force }, () => wanted);
+  }
+
+  /** The work turns with its corrections, and the photograph with it. A size that did not fit is tried again. */
+  async #turn() {
+    const { corners, turns = 0, hidden = [], refusal, seen, settings = NO_SETTINGS } = this.#attempt;
+    const changes = {
+      corners: [corners[3], ...corners.slice(0, 3)],
+      turns: (turns + 1) % 4,
+      hidden: hidden.map(([left, top, right, bottom]) => [1 - bottom, left, 1 - top, right]),
+    };
+    if (refusal || !this.desk.text.trim()) return this.#read(changes);
+    const settingsOf = ({ canvas, unit }) => {
+      const now = { ...settings, canvas: settings.canvas && `${canvas.join(" x ")} ${unit}`.trim() };
+      if (this.#formAgreesWith({ settings })) this.#showSettings(now);
+      return now;
+    };
+    await this.#reshape("turn", {}, settingsOf, { ...changes, seen: seen?.toReversed() });
+    await this.#applySettings();
+  }
+
+  /** Change the whole work as it now stands. That is no correction. */
+  async #reshape(question, details, settingsOf, changes = {}) {
+    const { text, read } = this.desk.state;
+    const answer = await this.#busy(ask(question, { text, index: this.bench.view?.index ?? 0, ...details }));
+    if (reported(answer) || this.desk.text !== text) return;
+    this.#shownSettings = settingsOf(answer.view); // what was typed meanwhile stays in the form
+    const asRead = text === read ? answer.text : read;
+    this.bench.apply(answer, text, { ...changes, settings: this.#shownSettings, read: asRead });
+  }
+
+  #hide(box) {
+    const { canvas } = this.bench.view;
+    const toEdge = (share) => (share < NEAR_EDGE ? 0 : share > 1 - NEAR_EDGE ? 1 : Number(share.toFixed(3)));
+    const shares = box.map((side, number) => toEdge(side / canvas[number % 2]));
+    const [left, top, right, bottom] = shares;
+    if (left < right && top < bottom) return this.#setHidden([...(this.desk.state.hidden ?? []), shares]);
+  }
+
+  /** What hides a part can mislead the whole reading, so that is made again, unless it has been corrected. */
+  #setHidden(hidden) {
+    const { text, read } = this.desk.state;
+    return text === read ? this.#read({ hidden }) : this.desk.change({ hidden });
+  }
+
+  async #restore() {
+    const { text, index } = await this.bench.chosen();
+    const answer = text && (await ask("restore", { text, index, hidden: this.desk.state.hidden }));
+    if (answer && !reported(answer)) this.studio.open("generate", { text: answer.text });
+  }
+
+  #report(work) {
+    const { photograph, corners, hidden = [] } = this.desk.state;
+    if (!photograph) return null;
+    const details = { key: photograph.key, name: photograph.name, corners: inPixels(corners, photograph), hidden };
+    return this.#busy(this.photograph.ask("report", { ...details, ...work }));
   }
 
   async #read(changes) {
-    const { photograph, corners, force } = { ...this.#attempt, ...changes };
+    const { photograph, corners, turns, hidden, force } = { ...this.#attempt, ...changes };
     if (!photograph) return;
     const [{ key, name, size }, settings] = [photograph, this.#settings];
-    const inPixels = corners?.map(([x, y]) => [x * size[0], y * size[1]]);
-    const options = { corners: inPixels, canvas: settings.canvas || null, lines_only: settings.linesOnly, force };
-    const answer = await this.#ask("extract", { key, name, ...options });
+    const options = { size: settings.canvas, lines_only: settings.linesOnly, hidden, force };
+    const details = { key, name, corners: corners && inPixels(corners, photograph), ...options };
+    const answer = await this.#busy(this.photograph.ask("extract", details));
     if (reported(answer)) return this.#showState();
-    const { text, doubts, refusal } = answer;
+    const { text, seen, refusal } = answer;
     const found = answer.corners?.map(([x, y]) => [x / size[0], y / size[1]]) ?? corners ?? WHOLE_FRAME;
-    const attempt = { photograph, corners: found, force, settings };
-    this.#shownSettings = settings; // what was typed meanwhile stays in the form
+    const attempt = { photograph, corners: found, turns, hidden, force, settings };
+    this.#shownSettings = settings;
     if (refusal) this.desk.change({ refused: { ...attempt, refusal } });
-    else this.#accept({ ...attempt, text, read: text, doubts, refused: null });
+    else this.#accept({ ...attempt, text, read: text, seen, refused: null });
   }
 
   /** A reading takes the place of an untouched one of the same photograph. Any other stays a draft. */
@@ -132,15 +201,15 @@ export class Validate {
     this.desk.open({ ...reading, origin: { text: null } });
   }
 
-  async #ask(question, details) {
+  async #busy(pending) {
     this.section.ariaBusy = true;
-    const answer = await ask(question, details);
+    const answer = await pending;
     this.section.ariaBusy = false;
     return answer;
   }
 
   #showState() {
-    const { photograph, corners, refusal, settings = NO_SETTINGS } = this.#attempt;
+    const { photograph, refusal, hidden = [], settings = NO_SETTINGS } = this.#attempt;
     const hasText = Boolean(this.desk.text.trim());
     const note = this.form.querySelector(".refusal");
     note.hidden = !refusal;
@@ -149,58 +218,23 @@ export class Validate {
     this.form.querySelector(".turn").disabled = !photograph;
     this.section.classList.toggle("unread", !hasText || Boolean(refusal));
     if (settings !== this.#shownSettings) this.#showSettings(settings);
-    if (photograph) this.corners.show(corners);
-    if (photograph?.key !== this.#shownKey) this.#showPhotograph(photograph);
+    this.section.querySelector(".restoring").hidden = !hidden.length;
+    this.photograph.show(this.#attempt);
+    this.bench.overlay.showHidden(hidden, this.#shownCorners);
   }
 
   #showSettings(settings) {
     const { canvas, linesOnly } = this.form.elements;
     [canvas.value, linesOnly.checked, this.#shownSettings] = [settings.canvas, settings.linesOnly, settings];
   }
+}
 
-  async #showPhotograph(photograph) {
-    const key = (this.#shownKey = photograph?.key);
-    const answer = photograph ? await ask("preview", { key }) : {};
-    if (key !== this.#shownKey) return;
-    const image = this.frame.querySelector("img");
-    this.frame.hidden = !answer.blob;
-    this.section.querySelector(".invitation").hidden = Boolean(answer.blob);
-    if (reported(answer) || !photograph) return;
-    URL.revokeObjectURL(image.src);
-    image.src = URL.createObjectURL(answer.blob);
-    this.frame.style.setProperty("--aspect", photograph.size[0] / photograph.size[1]);
-  }
+function inPixels(corners, { size: [width, height] }) {
+  return corners.map(([x, y]) => [x * width, y * height]);
+}
 
-  #showReading() {
-    const { corners = WHOLE_FRAME, doubts = [] } = this.desk.state;
-    const list = this.section.querySelector(".doubts");
-    const hadFocus = list.contains(document.activeElement);
-    this.bench.overlay.show(this.bench.view, corners, doubts);
-    list.hidden = !doubts.length;
-    list.querySelector("ul").replaceChildren(...doubts.map((doubt, number) => this.#listed(doubt, number)));
-    if (hadFocus) list.querySelector("button")?.focus();
-  }
-
-  /** A correction settles the doubts about what it corrects. */
-  #settledBy({ about, box: [left, top, right, bottom] }) {
-    const isInside = ([x, y]) => left <= x && x <= right && top <= y && y <= bottom;
-    return { doubts: this.desk.state.doubts?.filter((doubt) => doubt.about !== about || !isInside(middle(doubt.box))) };
-  }
-
-  #listed({ message, confidence }, number) {
-    const settle = () => this.desk.change({ doubts: this.desk.state.doubts.toSpliced(number, 1) });
-    const settled = button({ "aria-label": `Settled: ${message}`, title: "Settled" }, settle, "✓");
-    const item = element("li", {}, element("b", {}, percent(confidence)), element("p", {}, sentence(message)), settled);
-    for (const [event, pointed] of Object.entries({
-      pointerenter: true,
-      focusin: true,
-      pointerleave: false,
-      focusout: false,
-    })) {
-      item.addEventListener(event, () =>
-        this.bench.overlay.outlines.children[number]?.classList.toggle("pointed", pointed),
-      );
-    }
-    return item;
-  }
+/** A draft of Stijl 0.1 has a shorter key, which says nothing of the content. */
+function isSame(earlier, { key, name, size }) {
+  if (earlier?.name !== name) return false;
+  return earlier.key.length < key.length ? `${earlier.size}` === `${size}` : earlier.key === key;
 }

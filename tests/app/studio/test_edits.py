@@ -1,12 +1,15 @@
+import contextlib
 import random
 
 import numpy as np
 import pytest
 
 import stijl
-from stijl.grammar.language.writing import write_each
+from stijl.engine.extraction.doubts import Doubt, with_doubts
+from stijl.grammar.info import Comments
+from stijl.grammar.language.writing import write, write_each
 from stijl.grammar.words import COLORS, X, Y
-from stijl.studio import edits
+from stijl.studio import edits, readings
 from stijl.studio.views import view
 
 from support.language import LADDER
@@ -93,3 +96,36 @@ def test_an_erased_line_takes_its_grid_point_but_a_bare_one_stays():
 def test_points_follow_the_one_that_is_moved_and_keep_their_formulas():
     assert edits.move(LADDER, 0, 0, 100, 120)["text"] == LADDER.replace("a at 100", "a at 120")
     assert edits.move(LADDER, 0, 0, 500, 520)["text"] == LADDER.replace("right - a", "right - a + 20")
+
+
+def test_a_point_that_follows_does_not_stand_in_the_way():
+    double = stijl.format_source(POSTER.replace("q at 400", "q at p + 20"))
+    assert edits.move(double, 0, Y, 200, 350)["text"] == double.replace("p at 200", "p at 350")
+
+
+def test_no_click_draws_a_line_that_overlaps_another(texts):
+    rng, drawn = random.Random(4), 0
+    for text in texts:
+        cell, axis = rng.choice(parts(text, "cell"))["box"], rng.choice([X, Y])
+        at = rng.choice(cell[axis::2]) + rng.uniform(-0.04, 0.04) * view(text)["canvas"][axis]
+        with contextlib.suppress(stijl.StijlError):
+            problems = edits.draw(text, 0, axis, np.clip(at, *cell[axis::2]), cell)["view"]["problems"]
+            assert "overlapping-lines" not in [problem["code"] for problem in problems]
+            drawn += 1
+    assert 5 < drawn < len(texts)
+
+
+def test_a_segment_takes_a_colour_of_its_own_and_gives_it_back():
+    dashed = edits.recolor_line(POSTER, 0, X, 100, 200, 400, "red", whole=False)["text"]
+    pieces = [(p.start, p.end, COLORS[p.color]) for p in stijl.parse(dashed)[0].pieces if p.axis == X]
+    assert sorted(pieces) == [(0, 200, "black"), (200, 400, "red"), (400, 500, "black")]
+    assert stijl.parse(edits.recolor_line(dashed, 0, X, 100, 200, 400, "black")["text"]) == stijl.parse(POSTER)
+
+
+def test_a_comment_goes_when_the_doubt_that_it_points_at_ends():
+    doubts = [Doubt(f"a cell may be {n}", 0.6, (n * 100, 0, n * 100 + 100, 200), part="color") for n in range(2)]
+    doubts = [doubt._replace(key=f"doubt-{number}") for number, doubt in enumerate(doubts)]
+    work = stijl.parse(POSTER)[0].with_info(comments=Comments(paints={0: "doubt: {}; {}".format(*doubts)}))
+    text = edits.recolor(write(with_doubts(work, doubts).batch), 0, (100, 0, 400, 200), "gray")["text"]
+    assert (text.count("may be 0"), text.count("may be 1")) == (2, 0)
+    assert "doubt" not in readings.tidy(text.replace("  red ", "  blue "))["text"]

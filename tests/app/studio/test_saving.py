@@ -1,7 +1,5 @@
 """Save writes the page's own file, with all that the page shows, and asks before it replaces anything else."""
 
-import contextlib
-
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -11,44 +9,23 @@ from stijl.grammar.words import BLUE, RED
 
 from support.photographs import encoded
 from support.studio import (
-    CANVAS,
     POSTER,
     click_on,
     containing,
     control,
     downloaded,
+    drag,
     drop,
     editor,
+    held_back,
     notice,
     on_a_wall,
-    on_screen,
-    press_on,
     read_photograph,
     restartable,
     save_and_wait,
 )
 
 MINE = POSTER + "# mine\n"
-
-
-@contextlib.contextmanager
-def held_back(page, question):
-    """The server hears this question only once the block has ended."""
-    page.evaluate(
-        """(question) => {
-          const [send, gate] = [fetch, new Promise((open) => (window.release = open))];
-          window.fetch = (url, init) => Promise.resolve(url.endsWith(question) && gate).then(() => send(url, init));
-        }""",
-        question,
-    )
-    yield
-    page.evaluate("release()")
-
-
-def drag_spine(page, to):
-    press_on(page, CANVAS, 100, 300)
-    page.mouse.move(*on_screen(page, CANVAS, to, 300), steps=4)
-    page.mouse.up()
 
 
 @pytest.fixture
@@ -169,7 +146,7 @@ def test_a_save_waits_for_a_click_and_a_drag(page, studio):
         control(page, "Blue", "radio").check()
         click_on(page, 50, 100)
         control(page, "Move", "radio").check()
-        drag_spine(page, 160)
+        drag(page, (100, 300), (160, 300))
         page.keyboard.press("Control+s")
     expect(notice(page)).to_have_text("Saved poster.stijl.")
     assert studio.file.read_text() == POSTER.replace("red", "blue").replace("at 100", "at 160")
@@ -185,7 +162,7 @@ def test_an_export_waits_for_a_click(page):
 
 @pytest.mark.parametrize("by", ["click", "key"])
 def test_a_save_takes_in_a_size_that_is_only_typed(reading, studio, by):
-    with held_back(reading, "extract"):
+    with held_back(reading, "resize"):
         control(reading, "True size", "textbox").fill("40 x 50 cm")
         reading.locator(".save:visible").click() if by == "click" else reading.keyboard.press("Control+s")
     expect(editor(reading)).to_have_value(containing("40 x 50 cm"))
@@ -214,13 +191,13 @@ def test_a_save_asks_before_it_leaves_out_a_size_that_cannot_be_read(reading, st
         assert studio.file.read_text() == on_disk
 
 
-def test_a_save_asks_before_it_leaves_out_corrections_for_a_new_size(page, studio):
+def test_a_save_asks_before_it_leaves_out_corrections_for_a_new_corner(page, studio):
     studio.file.write_text("")
     read_photograph(page)
     corrected = editor(page).input_value().replace("red", "blue")
     editor(page).fill(corrected)
     with held_back(page, "extract"):
-        control(page, "True size", "textbox").fill("40 x 50 cm")
+        page.get_by_role("button", name="Top left corner").press("Shift+ArrowRight")
         control(page, "Save to poster.stijl").click()
     expect(page.get_by_role("dialog")).to_contain_text("without your corrections")
     control(page, "Cancel").click()
@@ -259,12 +236,12 @@ def test_the_true_size_outlasts_a_reload_and_follows_undo(reading):
 
 
 def test_no_turn_or_photograph_is_passed_over_while_one_is_read(reading):
-    with held_back(reading, "extract"):
+    with held_back(reading, "turn"):
         control(reading, "Turn").dblclick()
     upside_down = stijl.parse(downloaded(reading, "Export as .stijl")[1].decode())[0]
     (red,) = (paint for paint in upside_down.paints if paint.color == RED)
     assert red[1:5] == pytest.approx((300, 300, 400, 500), abs=3)
-    with held_back(reading, "extract"):
+    with held_back(reading, "turn"):
         control(reading, "Turn").click()
         drop(reading, "second.png", encoded(on_a_wall(POSTER)))
         control(reading, "Turn").click()

@@ -1,14 +1,21 @@
+import dataclasses
 import json
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 
 import stijl
+from stijl.grammar.language.writing import write
+from stijl.studio.facts import facts
 from stijl.studio.limits import MAX_PHOTOGRAPH_BYTES, MAX_REQUEST_BYTES, MAX_TEXT_BYTES
+from stijl.studio.problems import of_error
+from stijl.studio.styles import Styles
+from stijl.studio.variations import vary
 
-from support.studio import POSTER, serving
+from support.studio import PATIENCE, POSTER, SKETCH, serving
 
 
 @pytest.mark.parametrize("host", ["example.test", "127.0.0.1.example.test", "localhost.example.test:80", ""])
@@ -128,3 +135,61 @@ def test_a_missing_extra_names_its_install_command():
     result = subprocess.run([sys.executable, "-c", program, "studio", "--no-open"], capture_output=True, text=True)
     assert result.returncode == 2
     assert 'pip install ".[studio]"' in result.stderr
+
+
+def test_on_an_empty_cache_an_answer_comes_first_and_its_kernels_are_compiled_behind_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("STIJL_CACHE", str(tmp_path))
+    with serving(tmp_path) as served:
+        first = served.ask("tidy", text=POSTER)  # reading a text needs one small kernel
+        assert not list(tmp_path.rglob("*.nbc"))
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not list(tmp_path.rglob("*.ready")) and time.monotonic() < deadline:
+            time.sleep(0.2)
+        assert [receipt.parent.name.split("-")[0] for receipt in tmp_path.rglob("*.ready")] == ["number_works"]
+        assert served.ask("tidy", text=POSTER + "\n") == {"text": first["text"] + "\n"}
+        assert len(served.ask("gallery", text=SKETCH, seed=1)["works"]) == 24
+        assert not list(tmp_path.glob("kernels/draw_works-*/**/*.nbc"))
+
+
+def test_a_work_is_scored_and_varied_in_the_style_that_it_came_from(tmp_path):
+    own = dataclasses.replace(stijl.load_style("early"), name="mine", judge=stijl.load_style("late").judge)
+    (tmp_path / "own.json").write_text(own.to_json())
+    styles = Styles([str(tmp_path / "own.json")])
+    text = write(stijl.generate(n=1, style=own, seed=1, filter=False))
+    verdict = facts(styles, text)["verdict"]
+    assert (verdict["style"], verdict["score"]) == ("mine", own.scorer(stijl.parse(text))[0])
+    assert stijl.parse(vary(styles, text, "structure")["text"]).style == "own.json"
+
+
+def test_a_variation_carries_the_rules_and_what_they_name_but_not_those_of_an_earlier_variation():
+    sketch = """sketch {
+      let few = 2
+      let unused = 5
+      x guide at 250
+      for i in 1..few {
+        require count(cells) > i
+      }
+      prefer 2: count(lines where x < guide) > 0
+      require gone > 0
+    }"""
+    text = POSTER.replace("  canvas", "  x guide at 250\n  meta sketch {}\n  canvas")
+    for keep in ["lines", "colors"]:
+        sketch = vary(Styles(), text.replace("{}", json.dumps(sketch)), keep)["text"]
+    varied = stijl.parse(sketch)
+    rules = [(rule.text, rule.factor) for rule in varied.rules]
+    in_turns = [(f"count(cells) > i (where i = {turn})", None) for turn in (1, 2)]
+    assert sorted(rules) == [*in_turns, ("count(lines where x < guide) > 0", 2)]
+    assert list(varied.constants) == ["few"]
+
+
+@pytest.mark.parametrize(
+    ("hint", "shown"),
+    [
+        ("loosen one of them, or raise --budget", "loosen one of them"),
+        ("'stijl check' lists every violation, and 'stijl check --fix' mends them", ""),
+        ("write 'stijl 1'", "write 'stijl 1'"),
+        ("start it as 'stijl studio --style a.json'", "start it as 'stijl studio --style a.json'"),
+    ],
+)
+def test_a_hint_leaves_out_what_the_page_cannot_do(hint, shown):
+    assert of_error(stijl.StijlError("no", hint))[0]["hint"] == shown

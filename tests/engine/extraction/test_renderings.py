@@ -36,7 +36,9 @@ def test_every_kind_of_part_comes_back_as_it_was():
     found = stijl.extract(stijl.draw(EVERYTHING, size=1000)).composition
     assert found.canvas == EVERYTHING.canvas
     assert sorted(found.pieces) == sorted(EVERYTHING.pieces)
-    assert {FILL_BOTH, FILL_BEFORE, FILL_AFTER} <= {fill for piece in found.pieces for fill in (piece.start_fill, piece.end_fill)}
+    assert {FILL_BOTH, FILL_BEFORE, FILL_AFTER} <= {
+        fill for piece in found.pieces for fill in (piece.start_fill, piece.end_fill)
+    }
     assert np.array_equal(rendered(found, 1000), rendered(EVERYTHING, 1000))
 
 

@@ -1,0 +1,64 @@
+// The photograph on the wall, turned as its work is, with the four handles on its canvas.
+//
+// A photograph is { key, name, size }, and its key comes from its content. Outside this file, corners are shares of its
+// sides as it was taken, however it is shown.
+
+import { Corners } from "./corners.js";
+import { ask } from "./server.js";
+
+export class Photograph {
+  #files = new Map(); // by key: those that were dropped here, for a studio that has lost them
+  #shownKey = null;
+  #turns = 0;
+
+  constructor(section, onMoved) {
+    Object.assign(this, { section, frame: section.querySelector(".frame") });
+    this.corners = new Corners(this.frame, (corners) => onMoved(turned(corners, 4 - this.#turns)));
+  }
+
+  async upload(file) {
+    const answer = await ask("upload", file);
+    if (answer.key) this.#files.set(answer.key, file);
+    if (this.frame.hidden) this.#shownKey = null;
+    return answer;
+  }
+
+  /** A question about a photograph. It is sent again if the studio has restarted since. */
+  async ask(question, details) {
+    const answer = await ask(question, details);
+    const file = answer.failed && this.#files.get(details.key);
+    return file && (await ask("upload", file)).key ? ask(question, details) : answer;
+  }
+
+  /** `turns` counts quarter turns, clockwise. */
+  show({ photograph, corners, turns = 0 }) {
+    this.#turns = turns;
+    if (photograph?.key !== this.#shownKey) this.#load(photograph);
+    if (!photograph) return;
+    const [width, height] = turns % 2 ? photograph.size.toReversed() : photograph.size;
+    this.frame.style.setProperty("--aspect", width / height);
+    this.frame.style.setProperty("--turns", turns);
+    this.frame.classList.toggle("sideways", turns % 2 === 1);
+    this.corners.show(turned(corners, turns));
+  }
+
+  async #load(photograph) {
+    const key = (this.#shownKey = photograph?.key);
+    const { blob, offline } = photograph ? await this.ask("preview", { key }) : {};
+    if (key !== this.#shownKey) return;
+    if (offline) this.#shownKey = null;
+    const [image, invitation] = [this.frame.querySelector("img"), this.section.querySelector(".invitation")];
+    [this.frame.hidden, invitation.hidden] = [!blob, Boolean(blob)];
+    invitation.firstElementChild.textContent = photograph
+      ? `Drop ${photograph.name} here again, to see it under your text.`
+      : "Drop a photograph of a painting here.";
+    if (!blob) return;
+    URL.revokeObjectURL(image.src);
+    image.src = URL.createObjectURL(blob);
+  }
+}
+
+/** Where points of a frame lie once it is turned. */
+export function turned(points, turns) {
+  return turns ? turned(points.map(([x, y]) => [1 - y, x]), turns - 1) : points;
+}
