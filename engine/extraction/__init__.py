@@ -7,4 +7,7 @@
 4. `reading` goes from `strokes` through `tracing`, `gaps`, `tracks`, `votes` and `settling` to `lines` and `colors`.
    `residue` is what that leaves unexplained.
 5. `scope` refuses what the grammar does not describe.
+
+`lozenges` reads the rectangle round a `lozenge_outline`, once `lozenge_corners` has filled it. `colored` reads works
+whose lines have colours.
 """

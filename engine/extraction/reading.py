@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ import cv2
 import numpy as np
 
 from stijl.engine.extraction import perspective, raster, scope
+from stijl.engine.extraction.colored.outline import has_colored_lines
+from stijl.engine.extraction.colored.reading import read_colored
 from stijl.engine.extraction.colors import Coloring, find_colors
 from stijl.engine.extraction.doubts import Doubt
 from stijl.engine.extraction.ink import look_at_photograph
@@ -24,7 +26,7 @@ from stijl.engine.extraction.strokes import Stroke, find_bands, find_seams, is_c
 from stijl.engine.extraction.tracing import Manner, Tracing, trace
 from stijl.engine.extraction.tracks import Tracks, lay_tracks
 from stijl.engine.extraction.views import READING_SIDE, straight_view
-from stijl.grammar.batch import Composition, Paint, Piece
+from stijl.grammar.batch import Composition, Crossing, Paint, Piece
 from stijl.grammar.errors import OutOfScopeError
 from stijl.grammar.geometry import Floats
 from stijl.grammar.legality import find_faults
@@ -42,6 +44,16 @@ class Reading(NamedTuple):
     misfit: float  # the share of the canvas that its cells do not explain
     overruled: float  # the votes against it, in canvas sides
     sight: Sight
+    insets: Sequence[Paint] = ()
+    overs: Sequence[Crossing] = ()
+    palette: Mapping[str, int] = {}  # the shades of coloured lines
+    lozenge: bool = False
+
+    @property
+    def work(self) -> Composition:
+        return Composition.build(
+            self.size, self.pieces, self.paints, lozenge=self.lozenge, insets=self.insets, overs=self.overs
+        )
 
     @property
     def size(self) -> tuple[int, int]:
@@ -88,8 +100,12 @@ def read_canvas(
 
 
 def require_in_scope(reading: Reading) -> None:
-    scope.require_no_colored_lines(reading.sight)
-    scope.require_grid(reading.pieces, len(reading.paints), reading.faults, reading.misfit, reading.sight)
+    if reading.lozenge and not reading.exact:
+        scope.require_open_grid(len(reading.paints), reading.faults)
+    if reading.palette:
+        scope.require_bands(reading.pieces, reading.faults, reading.misfit)
+    else:
+        scope.require_grid(reading.pieces, len(reading.paints), reading.faults, reading.misfit, reading.sight)
 
 
 def mask_of(polygons: Sequence[Floats], shape: tuple[int, ...]) -> Mask:
@@ -111,6 +127,10 @@ def _read_if_rendered(
     if (sharp := as_rendering(crop, unseen)) is None:
         return None, False
     sight, readings = look_at_rendering(sharp, unseen), []
+    if with_colors and has_colored_lines(sharp, ~unseen):
+        readings.append(read_with_colored_lines(sharp, unseen, exact=True))
+        if not readings[0].cost or not sight.ink.any():
+            return readings[0], True
     # AVIF keeps edges so sharp that it passes for a rendering, in which its faint steps are a mass of marks.
     with contextlib.suppress(OutOfScopeError):
         bands, seams = _strokes(sight, with_colors)
@@ -126,6 +146,8 @@ def _read_if_rendered(
 
 def read_photograph(pixels: Raster, missing: Mask, with_colors: bool) -> Reading:
     """An evenly lit canvas. What a first draft leaves unexplained is missing evidence for the second."""
+    if with_colors and has_colored_lines(pixels, ~missing):
+        return read_with_colored_lines(pixels, missing, exact=False)
     sight = look_at_photograph(pixels, missing)
     tracing = trace(*_strokes(sight, with_colors), sight, Manner())
     draft = _drafted(tracing, sight)
@@ -140,6 +162,13 @@ def read_photograph(pixels: Raster, missing: Mask, with_colors: bool) -> Reading
         residue = find_residue(draft.pieces, draft.coloring.paints, sight)
     doubts = list(doubts_of_residue(residue, sight)) if with_colors else []
     return _finished(draft, sight, with_colors, draft.coloring.foreign + residue.share, doubts)
+
+
+def read_with_colored_lines(pixels: Raster, missing: Mask, exact: bool) -> Reading:
+    found = read_colored(pixels, ~missing, exact)
+    sight = Sight(pixels, found.ink, missing, found.shade, slack=1, exact=exact)
+    judged = found.doubts, found.loose_ends, found.misfit, 0.0
+    return Reading(found.pieces, found.paints, *judged, sight, found.insets, found.overs, found.palette)
 
 
 def _strokes(sight: Sight, with_colors: bool) -> tuple[list[Stroke], list[Stroke]]:

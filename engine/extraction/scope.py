@@ -2,21 +2,22 @@
 
 import numpy as np
 
-from stijl.engine.extraction import perspective, raster
+from stijl.engine.extraction import perspective
 from stijl.engine.extraction.light import WHITE_LEVEL
 from stijl.engine.extraction.perspective import Edges
-from stijl.engine.extraction.raster import Raster, upright
+from stijl.engine.extraction.raster import Raster
 from stijl.engine.extraction.sight import Sight, strip
 from stijl.grammar.batch import Piece
 from stijl.grammar.errors import OutOfScopeError
 from stijl.grammar.geometry import Floats
-from stijl.grammar.words import HORIZONTAL, VERTICAL
 
 MOST_STROKES = 1500  # several times those of the busiest painting
 MOST_TRACKS = 150  # on one axis
 MOST_FAULTS = 20  # a picture with more, and with more than one for every other line, has no grid
 MISFIT = 0.25  # of the canvas
-HINT = "if this is a rectangular painting with black lines, give its corners, or force the reading"
+LOOSE_COLOR = 0.04  # the same, where the lines have colours
+MOST_LOZENGE_CELLS = 40
+HINT = "if this is a painting of upright and level lines, give its corners, or force the reading"
 
 
 def out_of_scope(reason: str) -> OutOfScopeError:
@@ -24,7 +25,7 @@ def out_of_scope(reason: str) -> OutOfScopeError:
 
 
 def require_rectangle(edges: Edges, corners: Floats, size: Floats, pixels: Raster) -> None:
-    """A lozenge shows in its outline or, white on white, in the slant at which its lines and colours are cut off."""
+    """For a picture in which no lozenge was found."""
     width, height = size / size.max()
     to_canvas = perspective.homography_between(corners, perspective.rectangle(-width, -height, width, height) / 2)
     edges = edges.mapped(to_canvas @ perspective.to_pixels(pixels))
@@ -40,7 +41,7 @@ def require_rectangle(edges: Edges, corners: Floats, size: Floats, pixels: Raste
         raise out_of_scope("its shapes are curved or slanting, so it is no neo-plastic painting")
     apart = cuts.any() and np.ptp(edges.middles[cuts], axis=0).max() > 0.3
     if apart or edges.lengths[outline].sum() > 1:
-        raise out_of_scope("it is a lozenge, or has diagonal edges")
+        raise out_of_scope("it has diagonal edges, which are not those of a lozenge")
 
 
 def require_few(count: int, limit: int) -> None:
@@ -48,25 +49,14 @@ def require_few(count: int, limit: int) -> None:
         raise out_of_scope("it has a mass of small marks, and no grid of lines")
 
 
-def require_no_colored_lines(sight: Sight) -> None:
-    if _colored_length(sight) > 1.2:
-        raise out_of_scope("it has coloured lines")
+def require_open_grid(cells: int, faults: int) -> None:
+    if cells > MOST_LOZENGE_CELLS and faults:
+        raise out_of_scope("it is a close grid of small planes, whose tones cannot be told from its lines")
 
 
-def _colored_length(sight: Sight) -> float:
-    """The length, in canvas sides, of the long and narrow bands of colour that have white on both sides."""
-    level, chroma = raster.brightest(sight.pixels), raster.chroma(sight.pixels)
-    colored = (chroma > 0.35 * WHITE_LEVEL) & ~sight.ink
-    pale = (chroma < 0.2 * WHITE_LEVEL) & (level > 0.6 * WHITE_LEVEL) & ~sight.ink
-    total = 0.0
-    for axis in (VERTICAL, HORIZONTAL):
-        band, beside = upright(colored, axis), upright(pale, axis)
-        ink = upright(sight.ink, axis)
-        bare = raster.closed(beside, 0.05 * sight.side, 1) & ~raster.dilated(ink, 0.03 * sight.side, 1)
-        bare[:, : round(0.025 * sight.side)] = bare[:, -round(0.025 * sight.side) :] = False
-        shares = (band & bare).mean(axis=0)
-        total += sum(shares[start:end].max() for start, end in raster.runs(shares > 0.4))
-    return total
+def require_bands(pieces: list[Piece], loose_ends: int, misfit: float) -> None:
+    if not pieces or misfit > LOOSE_COLOR or loose_ends > MOST_FAULTS:
+        raise out_of_scope("much of its colour lies in marks that form neither straight lines nor blocks")
 
 
 def require_grid(pieces: list[Piece], cells: int, faults: int, misfit: float, sight: Sight) -> None:

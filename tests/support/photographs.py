@@ -14,6 +14,8 @@ from stijl.grammar.violations import violations
 from stijl.grammar.words import BLACK, BLUE, FILL_AFTER, FILL_BEFORE, GRAY, MAX_GAP, RED, YELLOW
 
 SETTINGS = ("cropped", "white frame", "dark frame", "gilt frame", "backdrop", "cluttered")
+# Lozenges and coloured lines, which the index lists with the pictures that are outside the grammar.
+UNCATALOGUED = ("other-5.jpg", "other-7.jpg", "other-17.jpg", "other-19.jpg")
 
 PLAIN = stijl.parse("""composition {
   canvas 1000 x 800
@@ -219,7 +221,7 @@ def is_read_right(work, found):
 def real_scores(folder, rows):
     """For each kind of photograph in an index, whether each was read as the catalogue has it, or else reported."""
     catalogue, scores = {work.id: work for work in stijl.datasets.catalogue()}, {}
-    for row in rows:
+    for row in (row for row in rows if row["file"] not in UNCATALOGUED):
         try:
             found = stijl.extract(folder / row["file"], turn=-int(row["turned_clockwise"] or 0)).composition
             right = row["kind"] != "out-of-scope" and is_read_right(catalogue[row["painting_id"]], found)

@@ -106,18 +106,6 @@ def test_a_tracing_has_lines_and_no_colours(negative):
     assert is_read_right(stijl.Composition.build(PLAIN.canvas, PLAIN.pieces), found)
 
 
-def lozenge():
-    pixels = cv2.resize(rendered(PLAIN, 600), (600, 600))
-    pixels[np.abs(np.indices((600, 600)) - 300).sum(axis=0) > 300] = 242
-    return pixels
-
-
-def colored_lines():
-    pixels = rendered(PLAIN, 600).copy()
-    pixels[:, 280:295] = pixels[:, 340:355] = pixels[420:435] = (210, 30, 30)
-    return pixels
-
-
 def rings():
     pixels = np.full((600, 600, 3), 240, np.uint8)
     for radius in range(40, 300, 50):
@@ -133,7 +121,7 @@ def planes():
 
 @pytest.mark.parametrize(
     ("picture", "reason"),
-    [(lozenge, "lozenge"), (colored_lines, "coloured lines"), (rings, "curved"), (planes, "no black")],
+    [(rings, "curved"), (planes, "no black")],
 )
 def test_what_is_outside_the_grammar_is_reported(picture, reason):
     with pytest.raises(OutOfScopeError, match=reason):
