@@ -25,8 +25,8 @@ Result = TypeVar("Result")
 MAX_WORKS = 200_000
 STRIDE = 10**7  # between the numbers of two levels' works, which are so drawn independently
 LARGEST_POOL, MOST_UNEVEN = 16_384, 8  # works, unless the sets are many; and the largest pool over the smallest
-CALIPERS = (0.25, 0.25, 0.25, 0.5, 0.5, 1.0)  # in standard deviations, round by round; the last holds from then on
-TELLING = 1000  # works in each pool, which show well enough that the levels have nothing in common
+CALIPERS = (0.25, 0.5, 0.75, 1.0)  # in standard deviations; each round allows one more
+TELLING, SCANT = 1000, 0.02  # works in each pool, which show well enough that the levels overlap by less than this
 
 
 class UnmatchedError(StijlError):
@@ -88,11 +88,13 @@ def design(
                 advance(size)
             drawn = Tally(sum(pool.drawn.attempts for pool in pools), sum(pool.drawn.works for pool in pools))
             values, rows = [pool.values for pool in pools], np.zeros((0, len(pools)), np.int64)
-            if all(map(len, values)):
-                rows, is_matched = matched_sets(values, sets, CALIPERS[min(round, len(CALIPERS) - 1)])
-                if is_matched:
-                    return Design(_labelled(pools, rows, list(matched)), [pool.run for pool in pools], drawn)
-            is_hopeless = size >= TELLING and not (all(map(len, values)) and overlaps(values).all())
+            for number, caliper in enumerate(CALIPERS if all(map(len, values)) else ()):
+                if number <= round or len(rows) == sets:  # with sets enough, more to choose from may even the means
+                    rows, is_matched = matched_sets(values, sets, caliper)
+                    if is_matched:
+                        return Design(_labelled(pools, rows, list(matched)), [pool.run for pool in pools], drawn)
+            is_scant = not all(map(len, values)) or overlaps(values).min(initial=1) < SCANT
+            is_hopeless = size >= TELLING and is_scant and len(rows) * largest < sets * size
             if is_hopeless or size >= largest or drawn.attempts > pools[0].run.budget:
                 break
             size *= 2
@@ -104,7 +106,9 @@ def _naming(level: Combination, job: Callable[..., Result], *arguments: object) 
     try:
         return job(*arguments)
     except StijlError as error:
-        if error.status == 1 or (error.place and error.place.text in (each.rule for each in level.levels)):
+        if error.place and error.place.text in (each.rule for each in level.levels):
+            error.place = error.place._replace(file="--levels")
+        elif error.status == 1:
             error.message = f"the level '{level}': {error.message}"
         raise
 

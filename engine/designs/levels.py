@@ -12,6 +12,9 @@ MAX_COMBINATIONS = 100
 TRUTHS = {"yes": "", "true": "", "no": "not ", "false": "not "}
 HINT = "write a measure, a colon and its levels, as in 'balance: 0..0.05, 0.3..1' or 'system: central, peripheral'"
 SEPARATOR = re.compile(r"[,;](?![^(]*\))")  # outside brackets
+RANGE = re.compile(
+    r"(?P<low>\d*\.?\d+) *(?P<unit>%|mm|cm|in|) *(?:\.\.|[-–]|to) *(?P<high>\d*\.?\d+) *(?P<last_unit>%|mm|cm|in|)"
+)
 
 Levels = str | Sequence[str] | Mapping[str, Any]
 
@@ -56,12 +59,19 @@ def _written(values: Any) -> str:
 
 def _factor(text: str) -> list[Level]:
     measure, _, listed = (part.strip() for part in text.rpartition(":"))
-    ranges = [tuple(end.strip() for end in item.split("..")) for item in SEPARATOR.split(listed) if item.strip()]
+    ranges = [_ends(item.strip()) for item in SEPARATOR.split(listed) if item.strip()]
     if not (measure and ranges and all(any(ends) and len(ends) < 3 for ends in ranges)):
         raise StijlError(f"'{text:.80}' gives no levels", HINT)
     if twice := [ends for ends in ranges if ranges.count(ends) > 1]:
         raise StijlError(f"the level {'..'.join(twice[0])} of '{measure}' is given twice", HINT)
     return [Level(measure, "..".join(ends), _rule(measure, ends, ranges)) for ends in ranges]
+
+
+def _ends(text: str) -> tuple[str, ...]:
+    """A range may also be typed `3-5`, and in `20..30%` the unit is that of both ends."""
+    if parts := RANGE.fullmatch(text):
+        return parts["low"] + (parts["unit"] or parts["last_unit"]), parts["high"] + parts["last_unit"]
+    return tuple(end.strip() for end in text.split(".."))
 
 
 def _rule(measure: str, ends: tuple[str, ...], ranges: Sequence[tuple[str, ...]]) -> str:

@@ -12,7 +12,8 @@ import numpy as np
 
 from stijl.grammar.geometry import Bools, Floats, Ints
 
-TOLERATED, AIMED_AT = 0.1, 0.03  # differences between the levels' means, in standard deviations
+# Differences between the levels' means, in standard deviations.
+AIMED_AT, TOLERATED, TOLERATED_OF_FEW = 0.03, 0.06, 0.1
 WIDEST_EXACT = 25.0  # whole numbers with a larger standard deviation are matched as other numbers are
 NEIGHBOURS = 12
 FEW_SETS = 10  # too few to show their own standard deviation, so the pools' is used
@@ -53,9 +54,9 @@ def matched_sets(pools: Pools, count: int, caliper: float) -> tuple[Ints, bool]:
     if len(sets) < count:
         return sets, False
     values = np.array([pool[rows] for pool, rows in zip(pools, sets.T, strict=True)])
-    spread = spread_of(pools) if count < FEW_SETS else None
+    spread, tolerated = (spread_of(pools), TOLERATED_OF_FEW) if count < FEW_SETS else (None, TOLERATED)
     chosen = _balanced(values, count, spread)
-    return sets[chosen], bool((differences(list(values[:, chosen]), spread) < TOLERATED).all())
+    return sets[chosen], bool((differences(list(values[:, chosen]), spread) < tolerated).all())
 
 
 def close_sets(pools: Pools, most: int, caliper: float) -> Ints:

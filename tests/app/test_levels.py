@@ -100,6 +100,16 @@ def test_bad_levels_are_refused(levels):
         combinations(levels)
 
 
+def test_ranges_are_read_as_people_type_them():
+    rules = [each.levels[0].rule for each in combinations("share(red): 0.01-0.05, 10..20%; 20 % to 30 %, 0.5..")]
+    assert rules == [
+        "0.01 <= share(red) <= 0.05",
+        "10% <= share(red) < 20%",
+        "20% <= share(red) <= 30%",
+        "0.5 <= share(red)",
+    ]
+
+
 def test_sets_are_exchanged_until_the_means_agree():
     random = np.random.default_rng(0)
     pools = [random.normal(mean, 1, (300, 3)) for mean in (0, 1)]
