@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import Ints, Table, owners
+from stijl.grammar.geometry import Floats, Ints, Table, owners
 from stijl.grammar.lozenges import share_of
 from stijl.grammar.structure import Structure, structure
 from stijl.grammar.words import COLORS, VERTICAL, WHITE
@@ -66,10 +66,15 @@ def _areas(batch: Batch, parts: Structure) -> list[str]:
         for end in "01"
         for axis, name in enumerate("xy")
     )
-    shares = np.where(
-        batch.geometry.lozenge[work], share_of(left, top, right, bottom), (right - left) * (bottom - top) / 4
-    )
-    column, row = (np.digitize((low + high) / 2, (-0.25, 0.25)) for low, high in ((left, right), (top, bottom)))
+    is_cut = batch.geometry.lozenge[work]
+    shares = np.where(is_cut, share_of(left, top, right, bottom), (right - left) * (bottom - top) / 4)
+
+    def third(low: Floats, high: Floats, near: Floats, far: Floats) -> Ints:
+        """Where the middle of what shows lies. `near` and `far` are its sides on the other axis."""
+        reach = 1 - is_cut * np.maximum(near, -far).clip(0)
+        return np.asarray(np.digitize((low.clip(-reach) + high.clip(max=reach)) / 2, (-0.25, 0.25)))
+
+    column, row = third(left, right, top, bottom), third(top, bottom, left, right)
     codes = (areas["color"] * len(SIZES) + np.digitize(shares, SIZES_FROM)) * len(PLACES) + 3 * row + column
     order = np.lexsort((-shares, work))
     phrases, colors = [AREAS[code] for code in codes[order].tolist()], areas["color"][order].tolist()

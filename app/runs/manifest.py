@@ -88,7 +88,8 @@ def require_same_command(folder: Path, command: Command, is_shipped: bool) -> bo
             raise StijlError(f"this folder holds other files, such as {others[0]}", hint, place)
         return False
     before, now = manifest["command"], json.loads(json.dumps(command))
-    if before.get("stijl") != now["stijl"] and not now["unique"]:  # keys of repeats may differ between versions
+    # The keys that tell repeats differ between versions.
+    if before.get("stijl") not in (None, now["stijl"]) and not now["unique"]:
         before |= {key: now[key] for key in ("stijl", *["style-digest"] * is_shipped)}
     if changed := [key for key in {**before, **now} if before.get(key) != now.get(key)]:
         if not others:

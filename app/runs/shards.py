@@ -9,6 +9,7 @@ import itertools
 import logging
 import shutil
 import tempfile
+import zlib
 from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,9 +17,10 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
+from stijl.engine.measures.own import own_values
 from stijl.engine.search.run import Run
 from stijl.engine.style import shipped_styles
-from stijl.engine.tape import Keys
+from stijl.engine.tape import Keys, fresh_tapes
 from stijl.files.atomic import PARTIAL, OutputError, new_folder, partial_name, writing_to
 from stijl.files.folders import MANIFEST, SEAL
 from stijl.files.inputs import read_inputs
@@ -32,6 +34,8 @@ from stijl.files.writers import Parquet, Writer
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import Place, StijlError
 from stijl.grammar.geometry import Bools, Ints
+from stijl.grammar.measures import as_own, own_in
+from stijl.grammar.rules import Own
 from stijl.runs.manifest import (
     CARRIED,
     SEALED_SHARDS,
@@ -51,6 +55,7 @@ from stijl.runs.manifest import (
 from stijl.runs.repeats import keys_of
 from stijl.runs.streams import Outcome, contents, is_quick, made, warm_up, write_stream
 
+PROBED = 256  # works
 KEYS = ".keys"  # a folder with each shard's keys, until a run that drops repeats is complete
 
 
@@ -82,10 +87,22 @@ class Sharding:
     def name_of(self, shard: int) -> str:
         return f"works-{shard:0{max(6, len(str(len(self))))}}{self.writer.suffix}"
 
-    @property
+    @functools.cached_property
     def command(self) -> Command:
         options = {"start": self.numbers.start, "n": len(self.numbers), "shard-size": self.size, "unique": self.unique}
-        return {**self.run.record, **self.writer.record, **options}
+        return {**self.run.record, **self.writer.record, **options, **self._own_measures()}
+
+    def _own_measures(self) -> Command:
+        """A user's function may change under its name, so it is known by its values on some fixed works."""
+        rules, extras = self.run.sketch.rules, self.writer.settings.extras
+        used = [*own_in(rule.text for rule in rules).values(), *extras.own.values()]
+        used += [rule.condition for rule in rules if isinstance(rule.condition, Own)]
+        used += [as_own(each) for each in extras.measures if callable(each)]
+        if not used:
+            return {}
+        works = self.run.plan.target.attempt(fresh_tapes(0, np.arange(PROBED)), None).works
+        texts = {own.name: " ".join(f"{value:.6g}" for value in own_values(own, works).tolist()) for own in used}
+        return {f"measure {name}": f"{zlib.crc32(text.encode()):08x}" for name, text in texts.items()}
 
 
 def write_shards(sharding: Sharding, folder: Path, workers: Workers, listing: Listing | None = None) -> Outcome:
@@ -108,9 +125,10 @@ def write_shards(sharding: Sharding, folder: Path, workers: Workers, listing: Li
             (folder / SEAL).unlink(missing_ok=True)
             for stale in folder.glob(f".*{PARTIAL}"):
                 shutil.rmtree(stale, ignore_errors=True) if stale.is_dir() else stale.unlink()
-            outcome = _carry_on(_as_one_table(sharding, folder), folder, log, workers)
+            begun = (read_manifest(folder) or {})["command"]  # it keeps the version that began the run
+            outcome = _carry_on(_as_one_table(sharding, folder), folder, begun["stijl"], log, workers)
             if not outcome.shortfall:
-                write_manifest(folder, command, len(sharding), outcome.written)
+                write_manifest(folder, begun, len(sharding), outcome.written)
                 shutil.rmtree(folder / KEYS, ignore_errors=True)
                 if isinstance(sharding.writer, Parquet):
                     seal(folder)
@@ -158,7 +176,7 @@ def _list(sharding: Sharding, folder: Path, listing: Listing) -> None:
                 advance(len(batch))
 
 
-def _carry_on(sharding: Sharding, folder: Path, log: BinaryIO, workers: Workers) -> Outcome:
+def _carry_on(sharding: Sharding, folder: Path, version: str, log: BinaryIO, workers: Workers) -> Outcome:
     finished = {number: shard for number, shard in logged_shards(log).items() if is_intact(folder, shard)}
     outcome, count, notices = Outcome(), len(finished), logging.getLogger("stijl")
     for shard in finished.values():
@@ -168,8 +186,10 @@ def _carry_on(sharding: Sharding, folder: Path, log: BinaryIO, workers: Workers)
         return outcome
     if count:
         notices.info(f"Carrying on: {count:,} of {len(sharding):,} shards are finished.")
-        if (version := (read_manifest(folder) or {})["command"].get("stijl")) != sharding.command["stijl"]:
-            notices.warning(f"Stijl {version} made those. The rest will be this version's, and each work says which.")
+        if version != sharding.command["stijl"]:
+            notices.warning(
+                f"Stijl {version} began this run. The rest will be this version's, and each work says which."
+            )
     try:
         with progress("Generating", len(sharding.numbers), outcome.made) as advance, contextlib.ExitStack() as stack:
             staging = stack.enter_context(_staging(folder))

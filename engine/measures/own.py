@@ -31,7 +31,7 @@ def own_values(own: Own, batch: Batch) -> NDArray[Any]:
     if values.dtype.kind not in "biuf":
         odd = next((each for each in values.tolist() if not isinstance(each, int | float | np.number)), values[0])
         raise StijlError(f"the measure '{own.name}' returned {odd!r:.40} where a number is needed", PROMISE)
-    if np.ma.is_masked(returned):
+    if np.ma.isMaskedArray(returned):
         return np.where(np.ma.getmaskarray(returned), np.nan, values)
     return values.astype({"b": np.bool_, "f": np.float64}.get(values.dtype.kind, np.int64))
 

@@ -58,21 +58,21 @@ class Amount(NamedTuple):
 
 class Jitter(NamedTuple):
     amounts: Sequence[Amount]
-    count: int  # type: ignore[assignment]  # of variants, for each work and amount
+    per_amount: int  # variants of each work
     seed: int
     one_line: bool
 
     @property
     def variants(self) -> int:
         """Of each work, numbered through all the amounts."""
-        return len(self.amounts) * self.count
+        return len(self.amounts) * self.per_amount
 
 
 def jittered(batch: Batch, jitter: Jitter, variants: range) -> Batch:
     """These variants of each work. One depends only on its parent, id included, the seed, amount and number."""
     parents = [batch.info(i) for i in range(len(batch))]
     work, variant = np.repeat(np.arange(len(batch)), len(variants)), np.tile(variants, len(batch))
-    amount, number = np.divmod(variant, jitter.count)
+    amount, number = np.divmod(variant, jitter.per_amount)
     copies, most = batch[work], np.array([each.steps(batch) for each in jitter.amounts])[amount, work]
     keys = fresh_tapes(jitter.seed, _digests([parent.id for parent in parents])[work], number).keys
     keys = mixed(keys, _digests([*map(str, jitter.amounts)])[amount].astype(np.uint64))

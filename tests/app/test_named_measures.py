@@ -91,6 +91,13 @@ def test_a_faulty_measure_is_named(function, message):
             job()
 
 
+def test_a_folder_is_not_carried_on_with_another_function(tmp_path):
+    for least in (9, 9):
+        stijl.generate_to(tmp_path, require=lambda works, least=least: grid_points(works) > least, **PAPER)
+    with pytest.raises(stijl.StijlError, match="different run: 'measure lambda'"):
+        stijl.generate_to(tmp_path, require=lambda works: grid_points(works) > 10, **PAPER)
+
+
 def test_numbers_are_not_taken_for_truths():
     with pytest.raises(stijl.StijlError, match="'grid_points' returned numbers, but a condition"):
         generated(2, require=grid_points)

@@ -72,6 +72,11 @@ def test_the_table_names_the_files_as_they_were_written(tmp_path, monkeypatch):
     ]
 
 
+def test_no_works_make_a_table_with_its_header(tmp_path):
+    stijl.save([], tmp_path / "none.jsonl", table=tmp_path / "list.csv")
+    assert (tmp_path / "list.csv").read_text().startswith("file,id,")
+
+
 @pytest.mark.parametrize("out", ["one.jsonl", "each/{n:03}.png", "shards/", "arrays.npy/"])
 def test_a_run_is_listed_whatever_its_output(tmp_path, out):
     options = {"n": 20, "unique": True, "seed": 1, **({"shard_size": 7} if out.endswith("/") else {})}

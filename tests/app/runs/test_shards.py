@@ -49,7 +49,7 @@ def test_a_folder_that_the_first_release_began_is_carried_on(tmp_path, caplog):
     with pytest.raises(StijlError, match="different run: 'style'"):
         stijl.generate_to(tmp_path, n=3, shard_size=1, style="classic")
     stijl.generate_to(tmp_path, n=3, shard_size=1, jobs=1)
-    assert "0.1.0 made those" in caplog.text
+    assert "0.1.0 began this run" in caplog.text
     assert contents(tmp_path)["works-000000.parquet"] == contents(released)["works-000000.parquet"]
     assert [work.info.meta["stijl"] for work in stijl.load(tmp_path)] == ["0.1.0", *[stijl.__version__] * 2]
     assert pl.read_parquet(tmp_path)["index"].to_list() == [*pd.read_parquet(tmp_path)["index"]] == [0, 1, 2]
