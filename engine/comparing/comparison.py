@@ -11,6 +11,7 @@ from stijl.engine.comparing.likeness import SAME, VIEWS, Outlines, Templates
 from stijl.engine.comparing.matching import EXACT, differ_only_in_place
 from stijl.engine.measures.table import measure_table
 from stijl.engine.transforming.recipes import changed
+from stijl.engine.transforming.shifts import are_carried
 from stijl.grammar.batch import Batch, Composition
 from stijl.grammar.words import X, Y
 
@@ -85,7 +86,8 @@ def compared(a: Composition, b: Composition, tolerance: float | None, as_is: boo
         a = shown.with_info(id=a.id, parent=a.info.parent, change=a.info.change)
     aligned = Alignment(a, b, tolerance)
     measures = _differing(a, b, aligned.tolerance)
-    edits = aligned.edits(layer_edits(aligned.old, aligned.new, aligned.pairs, aligned.slack))
+    only_follow = aligned.only_moved and are_carried(a.batch, b.batch)
+    edits = aligned.edits(() if only_follow else layer_edits(aligned.old, aligned.new, aligned.pairs, aligned.slack))
     name, distance = ", ".join(VIEWS[view].steps()), float(distances[view])
     return Comparison(a, b, name, distance, aligned.tolerance, aligned.weight, edits, measures)
 

@@ -102,6 +102,13 @@ class Shifter:
                 yield posts, (np.abs(at[:, :, None] - at[:, None]) - least).clip(0).astype(np.int64)
 
 
+def are_carried(before: Batch, after: Batch) -> bool:
+    """Whether, in works built alike, the ends of dashes and the sides of insets have only gone with the lines."""
+    shifter, positions = Shifter(before), Points(after).at
+    shifts = np.rint((positions - shifter.points.at) / shifter.sides * STEPS).astype(np.int64)
+    return bool(np.allclose(shifter.positions(shifts), positions, 1e-9, 0))
+
+
 def _room(shifts: Ints, slack: Ints, post: int, limits: Ints) -> tuple[Ints, Ints]:
     """The least and the greatest shift that this post can have in each row, while the others stay."""
     low = (shifts[:, :post] - slack[:, post, :post]).max(axis=1)

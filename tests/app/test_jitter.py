@@ -63,6 +63,11 @@ def test_awkward_works_lozenges_and_coloured_lines_stay_as_they_are_built(one_li
     assert np.mean([bool(recorded(variant)) for variant in variants]) > 0.9
 
 
+def test_an_inset_that_was_moved_by_itself_is_still_an_edit():
+    before, after = (stijl.parse(f"{CROWDED[:-1]} red inset from 70 to {side}, 20 to 40\n}}") for side in (80, 85))
+    assert [(edit.kind, edit.part) for edit in stijl.compare(before, after).edits] == [("moved", "inset")]
+
+
 def test_shifts_are_distributed_as_redrawing_until_they_fit_gives():
     variants = stijl.transform(stijl.parse(CROWDED), jitter="10%", n=600, seed=2)
     tried = np.random.default_rng(0).uniform(-10, 10, (20_000, 2)) + np.array([40, 46])
