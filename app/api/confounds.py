@@ -34,11 +34,14 @@ class LevelComparison(dict[str, Any]):
         lines += ["", f"{'means':<{width + 9}}{numbers}  difference"]
         for row in np.flatnonzero(is_shown):
             means = "".join(f"{self[level][row]:>10.3g}" for level in levels)
-            apart = "equal in every set" if self["equal_in_sets"][row] else f"{self['difference'][row]:.2f} SD"
+            apart = "too few to say" if np.isnan(self["difference"][row]) else f"{self['difference'][row]:.2f} SD"
+            apart = "equal in every set" if self["equal_in_sets"][row] else apart
             lines.append(f"{self['role'][row]:<9}{self['measure'][row]:<{width}}{means}  {apart}")
-        rest = f"{np.sum(~is_shown)} other standard measures differ by less than {NOTABLE} SD."
-        warning = " A free one that is listed may be a confound: match it too." * (FREE in self["role"][is_shown])
-        return "\n".join([*lines, rest + warning])
+        if alike := np.sum(self["difference"][~is_shown] < NOTABLE):
+            lines.append(f"{alike} other standard measures differ by less than {NOTABLE} SD.")
+        if FREE in self["role"][is_shown]:
+            lines.append("A free measure that is listed may be a confound: match it too.")
+        return "\n".join(lines)
 
 
 def compare_levels(
@@ -79,4 +82,4 @@ def _compared(groups: list[Floats]) -> list[float]:
     """Each group's mean, and then the difference."""
     means = [float(group.mean()) if len(group) else np.nan for group in groups]
     known = [group[:, None] for group in groups if len(group)]
-    return [*means, float(differences(known)[0]) if len(known) > 1 else np.nan]
+    return [*means, float(differences(known)[0]) if 1 < len(known) < sum(map(len, known)) else np.nan]

@@ -124,7 +124,7 @@ def _labelled(pools: Sequence[Pool], rows: Ints, matched: list[str]) -> Batch:
         meta = {"set": str(set + 1), "level": str(level)}
         if len(level.levels) > 1:
             meta |= {f"level-{number}": each.values for number, each in enumerate(level.levels, 1)}
-        id = f"{info.id.rpartition('-')[0]}-set{set + 1}-level{place + 1}"
+        id = f"{info.id.rpartition('-')[0]}-set{set + 1:0{len(str(len(rows)))}}-level{place + 1}"
         infos.append(replace(info, id=id, meta={**meta, **info.meta, **meta, **record}))
     return Batch.of(works.geometry, infos)
 

@@ -94,11 +94,8 @@ def generate_to(
             design, varied = matched(sketch, n, start, best, levels, match, jobs, settings)
             extras = extras_of(measures, scores, design.runs[0].style if design.runs[0].style.judge else None)
             listed = [*varied, *each_asked(match)]
-            write_works(
-                design.works,
-                output_for(out, writers.Settings(drawing, extras), format, table=table, listed=listed),
-                jobs,
-            )
+            output = output_for(out, writers.Settings(drawing, extras), format, table=table, listed=listed)
+            write_works(design.works, output, jobs)
         return _report_on(design, varied, match)
     if folder and settings.get("seed") is None and (manifest := read_manifest(folder)):
         settings["seed"] = manifest["command"].get("seed")
