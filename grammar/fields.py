@@ -94,7 +94,7 @@ class Kind:
         self.points = [field for field in self.fields if field.holds == POINT]
         widest_first = sorted(self.fields, key=lambda field: -np.dtype(STORED[field.holds]).itemsize)
         self.stored = np.dtype([(field.name, STORED[field.holds]) for field in widest_first])
-        self.placed = np.dtype([(f.name, "f8" if f.holds in (POINT, LENGTH) else "i8") for f in self.fields])
+        self.placed = np.dtype([(f.name, STORED[LENGTH if f.holds == POINT else f.holds]) for f in self.fields])
 
     def blank(self, rows: int) -> NDArray[Any]:
         """A placed table, with each field's default."""

@@ -51,6 +51,9 @@ def placed_of(canvas: Floats, *lists: Sequence[Sequence[Any]], lozenge: Bools | 
     return geometry_of(canvas, *flat(tables), lozenge=lozenge)
 
 
+Lists = tuple[Positions, ...]
+
+
 def assemble(placed: Placed, effort: float = 0) -> Geometry:
     """All numbers must be finite, and each axis X or Y. Without an `effort`, the number of parts decides."""
     listed = (placed.xs, placed.x_offsets), (placed.ys, placed.y_offsets)
@@ -63,11 +66,11 @@ def assemble(placed: Placed, effort: float = 0) -> Geometry:
         )
         for axis, (values, at) in enumerate(listed)
     ]
-    works, used = len(placed.canvas), (*of_points, *of_parts)
-    room = 2 * works + sum(len(positions.values) for positions in used)
+    works = len(placed.canvas)
+    room = 2 * works + sum(len(positions.values) for positions in (*of_points, *of_parts))
     points, offsets = np.empty((2, room)), np.zeros((2, works + 1), np.int64)
     effort = effort or sum(len(rows) for rows, _ in tables) / PARTS_IN_A_WORK
-    runner(number_works, effort)(placed.canvas, used, points, offsets)
+    runner(number_works, effort)(placed.canvas, tuple(of_points), tuple(of_parts), points, offsets)
     if np.diff(offsets).max(initial=0) > MAX_GRID_POINTS:
         raise LimitError(f"a work has more grid points on one axis than the limit of {MAX_GRID_POINTS}")
     xs, ys = (points[axis, : offsets[axis, -1]].copy() for axis in (X, Y))
@@ -94,41 +97,37 @@ def _stored(kind: Kind, rows: Table, numbers: Table) -> Table:
 
 
 @kernel
-def number_works(canvas: Floats, used: tuple[Positions, ...], points: Floats, offsets: Ints) -> None:
+def number_works(canvas: Floats, listed: Lists, used: Lists, points: Floats, offsets: Ints) -> None:
     """Write the grid points of each axis, rising in each work, and number all that is used."""
     for i in range(len(canvas)):
         for axis in range(2):
-            own = points[axis, offsets[axis, i] :]
-            count = insert(own, insert(own, 0, 0.0), canvas[i, axis])
-            for positions in used:
-                for row in range(positions.offsets[i], positions.offsets[i + 1]):
-                    if positions.axes[row] == axis:
-                        count = insert(own, count, positions.values[row])
-            offsets[axis, i + 1] = offsets[axis, i] + count
-        for positions in used:
-            for row in range(positions.offsets[i], positions.offsets[i + 1]):
-                axis = int(positions.axes[row])
-                positions.numbers[row] = rank(
-                    points[axis, offsets[axis, i] : offsets[axis, i + 1]], positions.values[row]
-                )
+            offsets[axis, i + 1] = offsets[axis, i]
+            include(points, offsets, i, axis, 0.0)
+            include(points, offsets, i, axis, canvas[i, axis])
+        include_all(points, offsets, i, listed)
+        if include_all(points, offsets, i, used):  # the new points have made earlier numbers wrong
+            include_all(points, offsets, i, used)
 
 
 @kernel
-def insert(points: Floats, count: int, position: float) -> int:
-    place = rank(points[:count], position)
-    if count > MAX_GRID_POINTS or (place < count and points[place] == position):
-        return count
-    for later in range(count, place, -1):
-        points[later] = points[later - 1]
-    points[place] = position
-    return count + 1
+def include_all(points: Floats, offsets: Ints, i: int, lists: Lists) -> bool:
+    """The answer is whether any position was new to work i."""
+    before = offsets[X, i + 1] + offsets[Y, i + 1]
+    for values, axes, own, numbers in lists:
+        for row in range(own[i], own[i + 1]):
+            numbers[row] = include(points, offsets, i, axes[row], values[row])
+    return bool(offsets[X, i + 1] + offsets[Y, i + 1] > before)
 
 
 @inline_kernel
-def rank(points: Floats, position: float) -> int:
-    """How many of the rising points lie before this position."""
-    low, high = 0, len(points)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if points[middle] < position else (low, middle)
-    return low
+def include(points: Floats, offsets: Ints, i: int, axis: int, position: float) -> int:
+    """Add a position to the grid points of work i, unless it is there, and answer with its number."""
+    first, stop = offsets[axis, i], offsets[axis, i + 1]
+    place = first
+    for other in range(first, stop):
+        place += points[axis, other] < position
+    if (place == stop or points[axis, place] != position) and stop - first <= MAX_GRID_POINTS:
+        for later in range(stop, place, -1):
+            points[axis, later] = points[axis, later - 1]
+        points[axis, place], offsets[axis, i + 1] = position, stop + 1
+    return int(place - first)
