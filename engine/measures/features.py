@@ -6,6 +6,7 @@ import numpy as np
 
 from stijl.engine.measures.feature_names import SEEN, STAND_INS
 from stijl.engine.measures.line_features import measure_crossings, measure_lines, measure_spacing, measure_widths
+from stijl.engine.measures.lozenge_features import shown_features
 from stijl.engine.measures.plane_features import measure_cells, measure_contacts, measure_primaries
 from stijl.engine.measures.tallies import tallying
 from stijl.grammar.batch import Batch
@@ -40,12 +41,14 @@ def features(batch: Batch) -> Floats:
     room = Room(np.empty(2 * squares, STROKE), np.empty(squares, RECTANGLE), np.empty(squares, RECTANGLE))
     rows = np.zeros(len(batch), ROW)
     runner(measure_works, batch.effort)(geometry, scratch_for(geometry), room, rows)
-    if len(others := np.flatnonzero(~batch.is_plain)):  # the kernel's formulas know no slanting edges or insets
+    if len(others := np.flatnonzero(geometry.lozenge)):  # the kernel knows no slanting edges
         from stijl.engine.measures.evaluator import Evaluator
 
         evaluator = Evaluator(batch[others])
         for name, formula in FORMULAS.items():
             rows[name][others] = np.nan_to_num(evaluator.value(formula), nan=STAND_INS.get(name, 0.0))
+        for name, values in shown_features(evaluator.strokes, evaluator.cells, evaluator.areas):
+            rows[name][others] = np.where(np.isnan(values), rows[name][others], values)
     return rows.view(np.float64).reshape(len(batch), len(SEEN))
 
 

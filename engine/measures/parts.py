@@ -107,8 +107,8 @@ class Strokes(Parts):
     def _tips(self) -> tuple[Floats, Floats]:
         low, high = self.rows["low"] + self.rows["start_gap"], self.rows["high"] - self.rows["end_gap"]
         return (
-            self._unless_cut(low, lambda: np.maximum(low, self._hidden)),
-            self._unless_cut(high, lambda: np.minimum(high, self.side_along - self._hidden)),
+            self._unless_cut(low, lambda: np.maximum(low, self.hidden)),
+            self._unless_cut(high, lambda: np.minimum(high, self.side_along - self.hidden)),
         )
 
     @cached_property
@@ -118,7 +118,7 @@ class Strokes(Parts):
         return np.where(position <= 0, half, np.where(position >= self.side_across, position - half, position))
 
     @cached_property
-    def _hidden(self) -> Floats:
+    def hidden(self) -> Floats:
         """How much a lozenge hides of each end of the grid line."""
         return self._unless_cut(
             0 * self._middle, lambda: np.abs(self._middle / self.side_across - 0.5) * self.side_along

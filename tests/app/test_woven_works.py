@@ -8,8 +8,9 @@ from stijl.grammar.batch import Batch, Crossing
 from stijl.grammar.errors import ImpossibleError, StijlError
 from stijl.grammar.language.document import Document
 from stijl.grammar.words import BLUE, RED, YELLOW
-from tests.support.works import one
-from tests.support.woven import TEXT, painted, random_works, samples
+
+from support.layered import TEXT, painted, random_works, samples
+from support.works import one
 
 
 @pytest.mark.parametrize(

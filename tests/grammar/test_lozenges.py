@@ -7,7 +7,8 @@ from stijl.grammar.batch import Batch, Paint, Piece
 from stijl.grammar.structure import structure
 from stijl.grammar.violations import violations
 from stijl.grammar.words import YELLOW
-from tests.support.woven import painted, random_works, samples
+
+from support.layered import painted, random_works, samples
 
 
 def work(*statements, shape="lozenge"):

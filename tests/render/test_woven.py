@@ -15,7 +15,8 @@ from stijl.grammar.batch import Paint
 from stijl.grammar.formats.shades import PALETTE_NAMES
 from stijl.render.arrays import PADDING_CLASS
 from stijl.render.palettes import PAINTERLY
-from tests.support.woven import OUTSIDE, SIDE, painted, random_works, samples
+
+from support.layered import OUTSIDE, SIDE, painted, random_works, samples
 
 WORKS = random_works(12, seed=5)
 RGBA = np.array([*((*shade.to_bytes(3), 255) for shade in PAINTERLY), (128, 128, 128, 0)])

@@ -6,10 +6,15 @@ from scipy import ndimage
 
 import stijl
 from stijl.engine.measures.evaluator import Evaluator
+from stijl.engine.measures.feature_names import SEEN
+from stijl.engine.measures.features import features
+from stijl.engine.measures.lozenge_features import shown_features
 from stijl.engine.measures.wholes import COLOR_WEIGHTS
+from stijl.grammar.batch import Batch
 from stijl.grammar.ink import LINE
 from stijl.grammar.words import BLACK, COLORS, RED
-from tests.support.woven import OUTSIDE, SIDE, painted, random_works, samples
+
+from support.layered import OUTSIDE, SIDE, painted, random_works, samples
 
 SCALE = 4
 CLOSE = 0.003  # of the canvas: the pixels along the slanting edges are counted whole
@@ -91,3 +96,20 @@ def test_parts_that_meet_only_where_it_is_hidden_do_not_touch():
 def test_a_grid_point_may_be_named_like_a_new_word():
     text = "composition {\ncanvas 9 x 9\nvertical color at 2\nvertical lozenge at 4\nvertical insets at 6\n}"
     assert measured(stijl.parse(text), "count(lines where x > color and x < lozenge + insets)") == [2]
+
+
+def test_features_from_what_shows_agree_with_the_kernels_on_rectangles():
+    works = Batch.join(work.with_parts(lozenge=False) for work in WORKS)
+    evaluator, kernels = Evaluator(works), features(works)
+    for name, values in shown_features(evaluator.strokes, evaluator.cells, evaluator.areas):
+        known = ~np.isnan(values)
+        assert known.sum() > 8 and values[known] == pytest.approx(kernels[known, SEEN.index(name)], abs=1e-7), name
+
+
+def test_named_measures_are_of_what_shows():
+    lines = "vertical at 20 width 2", "horizontal at 20 width 2", "horizontal at 50 width 2"
+    work = stijl.parse(
+        "\n".join(["composition {", "canvas 100 x 100 lozenge", *lines, "red from 0 to 20, 0 to 50", "}"])
+    )
+    names = "crossings", "ink", "color_x", "second_cell", "shortest_line"
+    assert [measured(work, name)[0] for name in names] == pytest.approx([1, 360 / 5000, 0.4 / 3, 0.38, 0.4])

@@ -12,8 +12,9 @@ from stijl.grammar.errors import StijlError
 from stijl.grammar.fields import CANVAS, KINDS
 from stijl.grammar.language.writing import write
 from stijl.runs.repeats import keys_of
-from tests.support.works import one
-from tests.support.woven import TEXT, random_works, samples
+
+from support.layered import TEXT, random_works, samples
+from support.works import one
 
 WORKS = Batch.join([one(), samples(), random_works(12)])
 
