@@ -81,3 +81,16 @@ def test_keystroke(page, report, searching):
     label = "keystroke during a search" if searching else "keystroke"
     report(label, lambda: page.keyboard.press(next(digits)), "keydown", "[data-flow=write] .frame", 50)
     assert page.locator(".progress").text_content().startswith("Searching") == searching
+
+
+def test_first_gallery_on_an_empty_cache(page, tmp_path, monkeypatch, benchmark, capsys):
+    monkeypatch.setenv("STIJL_CACHE", str(tmp_path))
+    with serving(tmp_path) as served, watched_page(page.context.browser, served) as fresh:
+
+        def opened():
+            fresh.goto(f"{served.address}#generate")
+            control(fresh, "Work 23").wait_for()
+
+        benchmark.pedantic(opened, rounds=1)
+    with capsys.disabled():
+        print(f"\nfirst gallery on an empty cache: {benchmark.stats['max']:.1f} s")

@@ -137,11 +137,10 @@ def fix(text: str, index: int) -> Answer:
 
 
 def rewritten(text: str, index: int, work: Composition) -> Answer:
-    return answer(document_of(text).rewritten(work, index), index)
+    return answer(without_ended(document_of(text).rewritten(work, index), document_of(text)), index)
 
 
 def answer(document: Document, index: int) -> Answer:
-    document = without_ended(document)
     source = document.works.info(index).source
     return {"text": document.text, "view": view(document.text, source.work.line if source else 1)}
 

@@ -40,6 +40,9 @@ class Photographs:
         self._kept = dict([*others, (key, Photograph(content, size, preview.getvalue()))][-KEPT:])
         return {"key": key, "size": size}
 
+    def holds(self, key: str) -> Answer:
+        return {"held": key in self._kept}
+
     def preview(self, key: str) -> bytes:
         return self._found(key).preview
 

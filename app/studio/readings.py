@@ -35,7 +35,7 @@ def settle(text: str, index: int, key: str) -> Answer:
 
 
 def tidy(text: str) -> Answer:
-    return {"text": without_ended(document_of(text)).text}
+    return {"text": without_ended(document_of(text), document_of(text)).text}
 
 
 def restore(text: str, index: int, hidden: list[Box]) -> Answer:

@@ -47,7 +47,7 @@ class Studio:
         jobs += [edits.move, edits.erase, edits.draw, edits.recolor, edits.recolor_line, edits.weave, edits.inset]
         jobs += [edits.cut, edits.fix]
         jobs += [readings.settle, readings.tidy, readings.resize, readings.turn, readings.restore]
-        jobs += [self.photographs.preview, self.photographs.extract, self.photographs.report]
+        jobs += [self.photographs.holds, self.photographs.preview, self.photographs.extract, self.photographs.report]
         in_a_style: list[Job] = [facts.facts, facts.surprises, variations.vary, exports.export, exports.export_all]
         named = {job.__name__: _typed(job) for job in jobs}
         named |= {job.__name__: functools.partial(_typed(job), self.styles) for job in in_a_style}

@@ -23,11 +23,11 @@ export class Photograph {
     return answer;
   }
 
-  /** A question about a photograph. It is sent again if the studio has restarted since. */
+  /** A question about a photograph. The file goes first, if the studio has lost it. */
   async ask(question, details) {
-    const answer = await ask(question, details);
-    const file = answer.failed && this.#files.get(details.key);
-    return file && (await ask("upload", file)).key ? ask(question, details) : answer;
+    const file = this.#files.get(details.key);
+    if (file && !(await ask("holds", { key: details.key })).held) await ask("upload", file);
+    return ask(question, details);
   }
 
   /** `turns` counts quarter turns, clockwise. */

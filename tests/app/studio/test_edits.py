@@ -129,3 +129,8 @@ def test_a_comment_goes_when_the_doubt_that_it_points_at_ends():
     text = edits.recolor(write(with_doubts(work, doubts).batch), 0, (100, 0, 400, 200), "gray")["text"]
     assert (text.count("may be 0"), text.count("may be 1")) == (2, 0)
     assert "doubt" not in readings.tidy(text.replace("  red ", "  blue "))["text"]
+
+
+def test_a_doubt_that_is_only_a_comment_outlasts_an_edit():
+    text = POSTER.replace("# warm", "# doubt: at (50, 100), a red cell may be gray (confidence 0.60)")
+    assert edits.move(text, 0, X, 100, 150)["text"] == text.replace("at 100", "at 150")
