@@ -15,8 +15,8 @@ export class Surprises {
   show(work) {
     this.#work = work;
     this.root.hidden = !this.toggle.checked;
-    this.overlay.showSurprises([], []);
     if (work && this.toggle.checked) this.#fetch(work);
+    else this.overlay.showSurprises([], []);
   }
 
   #fetch = latestOnly(async (work) => {

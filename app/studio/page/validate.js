@@ -69,6 +69,14 @@ export class Validate {
     return this.desk.state.refused ?? this.desk.state;
   }
 
+  /** The text in Write, if it has another version of this photograph's work, as a file of earlier corrections has. */
+  get #written() {
+    const [{ text, origin }, { photograph }] = [this.studio.flows.write.desk.state, this.desk.state];
+    const id = photograph?.name.replace(/\.[^.]*$/, "");
+    const found = [...text.matchAll(/^[ \t]*id[ \t]+"?([^"#\n]*[^"#\s])/gim)].find((match) => match[1] === id);
+    return found && text !== this.desk.text ? { text, caret: found.index, origin: { ...origin } } : null;
+  }
+
   get #shownCorners() {
     const { corners = WHOLE_FRAME, turns = 0 } = this.desk.state;
     return turned(corners, turns);
@@ -91,6 +99,7 @@ export class Validate {
     onClick(".force", () => this.#read({ force: true }));
     onClick(".back", () => desk.change({ refused: null }));
     onClick(".turn", () => this.#turn());
+    onClick(".adopt", () => desk.open({ ...desk.state, ...this.#written }));
     onClick(".unhide", () => this.#setHidden([]));
     onSingleClick(section.querySelector(".restore"), () => this.#restore());
   }
@@ -216,6 +225,7 @@ export class Validate {
     note.firstElementChild.textContent = refusal ? `${sentence(refusal)}.` : "";
     note.querySelector(".back").hidden = !hasText;
     this.form.querySelector(".turn").disabled = !photograph;
+    this.form.querySelector(".adopt").hidden = Boolean(refusal) || !this.#written;
     this.section.classList.toggle("unread", !hasText || Boolean(refusal));
     if (settings !== this.#shownSettings) this.#showSettings(settings);
     this.section.querySelector(".restoring").hidden = !hidden.length;

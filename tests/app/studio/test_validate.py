@@ -28,6 +28,7 @@ from support.studio import (
     on_screen,
     read_photograph,
     restartable,
+    save_and_wait,
     screen_color,
 )
 
@@ -243,3 +244,16 @@ def test_the_report_has_the_photograph_and_only_the_open_doubts(doubted):
     assert name == "poster.html"
     assert b"wall.png" in report and b"data:image/jpeg" in report
     assert [doubt.message.encode() in report for doubt in DOUBTS] == [False, True, True, True]
+
+
+def test_a_saved_reading_is_laid_over_its_photograph_and_saved_again(page, studio):
+    saved = POSTER.replace("  canvas", "  id wall\n  canvas").replace("red", "blue")
+    studio.file.write_text(saved)
+    page.reload()
+    read_photograph(page)
+    control(page, "Use your text from Write").click()
+    expect(page.locator(".cell[aria-label^=blue]:visible")).to_have_count(1)
+    control(page, "Yellow", "radio").check()
+    click_on_wall(page, 50, 100)
+    save_and_wait(page)
+    assert studio.file.read_text() == saved.replace("blue", "yellow")
