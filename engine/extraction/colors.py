@@ -21,7 +21,7 @@ from stijl.grammar.words import BLACK, BLUE, COLORS, GRAY, HORIZONTAL, RED, VERT
 
 # Where each colour's hues begin, in degrees. Prints turn yellow to orange, and blue to teal or violet.
 HUES = ((27, YELLOW), (130, BLUE), (305, RED))
-FOREIGN_HUES = (80, 165)  # greens
+GREENS, BROWNS = (80, 165), (18, 45)
 COLORED = 0.25  # the saturation between that of the bluest gray and that of the dullest blue
 GRAY_BELOW = 0.9  # of the brightest white
 TRUSTED = 30  # how many pixels elsewhere in a cell count as much as one beside a plain line
@@ -59,13 +59,13 @@ def find_colors(tracks: Tracks, segments: Segments, pieces: list[Piece], sight: 
     squares = np.empty((len(ys) - 1, len(xs) - 1), int)
     for region, cell, shade, is_inked, area in zip(regions, cells, shades, inked, areas, strict=True):
         color, rival, confidence = _read(shade, is_inked, white, sight)
-        if confidence < SURE and area > 0.001 and {color, rival} != {WHITE, GRAY}:
+        if confidence < SURE and area > 0.001 and {color, rival} != {WHITE, GRAY}:  # which shadow decides
             message = f"a {COLORS[color]} cell may be {COLORS[rival]}"
             doubts.append(Doubt(message, confidence, cell[0], None, len(paints), "color"))
         paints += [Paint(color, *sides, packed(shade)) for sides in cell]
         for box in region:
             box.of(squares)[:] = color
-        foreign += area * (color in (YELLOW, BLUE) and FOREIGN_HUES[0] < _hue(shade) < FOREIGN_HUES[1])
+        foreign += area * (color in (RED, YELLOW, BLUE) and _is_foreign(shade))
     return Coloring(paints, doubts, squares.T, float(foreign))
 
 
@@ -153,6 +153,11 @@ def _saturation(shade: Raster) -> float:
 
 def _hue(shade: Raster) -> float:
     return 360 * float(colorsys.rgb_to_hsv(*shade)[0])
+
+
+def _is_foreign(shade: Raster) -> bool:
+    hue = _hue(shade)
+    return GREENS[0] < hue < GREENS[1] or (BROWNS[0] < hue < BROWNS[1] and shade.max() < 0.6 * WHITE_LEVEL)
 
 
 def _read(shade: Raster, inked: bool, white: float, sight: Sight) -> Choice:

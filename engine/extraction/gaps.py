@@ -39,7 +39,9 @@ def find_gap(line: Stroke, at_end: bool, lines: list[Stroke], sight: Sight) -> G
     in_black = tip - seen_to > WIDEST_LINE * sight.side
     flush = any(
         other.axis != line.axis
-        and abs((other.high if at_end else length - other.low) - tip) <= sight.slack
+        and -sight.slack
+        <= (other.high if at_end else length - other.low) - tip
+        <= sight.slack + other.width * (not sight.exact)
         and other.distance_along(line.low, line.high) <= line.width
         for other in lines
     )

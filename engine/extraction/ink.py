@@ -28,10 +28,17 @@ def look_at_photograph(pixels: Raster, missing: Mask) -> Sight:
     lightness = np.maximum(lightness, black)
     lines, cores = _lines(lightness, pixels)
     levels = lightness[::2, ::2][cores]
-    if is_gray := bool(len(levels) and np.median(levels) > GRAY_LINES):
+    is_pale = is_dull(pixels[::8, ::8]) & (lightness[::8, ::8] > 0.7 * WHITE_LEVEL)
+    # The works with gray lines are full of colour. Where most is white, the lines are only blurred or veiled.
+    if is_gray := bool(len(levels) and np.percentile(levels, 60) > GRAY_LINES and is_pale.mean() < 0.7):
         lightness = np.maximum(cv2.subtract(lightness, _dullness(pixels)), black)
         lines, _ = _lines(lightness, pixels)
-    ink = _without_specks(lines | _black(lightness, black, tint), SPECK * side) & ~missing
+    ink = (
+        _without_specks(
+            lines | _black(lightness, black if is_gray else _veiled(black, lightness, lines), tint), SPECK * side
+        )
+        & ~missing
+    )
     usual = float(np.percentile(levels, 50 if is_gray else 35)) if len(levels) else black
     shade = raster.median_color(pixels[::2, ::2][cores][levels <= usual]) if len(levels) else np.zeros(3)
     return Sight(
@@ -89,18 +96,29 @@ def ridges(lightness: Raster, pixels: Raster, axis: int, dimmest: float = 0.5) -
     lows, highs = faces[:-1][paired], faces[1:][paired]
     middles, sides = (lows + highs) // 2, around.ravel()[np.array([lows, highs])].astype(int)
     places = np.divmod(middles, smooth.shape[1])
-    kept = (sides.min(axis=0) - smooth.ravel()[middles] > FAINT) & (sides.max(axis=0) > 1.4 * dimmest * WHITE_LEVEL)
+    depths = sides.min(axis=0) - smooth.ravel()[middles]
+    kept = (depths > FAINT) & (sides.max(axis=0) > 1.4 * dimmest * WHITE_LEVEL)
     if kept.any():
-        kept &= is_dull(pixels[places if axis == VERTICAL else places[::-1]][None])[0]
+        is_stained = (highs - lows < THIN_LINE * side) & (depths > 2 * FAINT)  # JPEG blurs colour over a thin line
+        kept &= is_stained | is_dull(pixels[places if axis == VERTICAL else places[::-1]][None])[0]
     turns = np.zeros(smooth.size, np.int8)
     turns[lows[kept]], turns[highs[kept]] = 1, -1
     between = np.cumsum(turns, dtype=np.int8).reshape(smooth.shape) > 0
     return upright(raster.opened(between, 1, SPECK * side), axis)
 
 
-def _black(lightness: Raster, black: int, tint: Raster) -> Mask:
+def _veiled(black: int, lightness: Raster, lines: Mask) -> Raster:
+    """The lightness of black at each place. Under glare, it is that of the darkest line near."""
+    reach = 2 * WIDEST_LINE * raster.longer_side(lines)
+    wide = raster.opened(lines, 5, 5)  # unlike a crack
+    darkest = raster.eroded(np.where(wide, cv2.blur(lightness, (3, 3)), 255)[::4, ::4], reach / 4, reach / 4)
+    veil = np.where((darkest > black) & (darkest < 0.6 * WHITE_LEVEL), darkest + FAINT, black).astype(np.uint8)
+    return cv2.resize(veil, lightness.shape[::-1])
+
+
+def _black(lightness: Raster, black: int | Raster, tint: Raster) -> Mask:
     """Black ends halfway up the slope to whatever lies beside it, be that white or dark blue."""
-    core = raster.opened(lightness <= black, 3, 3)
+    core = raster.opened((lightness <= black) & (tint < 2 * BLUE_TINT), 3, 3)
     halfway = lightness <= raster.dilated(lightness, 7, 7) // 2 + black // 4
     reach = WIDEST_LINE * raster.longer_side(lightness)
     mottled = raster.closed(core, reach, reach) & (lightness < black + MOTTLING) & (tint < BLUE_TINT / 2)

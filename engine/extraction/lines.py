@@ -19,7 +19,8 @@ from stijl.grammar.boxes import faces
 from stijl.grammar.geometry import Table
 from stijl.grammar.words import DIRECTIONS, HORIZONTAL, MAX_GAP, VERTICAL
 
-STUB = 0.06  # of the longer side: a shorter line changes little
+STUB = 0.045  # of the longer side: a shorter line changes little
+LONG_SEAM = 0.15  # of the longer side
 THICK = 0.05  # of the longer side: a wider band is as often a cell as a line
 SAME_WIDTH = 1.35  # in a photograph, a line whose width varies by less than this factor has one width
 
@@ -39,14 +40,19 @@ def find_pieces(tracks: Tracks, segments: Segments, sight: Sight) -> list[Piece]
 
 def _widths_on(track: Track, on: Mask, crossings: Raster, is_met: Mask, sight: Sight) -> Raster:
     """For each step, and 0 for none or a seam. In a photograph, a line changes only at a junction or a tip."""
-    changes = is_met | np.diff(on, prepend=~on[0], append=~on[-1]) | np.isin(crossings, [at for at, _ in track.tips])
-    widths = np.zeros(len(on))
-    for first, last in itertools.pairwise(np.flatnonzero(changes | sight.exact).tolist()):
+    has_tip = np.isin(crossings, [at for at, _ in track.tips])
+    changes = is_met | has_tip | np.diff(on, prepend=~on[0], append=~on[-1]) | sight.exact
+    widths = np.zeros(len(on) + 1)  # the last stands for the steps beyond both edges
+    for first, last in itertools.pairwise(np.flatnonzero(changes).tolist()):
         widths[first:last] = _width_between(track, crossings[first], crossings[last]) if on[first] else 0
-    for first, last in () if sight.exact else raster.runs(on & (widths == 0)):
-        if first and last < len(on) and widths[first - 1] and widths[last]:
-            widths[first:last] = widths[first - 1]  # glare, rather than a seam
-    return widths
+    # A seam that carries a line on is that line under glare, unless it is short or the line has a tip.
+    for first, last in () if sight.exact else raster.runs(on & (widths[:-1] == 0)):
+        before, after = widths[first - 1] * ~has_tip[first], widths[last] * ~has_tip[last]
+        if sight.has_gray_lines:
+            widths[first:last] = track.widths.max()
+        elif (before and after) or crossings[last] - crossings[first] > LONG_SEAM * sight.side:
+            widths[first:last] = max(before, after)
+    return widths[:-1]
 
 
 def _pieces_on(track: Track, widths: Raster, crossings: list[float], sight: Sight) -> Iterator[Piece]:
@@ -101,7 +107,7 @@ def _findings(
 ) -> Iterator[tuple[str, float, bool, tuple[float, float]]]:
     allowance, is_inner = sight.benefit_of_doubt, 0 < track.at < sight.size[track.axis]
     for line in () if sight.exact else track.lines:
-        if line.width > THICK * sight.side and line.length > STUB * sight.side and (margins > 0).any():
+        if line.width > THICK * sight.side and line.length > 2.5 * line.width and (margins > 0).any():
             yield "a thick {} line may be a black cell", 0.7, False, (line.start, line.end)
             break
     for gap in filter(None, track.gaps):
@@ -111,7 +117,7 @@ def _findings(
         for first, last in raster.runs((margins > 0) == is_on):
             start, end = round(crossings[first]), round(crossings[last])
             votes = track.votes[start:end] * (1 if is_on else -1)
-            least = (0.2 if is_on else 1.5) * allowance
+            least = (0.2 if is_on else 1.5 if sight.exact else 4) * allowance
             contrary = raster.closed((votes < -WEAK)[None], 4 * sight.slack, 1)[0]
             for low, high in raster.runs(contrary & is_inner):
                 if (against := -votes[low:high].sum()) > least and (is_on or high - low > STUB * sight.side / 2):

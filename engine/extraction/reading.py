@@ -161,6 +161,10 @@ def read_photograph(pixels: Raster, missing: Mask, with_colors: bool) -> Reading
         draft = _drafted(tracing._replace(lines=lines, seams=seams), hindered)
         residue = find_residue(draft.pieces, draft.coloring.paints, sight)
     doubts = list(doubts_of_residue(residue, sight)) if with_colors else []
+    if sight.has_gray_lines:
+        doubts.append(
+            Doubt("the lines are gray, so a faint one may be missed", 0.6, (0, 0, *sight.size), part="canvas")
+        )
     return _finished(draft, sight, with_colors, draft.coloring.foreign + residue.share, doubts)
 
 

@@ -40,6 +40,7 @@ class Side:
         dark_ends = np.array([self._is_dark(whole.lightness[end].min(axis=1)) for end in ends], np.float32)
         reach = len(whole.lines) // 4 + 1
         self.is_framed = cv2.blur(dark_ends, (reach, 1), anchor=(reach - 1, 0)).min(axis=0)[start:] > 0.7
+        self.is_framed |= _widened(self._elbowed_bars(whole, start, (first + last) // 2))
         self.is_line = self._painted_bars() & ~self.is_framed
 
     def scores(self, unit: float) -> tuple[Raster, Mask]:
@@ -52,7 +53,7 @@ class Side:
         tolls = self._tolls(shown * np.interp(steps, (SLIGHT, STRONG), (1.2, LOST + 0.5))) * ~is_face
         totals = np.append(0, np.cumsum((self._gains() / unit - tolls)[:count]))
         at_border = 1 + ending[max(count - BLUR, 0) : count + 1].max(initial=0)
-        stops = np.append((np.where(is_face, 0.5, 1) * shown + ending)[:count], at_border)
+        stops = np.append((np.where(is_face, 0.4, 1) * (shown + ending))[:count], at_border)
         is_lost = np.maximum.accumulate(np.maximum.accumulate(totals) - totals > LOST)
         return np.where(is_lost, -np.inf, totals + stops), stops > 0
 
@@ -93,12 +94,12 @@ class Side:
         """Lines that end level with each other end on something, seen or not. Each has two faces."""
         is_last = np.append(False, (self.faces[:-1] > 0) & (self.faces[1:] == 0))
         before = np.append([0] * BLUR, self.faces)[: len(is_last)]
-        return np.asarray(raster.dilated((0.15 * is_last * before.clip(0, 6))[None], 5, 1)[0])
+        return np.asarray(raster.dilated((0.2 * is_last * before.clip(0, 5))[None], 5, 1)[0])
 
     def _cuts_paint(self) -> Mask:
         """Where a coloured or black cell ends sharply, with no line after it."""
         pixels, is_ink = self.sample.pixels, self.dull & (self.level < self.marks.line_lightness + 2 * FAINT)
-        black = raster.opened(is_ink, 3, 4 * self.marks.line_width)
+        black = raster.opened(is_ink & ~self.sample.lines, 3, 4 * self.marks.line_width)
         after_paint = np.roll(raster.opened(~self.dull, 3, 3) | black, BLUR, axis=0)
         is_bare = self.dull & (self.level > 0.6 * WHITE_LEVEL) & raster.eroded(black | ~is_ink, 1, 2 * BLUR)
         is_sharp = raster.brightest(cv2.absdiff(pixels, np.roll(pixels, BLUR, axis=0))) > 1.5 * STRONG
@@ -113,6 +114,19 @@ class Side:
             lightness = np.sort(self.sample.lightness[(start + end) // 2])[2 * SAMPLES // 5]
             is_line[start:end] = lightness < self.marks.line_lightness + FAINT and 0.6 <= (end - start) / width <= 3
         return is_line
+
+    def _elbowed_bars(self, whole: Layers, start: int, middle: int) -> Mask:
+        """The rows of dark bars that turn a corner inward, as a frame does."""
+        is_frame, reach = np.zeros(len(self.level), bool), len(whole.lines) // 5
+        for low, high in raster.runs(self.darkness > 0.6):
+            row = self._is_dark(whole.lightness[start + (low + high) // 2])
+            stretches = raster.runs(raster.closed(row[None], len(row) // 3, 1)[0])
+            for first, last in [each for each in stretches if each[0] <= middle < each[1]]:
+                for end in (slice(first, first + 2 * BLUR), slice(max(last - 2 * BLUR, 0), last)):
+                    inward = whole.lines[max(start + low - reach, 0) : start + low, end].any(axis=1)
+                    outward = self._is_dark(whole.lightness[start + high + 2 : start + high + 2 + BLUR, end])
+                    is_frame[low:high] |= inward.sum() > 0.7 * reach and not outward.any()
+        return is_frame
 
     def _is_dark(self, lightness: Raster) -> Mask:
         return lightness < self.marks.line_lightness + 3 * FAINT

@@ -44,7 +44,8 @@ def trace(bands: list[Stroke], seams: list[Stroke], sight: Sight, manner: Manner
         narrow = [band._replace(weight=weight) for band, weight in weights.items() if weight > WEAK]
         bands = narrow + [band for band in bands if band not in weights]
     long = [band for band in narrow if band.length > band.width]
-    lines = [band for band in narrow if _is_line(band, long, usual, sight, manner)]
+    blocks = set() if sight.exact else {band for band in long if _is_among_blocks(band, seams, usual, sight)}
+    lines = [band for band in narrow if band not in blocks and _is_line(band, long, usual, sight, manner)]
     wide = sorted(set(bands) - set(lines), key=lambda band: (-band.length, band))
     if not sight.exact:
         lines = [line for line in lines if not _is_shadow(line, usual, sight)]
@@ -120,6 +121,17 @@ def _is_block(band: Stroke, usual: float, sight: Sight) -> bool:
     return before > usual and after < len(along) - usual and bool(along[before] and along[after])
 
 
+def _is_among_blocks(band: Stroke, seams: list[Stroke], usual: float, sight: Sight) -> bool:
+    """Whether a short, wide bar stands on the edge in a row of coloured ones, as in the last paintings."""
+    from_edge = min(band.start, sight.size[1 - band.axis] - band.end)
+    if band.width < 1.2 * usual or band.length > 0.15 * sight.side or from_edge > usual or sight.has_gray_lines:
+        return False
+    level = [
+        seam for seam in seams if seam.axis == band.axis and band.length > 0.8 * seam.length and seam.weight > WEAK
+    ]
+    return sum(seam.overlap(band) > 0.8 * band.length for seam in level) >= 4
+
+
 def _is_cut_across(band: Stroke, line: Stroke, slack: float) -> bool:
     inside = line.low - slack <= band.start and band.end <= line.high + slack
     return line.axis != band.axis and inside and line.distance_along(band.low, band.high) <= slack
@@ -128,7 +140,9 @@ def _is_cut_across(band: Stroke, line: Stroke, slack: float) -> bool:
 def _is_shadow(line: Stroke, usual: float, sight: Sight) -> bool:
     """Whether this is the dark hairline between a canvas and its frame, or anywhere far too thin for a line."""
     from_edge = min(line.at, sight.size[line.axis] - line.at) / (SPECK * sight.side)
-    return line.width < (0.7 if from_edge < 0.5 else HAIRLINE if from_edge < 1.5 else 0.15) * usual
+    return line.width < (0.7 if from_edge < 0.5 else HAIRLINE if from_edge < 1.5 else 0.15) * min(
+        usual, 0.015 * sight.side
+    )
 
 
 def _shares(face: float, inward: int, line: Stroke, sight: Sight) -> bool:

@@ -15,6 +15,7 @@ from stijl.grammar.words import HORIZONTAL, MAX_GAP, VERTICAL
 
 HIDDEN = 1e-3  # the vote of a pixel that cannot be seen: a line runs on through it, and none begins
 MOST_FACES = 6  # pairs of faces that are tried along one track
+GRAY_SPACING = 0.018  # of the longer side: gray lines are never double, so nearer ones are one ragged line
 UNSEEN = -1.0
 
 
@@ -54,7 +55,7 @@ def lay_tracks(tracing: Tracing, sight: Sight) -> Tracks:
         if not any(is_in_gap(seam, gap, sight.slack) for gap in gaps) and not _is_fringe(seam, tracing, sight):
             line = seam._replace(low=seam.at - tracing.usual_width / 2, high=seam.at + tracing.usual_width / 2)
             track = _track_for(line if sight.has_gray_lines else seam, tracks, sight)
-            is_line = sight.has_gray_lines and (track.lines or seam.length > 2 * MAX_GAP * sight.side)
+            is_line = sight.has_gray_lines and (track.lines or seam.length > MAX_GAP * sight.side)
             track.strokes.append(line if is_line else seam)
     for track in across + down:
         _collect_votes(track, tracing, sight)
@@ -79,7 +80,7 @@ def _track_for(stroke: Stroke, tracks: Tracks, sight: Sight) -> Track:
             return abs(track.at - stroke.at) - max(sight.slack, 0.75)
         width, beside = track.strokes[0].width, any(other.overlap(stroke) > sight.slack for other in track.lines)
         reach = (width + stroke.width) / 2 + 2 if beside else width / 2 + 1  # side by side, they would touch
-        return abs(track.at - stroke.at) - max(sight.slack, reach)
+        return abs(track.at - stroke.at) - max(sight.slack, reach, GRAY_SPACING * sight.side * sight.has_gray_lines)
 
     nearest = min(known[2:], key=excess, default=None)
     if nearest and excess(nearest) <= 0:
@@ -175,7 +176,7 @@ def _weigh_votes(track: Track, sight: Sight) -> None:
     track.votes[is_bare] = bounded[is_bare]
     track.widths[is_bare & (bounded > 0)] = lines[0].width if sight.has_gray_lines else 0
     for end, gap in enumerate(track.gaps):
-        is_seen = shown | (track.votes > 0) * sight.has_gray_lines
+        is_seen = shown | (votes == 0) | (track.votes > 0) * sight.has_gray_lines
         if gap and is_seen[gap.stretch.start : gap.stretch.end].mean() > 0.4:
             track.gaps[end] = None
     in_gap = MAX_GAP * len(votes) + 3 * sight.slack

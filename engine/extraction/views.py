@@ -12,6 +12,7 @@ from stijl.grammar.words import HORIZONTAL, VERTICAL
 
 READING_SIDE = 800  # pixels on the longer side of a photograph's canvas
 STIFFNESS = np.array([0.02, 0.02, 1, 0.1, 0.2, 2, 2])  # of each term of a bend, for where no edge says otherwise
+CONVERGENCE = 1  # the term by which lines fan out
 MESH = 33  # points on each side of a view, between which a bend is interpolated
 
 
@@ -42,11 +43,18 @@ def flat_view(pixels: Raster, corners: Floats, side: float, margin: float = 0) -
 
 
 def straight_view(pixels: Raster, corners: Floats, side: float, margin: float = 0) -> View:
-    view = flat_view(pixels, corners, side, margin)
-    level = raster.brightest(view.pixels)
-    unseen = raster.dilated(view.outside, 7, 7)
-    bend = [_bend_of(upright(level, axis), upright(unseen, axis), view.box, axis) for axis in (VERTICAL, HORIZONTAL)]
-    return _sampled(pixels, view._replace(bend=np.array(bend)))
+    """Lines that converge by much are a matter of perspective, so then the corners move first."""
+    for _ in range(2):
+        view = flat_view(pixels, corners, side, margin)
+        level, unseen = raster.brightest(view.pixels), raster.dilated(view.outside, 7, 7)
+        bends = [
+            _bend_of(upright(level, axis), upright(unseen, axis), view.box, axis) for axis in (VERTICAL, HORIZONTAL)
+        ]
+        view = view._replace(bend=np.array(bends))
+        if np.abs(view.bend[:, CONVERGENCE]).max() < 0.003 * side:
+            break
+        corners = view.corners_of(view.box)
+    return _sampled(pixels, view)
 
 
 def _sampled(pixels: Raster, view: View) -> View:

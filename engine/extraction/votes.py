@@ -74,7 +74,7 @@ def votes_of(profile: Profile, sight: Sight) -> Raster:
     """Above 0 for the line, below 0 against, and 0 where all is black."""
     ridge, step = profile.depths
     own, dull = profile.lightness[:, 1], is_dull(profile.colors[:, 1:2].astype(np.uint8))[:, 0]
-    shown = np.interp(ridge, (FAINT / 3, 2 * FAINT), (0, 1)) * np.where(dull, 1, 0.5)
+    shown = np.interp(ridge, (FAINT / 3, 2 * FAINT), (0, 1)) * np.where(dull | (ridge > 2 * FAINT), 1, 0.5)
     beside_black = np.interp(step, (2 * FAINT, 5 * FAINT), (0, ONE_SIDED)) * (dull & (ridge > -2 * FAINT))
     shown = np.maximum(shown, beside_black)
     bare = np.interp(own, (sight.black + FAINT / 2, sight.black + 4 * FAINT), (0, AGAINST))

@@ -1,7 +1,10 @@
 """Made-up photographs as people really take them: a work in a mount, seen through a camera, under some hardships."""
 
+import io
+
 import cv2
 import numpy as np
+from PIL import Image, ImageOps
 
 from support.photographs import aged, clouds, encoded, rendered, ringed
 
@@ -220,3 +223,18 @@ def taken(work, seed, mount, *hardships):
     scene = cv2.GaussianBlur(scene, None, rng.uniform(0.3, 1))
     scene += rng.uniform(1, 5) * rng.standard_normal(scene.shape[:2], np.float32)[..., None]
     return encoded(scene.clip(0, 255).astype(np.uint8), "JPEG", quality=int(rng.integers(60, 93))), corners * scale
+
+
+CHANGES = ("recompressed", "halved", "turned", "dimmed")
+
+
+def changed(content, change):
+    """A photograph as it might be passed on. None of these should change its reading."""
+    picture = ImageOps.exif_transpose(Image.open(io.BytesIO(content))).convert("RGB")
+    if change == "halved":
+        picture = picture.reduce(2)
+    if change == "turned":
+        picture = picture.rotate(3, Image.Resampling.BICUBIC, expand=True, fillcolor="gray")
+    if change == "dimmed":
+        picture = picture.point(lambda level: round(0.6 * level))
+    return encoded(picture, "JPEG", quality=50 if change == "recompressed" else 92)
