@@ -21,7 +21,8 @@ from stijl.grammar.words import BLACK, BLUE, COLORS, GRAY, HORIZONTAL, RED, VERT
 
 # Where each colour's hues begin, in degrees. Prints turn yellow to orange, and blue to teal or violet.
 HUES = ((27, YELLOW), (130, BLUE), (305, RED))
-GREENS, BROWNS = (80, 165), (18, 45)
+FOREIGN_HUES = (80, 165)  # greens
+BROWNS = (18, 45)  # the hues of wood, where they are dark
 COLORED = 0.25  # the saturation between that of the bluest gray and that of the dullest blue
 GRAY_BELOW = 0.9  # of the brightest white
 TRUSTED = 30  # how many pixels elsewhere in a cell count as much as one beside a plain line
@@ -157,7 +158,8 @@ def _hue(shade: Raster) -> float:
 
 def _is_foreign(shade: Raster) -> bool:
     hue = _hue(shade)
-    return GREENS[0] < hue < GREENS[1] or (BROWNS[0] < hue < BROWNS[1] and shade.max() < 0.6 * WHITE_LEVEL)
+    is_brown = BROWNS[0] < hue < BROWNS[1] and shade.max() < 0.6 * WHITE_LEVEL
+    return bool(is_brown or FOREIGN_HUES[0] < hue < FOREIGN_HUES[1])
 
 
 def _read(shade: Raster, inked: bool, white: float, sight: Sight) -> Choice:

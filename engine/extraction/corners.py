@@ -18,13 +18,14 @@ MARGIN = 0.1  # of the canvas's longer side: how much the close look takes in ro
 class Search(NamedTuple):
     view: View  # evenly lit
     outlines: list[Outline]  # in it, the likeliest first
+    is_found: bool = True  # or else the one outline is the whole picture
 
 
 def search_for_canvas(pixels: Raster, edges: perspective.Edges) -> Search:
     view = flat_view(pixels, perspective.whole_view(pixels, perspective.find_perspective(edges)), SEARCH_SIDE)
     height, width = view.outside.shape
     search = _searched(view, Box(width // 5, height // 5, width - width // 5, height - height // 5))
-    box, whole = search.outlines[0].box, Search(search.view, [Outline(view.box, 0)])
+    box, whole = search.outlines[0].box, Search(search.view, [Outline(view.box, 0)], False)
     for _ in range(3):
         if not _is_canvas(box, search.view, pixels):
             break

@@ -8,7 +8,7 @@ from stijl.grammar.batch import Composition
 Point = tuple[float, float]
 Corners = tuple[Point, Point, Point, Point]  # the work's top left, top right, bottom right and bottom left
 
-UNDOUBTED = 0.97  # the share of made-up photographs that are read right, of those with no doubt
+UNDOUBTED = 0.96  # the share of made-up photographs that are read right, of those with no doubt
 
 
 @dataclass(frozen=True)

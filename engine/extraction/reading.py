@@ -13,10 +13,11 @@ from stijl.engine.extraction import perspective, raster, scope
 from stijl.engine.extraction.colored.outline import has_colored_lines
 from stijl.engine.extraction.colored.reading import read_colored
 from stijl.engine.extraction.colors import Coloring, find_colors
+from stijl.engine.extraction.doubting import doubts_of_black, doubts_of_faults, doubts_of_lines, is_in_sight
 from stijl.engine.extraction.doubts import Doubt
 from stijl.engine.extraction.ink import look_at_photograph
 from stijl.engine.extraction.light import evened
-from stijl.engine.extraction.lines import doubts_of_faults, doubts_of_lines, find_pieces
+from stijl.engine.extraction.lines import find_pieces
 from stijl.engine.extraction.raster import Mask, Raster
 from stijl.engine.extraction.renderings import as_rendering, look_at_rendering, rendered_misfit
 from stijl.engine.extraction.residue import doubts_of_residue, find_residue
@@ -26,6 +27,7 @@ from stijl.engine.extraction.strokes import Stroke, find_bands, find_seams, is_c
 from stijl.engine.extraction.tracing import Manner, Tracing, trace
 from stijl.engine.extraction.tracks import Tracks, lay_tracks
 from stijl.engine.extraction.views import READING_SIDE, straight_view
+from stijl.engine.extraction.voting import with_votes
 from stijl.grammar.batch import Composition, Crossing, Paint, Piece
 from stijl.grammar.errors import OutOfScopeError
 from stijl.grammar.geometry import Floats
@@ -162,9 +164,8 @@ def read_photograph(pixels: Raster, missing: Mask, with_colors: bool) -> Reading
         residue = find_residue(draft.pieces, draft.coloring.paints, sight)
     doubts = list(doubts_of_residue(residue, sight)) if with_colors else []
     if sight.has_gray_lines:
-        doubts.append(
-            Doubt("the lines are gray, so a faint one may be missed", 0.6, (0, 0, *sight.size), part="canvas")
-        )
+        message = "the lines are gray, so a faint one may be missed"
+        doubts.append(Doubt(message, 0.7, (0, 0, *sight.size), part="canvas"))
     return _finished(draft, sight, with_colors, draft.coloring.foreign + residue.share, doubts)
 
 
@@ -185,6 +186,8 @@ def _strokes(sight: Sight, with_colors: bool) -> tuple[list[Stroke], list[Stroke
 def _drafted(tracing: Tracing, sight: Sight) -> Draft:
     tracks = lay_tracks(tracing, sight)
     scope.require_few(max(map(len, tracks)), scope.MOST_TRACKS)
+    tracks = with_votes(tracks, tracing, sight)
+    scope.require_few(max(map(len, tracks)), scope.MOST_TRACKS)
     for _ in range(3):
         segments = settle(tracks, sight)
         pieces = find_pieces(tracks, segments, sight)
@@ -197,12 +200,11 @@ def _drafted(tracing: Tracing, sight: Sight) -> Draft:
 def _finished(draft: Draft, sight: Sight, with_colors: bool, misfit: float, doubts: list[Doubt]) -> Reading:
     tracks, segments, pieces, coloring = draft
     paints, faults = coloring.paints if with_colors else [], segments.loose_ends
-    doubts = [*doubts_of_lines(tracks, segments, pieces, sight), *(coloring.doubts if with_colors else []), *doubts]
+    of_colors = [*coloring.doubts, *doubts_of_black(paints, pieces, sight)] if with_colors else []
+    doubts = [*doubts_of_lines(tracks, segments, pieces, sight), *of_colors, *doubts]
     if faults <= HOPELESS:
         found = find_faults(Composition.build(sight.size, pieces, paints).batch)
         faults = len(found)
         doubts += doubts_of_faults(found, tracks, sight)
-    overruled = sum(
-        np.abs(votes[(votes > 0) != on]).sum() for votes, on in zip(segments.votes, segments.on, strict=True)
-    )
-    return Reading(pieces, paints, doubts, faults, misfit, float(overruled) / sight.side, sight)
+    doubts = [doubt for doubt in doubts if is_in_sight(doubt, sight)]
+    return Reading(pieces, paints, doubts, faults, misfit, segments.overruled / sight.side, sight)

@@ -18,6 +18,7 @@ from stijl.grammar.words import BLACK, GRAY, WHITE
 
 DEEPEST_SHADOW = 0.5  # of the light
 UNLIKE = 0.13 * WHITE_LEVEL  # from all that glare or shadow could make of a shade
+RIM = 0.035  # of the longer side: what is only this near to the edge is a bit of the frame
 STEP = 3  # pixels are compared at this spacing
 
 
@@ -64,9 +65,10 @@ def doubts_of_residue(residue: Residue, sight: Sight) -> Iterator[Doubt]:
     for number, box in enumerate(boxes):
         coarse = Box(*(side // STEP for side in box))
         share = np.count_nonzero(box.of(numbers) == number) / numbers.size
-        if share > 0.002:
+        is_rim = min(box.right, box.bottom, sight.size[0] - box.left, sight.size[1] - box.top) < RIM * sight.side
+        if share > 0.002 and not is_rim:
             is_glare = coarse.of(residue.washed_out).sum() > coarse.of(residue.foreign).sum()
             message = (
                 "glare hides the paint, or a cell was missed" if is_glare else "something is in front, or was misread"
             )
-            yield Doubt(message, float(np.interp(share, (0, 0.1), (0.75, 0.4))), box, decisive=bool(share > 0.01))
+            yield Doubt(message, float(np.interp(share, (0, 0.1), (0.8, 0.5))), box, decisive=bool(share > 0.01))

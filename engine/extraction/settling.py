@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stijl.engine.extraction.profiles import AGAINST
 from stijl.engine.extraction.raster import Mask, Raster
 from stijl.engine.extraction.sight import Sight
 from stijl.engine.extraction.tracks import UNSEEN, Track, Tracks
-from stijl.engine.extraction.votes import AGAINST
 from stijl.grammar.junctions import ARMS, LEGAL_JUNCTIONS
 from stijl.grammar.words import HORIZONTAL, VERTICAL
 
@@ -34,6 +34,10 @@ class Segments(NamedTuple):
         return self.margins[VERTICAL] > 0, self.margins[HORIZONTAL] > 0
 
     @property
+    def overruled(self) -> float:
+        return sum(float(np.abs(own[(own > 0) != on]).sum()) for own, on in zip(self.votes, self.on, strict=True))
+
+    @property
     def loose_ends(self) -> int:
         return int(np.count_nonzero(~LEGAL_JUNCTIONS[np.tensordot(ARMS, _arms(self.on), axes=1)]))
 
@@ -48,7 +52,7 @@ def settle(tracks: Tracks, sight: Sight) -> Segments:
         return Segments(votes, votes)
     prices = np.tensordot(IS_LOOSE, _prices(tracks, sight), axes=1)
     prices[HAS_ARM.sum(axis=1) == 3] += 0 if sight.exact else ENDING * sight.side
-    return Segments(votes, _margins(votes, prices))
+    return Segments(votes, margins_of(votes, prices))
 
 
 def _votes_by_step(track: Track, crossings: list[float]) -> Raster:
@@ -75,7 +79,7 @@ def _prices(tracks: Tracks, sight: Sight) -> Raster:
     return prices[:, 1:-1, 1:-1]
 
 
-def _margins(votes: Pair, prices: Raster) -> Pair:
+def margins_of(votes: Pair, prices: Raster) -> Pair:
     """Each junction tells each of its arms how much better off it is with it, until none has anything new to say."""
     told = np.zeros((len(ARMS), *prices.shape[1:]))
     for number in range(MOST_ROUNDS):

@@ -40,7 +40,7 @@ class Side:
         dark_ends = np.array([self._is_dark(whole.lightness[end].min(axis=1)) for end in ends], np.float32)
         reach = len(whole.lines) // 4 + 1
         self.is_framed = cv2.blur(dark_ends, (reach, 1), anchor=(reach - 1, 0)).min(axis=0)[start:] > 0.7
-        self.is_framed |= _widened(self._elbowed_bars(whole, start, (first + last) // 2))
+        self.is_framed |= _widened(self._elbowed_bars(whole, start, span))
         self.is_line = self._painted_bars() & ~self.is_framed
 
     def scores(self, unit: float) -> tuple[Raster, Mask]:
@@ -51,7 +51,9 @@ class Side:
         is_edge[1:] &= ~is_edge[:-1]
         shown = is_edge * np.interp(steps, (SLIGHT, 2 * SLIGHT, STRONG), (0.5, 0.8, 1))
         tolls = self._tolls(shown * np.interp(steps, (SLIGHT, STRONG), (1.2, LOST + 0.5))) * ~is_face
-        totals = np.append(0, np.cumsum((self._gains() / unit - tolls)[:count]))
+        gains = self._gains() / unit
+        gains[(gains < 0) & (np.cumsum(self.darkness <= 0.5) == 0)] = 0  # black in the very middle is a cell
+        totals = np.append(0, np.cumsum((gains - tolls)[:count]))
         at_border = 1 + ending[max(count - BLUR, 0) : count + 1].max(initial=0)
         stops = np.append((np.where(is_face, 0.4, 1) * (shown + ending))[:count], at_border)
         is_lost = np.maximum.accumulate(np.maximum.accumulate(totals) - totals > LOST)
@@ -68,7 +70,7 @@ class Side:
             (self.is_line, BETWEEN_EDGES),
             (self.runs_on | self.is_busy, WITH_LINES / 3),
             (self.faces > 0, WITH_EDGES + bordered),
-            (self.darkness > 0.5, FOREIGN / 2),
+            (self.darkness > 0.5, FOREIGN / 2 + 1.5 * bordered),
         )
         kinds, gains = zip(*by_kind, strict=True)
         return np.asarray(np.select(kinds, gains, BLANK * (1 + is_tinted) + 1.5 * bordered))
@@ -82,7 +84,8 @@ class Side:
         is_crossed |= is_bar & _soon(goes_on, round(1.5 * self.marks.line_width) + BLUR)
         tolls = np.maximum(of_edges, 2 * self._cuts_paint()) * ~is_crossed
         enters_black = is_bar & _soon(self.darkness > 0.5) & ~self.is_framed
-        return np.asarray(np.where(enters_black, tolls.clip(0, 1), tolls))
+        in_black = raster.eroded((self.darkness > 0.5)[None], 2 * BLUR, 1)[0]  # where an edge is only mottling
+        return np.asarray(np.where(enters_black, tolls.clip(0, 1), tolls) * ~in_black)
 
     def _steps(self) -> Raster:
         """How much the colour changes at each row. A true edge does so along most of the side, unlike grain."""
@@ -115,13 +118,15 @@ class Side:
             is_line[start:end] = lightness < self.marks.line_lightness + FAINT and 0.6 <= (end - start) / width <= 3
         return is_line
 
-    def _elbowed_bars(self, whole: Layers, start: int, middle: int) -> Mask:
-        """The rows of dark bars that turn a corner inward, as a frame does."""
+    def _elbowed_bars(self, whole: Layers, start: int, span: tuple[int, int]) -> Mask:
+        """The rows of dark bars that span the side and turn a corner inward, as a frame does."""
         is_frame, reach = np.zeros(len(self.level), bool), len(whole.lines) // 5
         for low, high in raster.runs(self.darkness > 0.6):
             row = self._is_dark(whole.lightness[start + (low + high) // 2])
             stretches = raster.runs(raster.closed(row[None], len(row) // 3, 1)[0])
-            for first, last in [each for each in stretches if each[0] <= middle < each[1]]:
+            for first, last in [
+                each for each in stretches if each[0] <= span[0] + 2 * BLUR and span[1] - 2 * BLUR <= each[1]
+            ]:
                 for end in (slice(first, first + 2 * BLUR), slice(max(last - 2 * BLUR, 0), last)):
                     inward = whole.lines[max(start + low - reach, 0) : start + low, end].any(axis=1)
                     outward = self._is_dark(whole.lightness[start + high + 2 : start + high + 2 + BLUR, end])

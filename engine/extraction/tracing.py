@@ -9,10 +9,10 @@ import numpy as np
 
 from stijl.engine.extraction import raster
 from stijl.engine.extraction.ink import FAINT, SPECK
+from stijl.engine.extraction.profiles import credibility
 from stijl.engine.extraction.raster import THIN_LINE, WIDEST_LINE
 from stijl.engine.extraction.sight import Sight, strip
 from stijl.engine.extraction.strokes import WEAK, Stroke, is_cut_off, seam_at
-from stijl.engine.extraction.votes import credibility
 from stijl.grammar.words import MAX_GAP
 
 WIDER = 1.5  # a line's width varies by less than this factor, as a rule
