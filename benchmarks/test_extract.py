@@ -3,6 +3,8 @@
 import csv
 import io
 import itertools
+import os
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -70,7 +72,7 @@ def extracted(picture, **options):
 
 
 @pytest.mark.parametrize("hardships", [HARDSHIPS, FURTHER_HARDSHIPS], ids=["known", "further"])
-def test_hard_photographs(data, hardships):
+def test_hard_photographs(hardships):
     """Of every third painting of the catalogue. The reader was made with the others."""
     works, rows = stijl.datasets.catalogue()[::3], []
     for seed, (hardship, mount, _) in enumerate(itertools.product(hardships, MOUNTS, range(3)), 5000):
@@ -97,9 +99,9 @@ def test_planted_ends_hang_in_photographs():
     report("hanging there", list(map(bool, hanging)), 0.75)
 
 
-def test_real_photographs_read_the_same_when_passed_on(data):
+def test_real_photographs_read_the_same_when_passed_on():
     same = {}
-    for index in sorted(data.glob("*photos/index.csv")):
+    for index in sorted(Path(os.environ["STIJL_DATA"]).glob("*photos/index.csv")):
         for row in csv.DictReader(index.read_text(encoding="utf-8").splitlines()):
             if row["painting_id"]:
                 first = stijl.extract(content := (index.parent / row["file"]).read_bytes()).composition

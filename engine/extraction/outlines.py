@@ -41,7 +41,9 @@ def read_likeliest(search: Search, turn: int, missing: Sequence[Floats], with_co
     doubts = [*best.reading.doubts, *_doubts_of_sides(best, costs, turn)]
     if not search.is_found:
         whole = 0, 0, *best.reading.size
-        doubts.append(Doubt("no canvas was found, so the whole picture was read", 0.3, whole, None, None, "canvas", True))
+        doubts.append(
+            Doubt("no canvas was found, so the whole picture was read", 0.3, whole, None, None, "canvas", True)
+        )
     return np.roll(search.view.corners_of(best.box), turn // 90, axis=0), best.reading._replace(doubts=doubts)
 
 

@@ -103,7 +103,7 @@ def read_canvas(
 
 def require_in_scope(reading: Reading) -> None:
     if reading.lozenge and not reading.exact:
-        scope.require_open_grid(len(reading.paints), reading.faults)
+        scope.require_open_grid(len(reading.paints), reading.faults + sum(doubt.decisive for doubt in reading.doubts))
     if reading.palette:
         scope.require_bands(reading.pieces, reading.faults, reading.misfit)
     else:

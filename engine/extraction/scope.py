@@ -49,8 +49,8 @@ def require_few(count: int, limit: int) -> None:
         raise out_of_scope("it has a mass of small marks, and no grid of lines")
 
 
-def require_open_grid(cells: int, faults: int) -> None:
-    if cells > MOST_LOZENGE_CELLS and faults:
+def require_open_grid(cells: int, flaws: int) -> None:
+    if cells > MOST_LOZENGE_CELLS and flaws:
         raise out_of_scope("it is a close grid of small planes, whose tones cannot be told from its lines")
 
 
