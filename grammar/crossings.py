@@ -17,7 +17,7 @@ def crossings_of(geometry: Geometry, on_top: int) -> tuple[Table, Ints]:
     junctions = int((np.diff(geometry.x_offsets) * np.diff(geometry.y_offsets))[versions(geometry) > 1].sum())
     rows = np.empty(junctions, CROSSING)
     if junctions:
-        runner(list_crossings, junctions / 100)(geometry, grid_for(geometry), on_top, rows, offsets)
+        runner(list_crossings, junctions / 1000)(geometry, grid_for(geometry), on_top, rows, offsets)
     return rows[: offsets[-1]].copy(), offsets
 
 

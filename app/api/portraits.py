@@ -8,8 +8,9 @@ import numpy as np
 from stijl.engine.measures.evaluator import Evaluator
 from stijl.engine.measures.table import STANDARD
 from stijl.grammar.batch import Composition
+from stijl.grammar.geometry import Row
 from stijl.grammar.info import GridPoint
-from stijl.grammar.words import COLORS, DIRECTIONS, EDGES, WHITE, X, Y
+from stijl.grammar.words import BLACK, COLORS, DIRECTIONS, EDGES, WHITE, X, Y
 
 
 def heading(id: str, title: str, year: int | None) -> str:
@@ -22,7 +23,9 @@ def portrait(work: Composition, row: Mapping[str, Any]) -> str:
     evaluator, info, places = Evaluator(work.batch), work.info, _place_names(work)
     facts = {
         "made from": f"{info.parent} ({info.change})".removesuffix(" ()") if info.parent else "",
-        "canvas": f"{row['width']:g} x {row['height']:g} {info.unit}".strip() + f", aspect {row['aspect']:.3g}",
+        "canvas": f"{row['width']:g} x {row['height']:g} {info.unit}".strip()
+        + " lozenge" * work.lozenge
+        + f", aspect {row['aspect']:.3g}",
         "legal": "yes" if row["legal"] else "no: 'stijl check' lists the violations",
         "system": row["system"],
         "lines": f"{row['vertical']} vertical and {row['horizontal']} horizontal, over {row['visible_lines']:.1%}",
@@ -34,7 +37,7 @@ def portrait(work: Composition, row: Mapping[str, Any]) -> str:
     sections = (
         [[name, fact] for name, fact in facts.items() if fact],
         _strokes(evaluator, places),
-        _areas(evaluator, places),
+        [*_areas(evaluator, places), *_insets(evaluator, places)],
     )
     return "\n\n".join([heading(info.id, info.title, info.year), *filter(None, (_aligned([*s]) for s in sections))])
 
@@ -51,6 +54,7 @@ def _strokes(evaluator: Evaluator, places: Mapping[GridPoint, str]) -> Iterator[
     strokes = evaluator.strokes
     for i in np.argsort(strokes.order, kind="stable"):
         axis, position, low, high = strokes.rows[["axis", "position", "low", "high"]][i].tolist()
+        color = [COLORS[int(strokes.color[i])]] if strokes.is_line[i] and strokes.color[i] != BLACK else []
         name, at = places[GridPoint(axis, position)], f"{position:.5g}"
         yield [
             f"order {strokes.order[i]}",
@@ -58,17 +62,31 @@ def _strokes(evaluator: Evaluator, places: Mapping[GridPoint, str]) -> Iterator[
             f"at {at}" if name == at else f"{name} at {at}",
             f"from {places[GridPoint(1 - axis, low)]} to {places[GridPoint(1 - axis, high)]}",
             f"width {strokes.width[i]:.3g}" if strokes.is_line[i] else "",
-            ", ".join(word for word in ("double", "gap", "edge") if getattr(strokes, word)[i]),
+            ", ".join([*color, *(word for word in ("double", "gap", "edge") if getattr(strokes, word)[i])]),
         ]
 
 
 def _areas(evaluator: Evaluator, places: Mapping[GridPoint, str]) -> Iterator[list[str]]:
     areas = evaluator.areas
     for i in np.flatnonzero(areas.color != WHITE):
-        sides = areas.rows[["x0", "x1", "y0", "y1"]][i].tolist()
-        extent = "from {} to {}, {} to {}".format(*(places[p] for p in map(GridPoint, (X, X, Y, Y), sides)))
         where = "corner" if areas.corner[i] else "edge" if areas.edge[i] else ""
-        yield [f"order {areas.order[i]}", COLORS[areas.color[i]], extent, f"{areas.share[i]:.1%}", where]
+        yield [
+            f"order {areas.order[i]}",
+            COLORS[areas.color[i]],
+            _extent(areas.rows[i], places),
+            f"{areas.share[i]:.1%}",
+            where,
+        ]
+
+
+def _insets(evaluator: Evaluator, places: Mapping[GridPoint, str]) -> Iterator[list[str]]:
+    for inset, share in zip(evaluator.insets.rows, evaluator.insets.share, strict=True):
+        yield ["inset", COLORS[inset["color"]], _extent(inset, places), f"{share:.1%}", ""]
+
+
+def _extent(rectangle: Row, places: Mapping[GridPoint, str]) -> str:
+    sides = (rectangle[side].item() for side in ("x0", "x1", "y0", "y1"))
+    return "from {} to {}, {} to {}".format(*(places[p] for p in map(GridPoint, (X, X, Y, Y), sides)))
 
 
 def _shown(value: Any) -> str:

@@ -50,7 +50,7 @@ class Scores(dict[str, Any]):
         """One work's results in words, by topic."""
         work = self.row(row)
         if work.get("unjudged"):
-            return {"score": [f"not judged: {work['unjudged']}"]}
+            return {"score": [f"not judged: {work['unjudged']}"], "log_prob": []}
         band = next(words for least, words in BANDS if work["score"] >= least)
         facts = {
             "score": [

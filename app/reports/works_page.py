@@ -72,7 +72,7 @@ def _summary(entries: Sequence[Entry]) -> Html:
             "verdict": _verdict(entry),
             "doubts": len(entry.doubts) or "",
             "rules passed": f"{kept} of {len(entry.rules)}" if entry.rules else "",
-            "score": f"{entry.scores['score']:.2f}" if entry.scores else "",
+            "score": f"{entry.scores['score']:.2f}" if entry.scores and not entry.scores["unjudged"] else "",
             "likely begun": entry.scores.get("begun") or "",
             "nearest": entry.nearest.ids[0] if entry.nearest else "",
         }

@@ -17,6 +17,7 @@ def likeliest(batches: Iterable[Batch], run: Run, count: int) -> Batch:
         return likeliest_completions(run.plan.target, count)
     likelihood, kept, logs = run.style.likelihood, Batch.join([]), np.empty(0)
     for batch in batches:
+        run.style.require_makeable(batch)
         kept, logs = Batch.join([kept, batch]), np.append(logs, likelihood.log_prob(batch))
         firsts = np.sort(np.unique(keys_of(kept), return_index=True)[1])
         best = firsts[np.argsort(-logs[firsts], kind="stable")[:count]]

@@ -20,6 +20,7 @@ from stijl.engine.search.watch import Effort
 from stijl.engine.style import Style
 from stijl.grammar.batch import Batch
 from stijl.grammar.errors import BudgetError
+from stijl.grammar.geometry import Floats
 from stijl.grammar.info import Info
 from stijl.grammar.kernel import in_threads
 from stijl.grammar.sketch import Sketch
@@ -112,10 +113,15 @@ class Run:
         required: list[Condition] = [condition for condition, factor in rules if factor is None]
         preferred = [(condition, factor) for condition, factor in rules if factor is not None]
         required += self.conditions
-        target = Target(self._sampler(required), self._info(), required, preferred, self.style.scorer)
+        target = Target(self._sampler(required), self._info(), required, preferred, self._score)
         if self.filtered:
             return replace(target, log_ratio=self.style.filter.log_ratio, log_ceiling=self.style.filter.log_ceiling)
         return target
+
+    def _score(self, works: Batch) -> Floats:
+        """A rule on the score of works that have none could only use up the budget."""
+        self.style.require_makeable(works)
+        return self.style.scorer(works)
 
     def _sampler(self, required: Sequence[Condition]) -> Sampler:
         if self.sketch.unknowns:

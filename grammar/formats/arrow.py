@@ -19,7 +19,7 @@ from stijl.grammar.words import NO_SHADE
 
 NUMBER, TEXT = pa.float64(), pa.dictionary(pa.int32(), pa.string())
 TYPES = {WORD: TEXT, SHADE: TEXT, TRUTH: pa.bool_()}  # by what a field holds, if that is no number
-RENAMED = {"lines": "line_count"}  # measures whose names the schema uses for something else
+RENAMED = {"lines": "line_count", "insets": "inset_count"}  # measures whose names the schema uses for something else
 
 
 def _list(element: pa.DataType) -> pa.DataType:

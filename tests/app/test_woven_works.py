@@ -1,14 +1,20 @@
 """Each command takes lozenges, coloured lines and insets, or says that it cannot."""
 
+import re
+
 import numpy as np
 import pytest
+from hypothesis import Phase, given, settings
 
 import stijl
 from stijl.grammar.batch import Batch, Crossing
 from stijl.grammar.errors import ImpossibleError, StijlError
+from stijl.grammar.kernel import forced
 from stijl.grammar.language.document import Document
 from stijl.grammar.words import BLUE, RED, YELLOW
+from stijl.render.arrays import PADDING_CLASS
 
+from support.language import works as any_works
 from support.layered import TEXT, painted, random_works, samples
 from support.works import one
 
@@ -188,6 +194,8 @@ def test_a_style_does_not_judge_what_it_cannot_make():
     ("ask", "message"),
     [
         (lambda: stijl.surprises(samples()[0]), "diamond cannot be judged: it has a lozenge canvas"),
+        (lambda: stijl.generate(SKETCH, min_score=0.5), "cannot be judged: it has a lozenge canvas"),
+        (lambda: stijl.generate(SKETCH, n=3, best=1), "cannot be judged: it has a lozenge canvas"),
         (lambda: stijl.fit(random_works(12), model="paper"), "the paper model cannot take w0"),
         (lambda: stijl.train(random_works(12), list("ab") * 6, "paper"), "the paper's features cannot take w0"),
         (lambda: stijl.generate(SKETCH, style="paper"), "the paper's model cannot make a lozenge"),
@@ -199,3 +207,27 @@ def test_a_style_does_not_judge_what_it_cannot_make():
 def test_what_cannot_take_them_says_so(ask, message):
     with pytest.raises(StijlError, match=message):
         ask()
+
+
+def test_a_portrait_and_a_report_name_what_they_have(cli, tmp_path):
+    (tmp_path / "works.stijl").write_text(TEXT)
+    tapes = cli("describe", "works.stijl", "--select", "tapes").stdout
+    assert re.search(r"vertical +a at 80 .* red\n", tapes) and re.search(
+        r"inset +blue +from c to d, p to s +4.7%", tapes
+    )
+    assert cli("report", "works.stijl", "-o", "report.html").returncode == 0
+    page = (tmp_path / "report.html").read_text()
+    assert "not judged: it has a lozenge canvas" in page and ">nan<" not in page
+
+
+@settings(max_examples=40, phases=[Phase.generate])
+@given(any_works)
+def test_any_work_however_broken_can_be_measured_drawn_turned_and_compared(work):
+    with forced(False):
+        work = work.with_info(id="broken", names={})
+        stijl.describe(work, ["visible(insets)", "count(lines where color == red and touches(insets))", "crossings"])
+        assert stijl.to_arrays(work, 16, masks=True, jobs=1).colors.max() <= PADDING_CLASS
+        for cut in (False, True):
+            assert stijl.draw(work, "svg", size=99, cut=cut).endswith(b"</svg>\n")
+        assert stijl.transform(work, turn=90)[0].canvas == work.canvas[::-1]
+        assert stijl.compare(work, work, as_is=True).edits == []
