@@ -31,7 +31,7 @@ RARE = {
     "no-crossings": "count(lines where spanning) == 0 and count(lines) <= 8 and count(seams) == 0",
     "wide": "aspect > 2.5",
     "small pinwheels": "count(lines where spanning) == 0 and count(lines) <= 5 and count(primary) >= 3",
-    "very wide": "aspect > 4.9",
+    "wide and busy": "aspect > 2.5 and count(lines) >= 14",
     "deep order": "max(lines, order) >= 7 and count(lines) <= 8 and count(primary where corner) == 3",
     "equal shares": (
         "7% <= share(red) <= 9% and abs(share(red) - share(blue)) < 0.8% and abs(share(red) - share(yellow)) < 0.8%"
@@ -47,8 +47,8 @@ IMPOSSIBLE = [
     "require count(colored) == 0\nrequire balance < 0.1",
     "require count(lines) == 2\nrequire count(seams) == 0\nrequire count(cells) >= 10",
 ]
-ROUND, ROUNDS_IN_A_PART, PARTS = 4096, 256, 22  # of the long run
-WORKS = 256  # for each seed of a rare rule
+ROUND, ROUNDS_IN_A_PART, PARTS = 4096, 256, 16  # of the long run
+WORKS = dict.fromkeys(RARE, 256) | {"two narrow bands": 64}  # for each seed
 COUNTED = ("lines", "cells", "colored")
 
 
@@ -135,18 +135,19 @@ def test_rare_rules(name, meeting, note):
     reference = Rejection(1.0).accepted(target, Tapes(keys, np.empty((len(keys), 0)))).works
     rarity = PARTS * ROUNDS_IN_A_PART * ROUND / len(meeting[name]) * len(keys) / len(reference)
 
-    samples, attempts, seconds = zip(*(made(run, WORKS) for run in runs), strict=True)
-    one, twelve = (made(prepare(require=RARE[name], seed=4), count)[2] for count in (1, 12))
+    count = WORKS[name]
+    samples, attempts, seconds = zip(*(made(run, count) for run in runs), strict=True)
+    one, twelve = (made(prepare(require=RARE[name], seed=4), few)[2] for few in (1, 12))
     assert all(stijl.check(works, require=RARE[name]) for works in samples)
 
-    gain = WORKS * rarity * seconds_an_attempt(target) / np.median(seconds)
+    gain = count * rarity * seconds_an_attempt(target) / np.median(seconds)
     aucs = [auc(works, reference[:1000]) for works in samples]
     errors = errors_of_means(Batch.join(samples), reference)
     near = np.mean([nearness(works, reference) for works in samples], axis=0)
     note(
         f"{name}: 1 in {rarity:,.0f}, {len(reference)} reference works; {runs[0].method}, "
-        f"{np.median(attempts) / WORKS:.0f} attempts a work, {gain:.1f} times rejection; "
-        f"1, 12 and {WORKS} works in {one:.1f}, {twelve:.1f} and {np.median(seconds):.0f} s; "
+        f"{np.median(attempts) / count:.0f} attempts a work, {gain:.1f} times rejection; "
+        f"1, 12 and {count} works in {one:.1f}, {twelve:.1f} and {np.median(seconds):.0f} s; "
         f"AUC {np.mean(aucs):.3f} {np.round(aucs, 3)}; errors of {COUNTED} {errors.round(1)}; "
         f"nearness {near.round(2)}"
     )

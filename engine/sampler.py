@@ -1,7 +1,7 @@
 """What every generative model offers to the search: works as a pure function of tapes."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -45,3 +45,14 @@ class Sampler(Protocol):
 
     def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
         """With no narrowing, an attempt that meets a dead end may start afresh, from the tape's key alone."""
+
+
+@runtime_checkable
+class Tiltable(Sampler, Protocol):
+    """A sampler whose choices a search can lean on. A tilt multiplies the odds of each slot's options."""
+
+    def tilted(self, tilt: Floats) -> "Tiltable":
+        """The same sampler with this tilt. An attempt's weight undoes it, and so may be above 1."""
+
+    def picks(self, tapes: Tapes, narrowing: Narrowing) -> tuple[Floats, Floats]:
+        """[slot, option]: how often these attempts pick each, and how often they were expected to."""

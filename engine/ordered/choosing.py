@@ -14,6 +14,7 @@ from stijl.engine.ordered.density.notes import note_choice
 from stijl.engine.ordered.features import LEVELS, Feature
 from stijl.engine.ordered.state import NONE, Walk, fail
 from stijl.engine.ordered.tables import weigh
+from stijl.engine.ordered.tilting import note_tilted_pick, tilt
 from stijl.engine.tape import uniform
 from stijl.grammar.geometry import Row
 from stijl.grammar.kernel import inline_kernel, kernel
@@ -153,6 +154,9 @@ def _unsqueezed(board: Row, place: float) -> float:
 def _pick(board: Row, tables: Row, choice: Choice, item: int, options: int) -> float:
     """Set the board's `picked`, and answer with how far through that option's odds the slot lies."""
     weigh(board, tables, choice.number, options)
+    is_tilted = item < choice.slots and board["is_tilted"][choice.first_slot + item] != 0
+    if is_tilted:
+        tilt(board, choice.first_slot + item, options)
     odds, total, picked = board["odds"], 0.0, 0
     for option in range(options):
         total += odds[option]
@@ -164,6 +168,8 @@ def _pick(board: Row, tables: Row, choice: Choice, item: int, options: int) -> f
     target = read(board, choice, item) * total
     for option in range(options - 1):
         picked += int(odds[option] < target)
+    if is_tilted:
+        note_tilted_pick(board, choice.first_slot + item, picked)
     board["picked"], before = picked, odds[picked - 1] if picked else 0.0
     return float((target - before) / (odds[picked] - before))
 

@@ -53,7 +53,9 @@ def draw_works(
     for i in range(len(out.weights)):
         _load_tape(board, tapes, i)
         for _ in range(tries):
+            board["boost"] = 1.0
             choose_kind(walk)
+            canvas = choose_canvas(walk)
             if len(frames.canvas):
                 canvas, modules = (
                     (frames.canvas[i, X], frames.canvas[i, Y]),
@@ -61,7 +63,7 @@ def draw_works(
                 )
                 begin(board, canvas, modules, frames.widths[i])
             else:
-                begin(board, choose_canvas(walk), (0.0, 0.0), np.nan)
+                begin(board, canvas, (0.0, 0.0), np.nan)
             compose(walk, start, i)
             if start is None and board["contacts"] and not has_failed(board) and has_larger_area(board):
                 fail(board)
@@ -74,7 +76,7 @@ def draw_works(
         if not has_room(board, out.works, i):
             return False
         write_work(board, out.works, i)
-        out.weights[i] = board["weight"]
+        out.weights[i] = board["weight"] / board["boost"]
         for axis in range(2):
             out.lines[i, axis] = board["meant_lines"][axis]
         for color in range(len(COLORS)):

@@ -1,5 +1,6 @@
 """The ordered model as a `Sampler`: it places a sketch's pins, runs the walk, and has pinned works checked."""
 
+import copy
 import threading
 from collections.abc import Mapping
 
@@ -18,7 +19,7 @@ from stijl.engine.ordered.state import narrow, new_board
 from stijl.engine.ordered.tables import tables_of
 from stijl.engine.sampler import Drawn, Narrowing
 from stijl.engine.tape import Tapes
-from stijl.grammar.geometry import Table, allocate, taken, trimmed
+from stijl.grammar.geometry import Floats, Table, allocate, taken, trimmed
 from stijl.grammar.kernel import runner
 from stijl.grammar.sketch import Length, Sketch
 from stijl.grammar.words import COLORS
@@ -34,6 +35,7 @@ class OrderedSampler:
         self._sketch, self._pins, self._first_slot = sketch, pins_of(sketch), pins.slots_for(sketch)
         self._tables, self._own = tables_of(adapted(parameters, sketch)), threading.local()
         self._mirrors = Mirrors(sketch) if any(sketch.mirrors) else None
+        self._tilt: Floats | None = None
         self._priors = [np.r_[0, np.cumsum(along)] / along.sum() for along in parameters.positions]
 
     @property
@@ -64,11 +66,25 @@ class OrderedSampler:
             weights[made] *= are_as_meant(taken(geometry, made), lines[made], areas[made], 2 ** sum(sketch.mirrors))
         return Drawn(geometry, weights, pins.named_points(sketch, placed))
 
+    def tilted(self, tilt: Floats) -> "OrderedSampler":
+        other = copy.copy(self)
+        other._tilt, other._own = tilt, threading.local()
+        return other
+
+    def picks(self, tapes: Tapes, narrowing: Narrowing) -> tuple[Floats, Floats]:
+        counting = self.tilted(np.ones(1) if self._tilt is None else self._tilt)
+        board = counting._board(narrowing)[0]
+        board["is_tilted"] = True  # since only the picks of tilted slots are counted
+        counting.sample(tapes, narrowing)
+        return board["seen"].copy(), board["expected"].copy()
+
     def _board(self, narrowing: Narrowing | None) -> Table:
         """Each thread keeps a board, since a new one costs as much as a hundred works."""
         if not hasattr(self._own, "board"):
             self._own.board = new_board()
             self._own.board["first_slot"] = self._first_slot
+            if self._tilt is not None:
+                self._own.board["tilts"], self._own.board["is_tilted"] = self._tilt, (self._tilt != 1).any(axis=-1)
         board: Table = self._own.board
         narrow(board[0], narrowing)
         return board
@@ -81,6 +97,8 @@ class OrderedSampler:
         if start:
             room += len(start.works.xs) + len(start.works.ys) + len(start.works.pieces)
         while True:
+            if self._tilt is not None:
+                board["seen"] = board["expected"] = 0
             counts = np.empty((works, 2), np.int64), np.empty((works, len(COLORS)), np.int64)
             out = Outcome(allocate(works, room, room, room), np.empty(works), *counts)
             if runner(draw_works, works)(tapes, board, self._tables, frames, start, tries, out):

@@ -22,6 +22,8 @@ MOST_PARTS = 2080  # of each of those, with what the walk adds
 MOST_OPTIONS = 2 * MOST_PARTS
 MOST_PINNED_POINTS = MAX_GRID_POINTS - MAX_LINES - 2 * MAX_AREAS * (len(COLORS) - 1)  # leaves room for all it may add
 
+TILTED_OPTIONS = 128  # of a slot, that have a tilt of their own; later ones share the last
+
 _LOG_STEPS = 4096
 _LOGS = np.log(np.arange(_LOG_STEPS + 1).clip(0.25) / _LOG_STEPS).astype(np.float32)
 
@@ -61,6 +63,7 @@ BOARD = np.dtype(
         # The attempt
         ("key", "u8"),
         ("weight", "f8"),  # 0 after a dead end
+        ("boost", "f8"),  # how much likelier a tilt has made it
         *fields("i8", (), "kind", "first_slot", "slots_written", "is_narrowed"),
         # The canvas, and lengths on it
         *fields("f8", 2, "canvas", "per_side", "per_module"),
@@ -81,7 +84,7 @@ BOARD = np.dtype(
         ("labels", "i8", MOST_OPTIONS),  # of listed options
         ("context", "u1", LEVELS),
         ("levels", "u1", (len(FEATURES), MOST_OPTIONS)),
-        *fields("f8", MOST_OPTIONS + 8, "base", "odds", "lows", "highs"),  # the few more keep them apart in the cache
+        *fields("f8", MOST_OPTIONS + 8, "base", "odds", "lows", "highs", "boosts"),  # the 8 part them in the cache
         ("fits", "f8", MOST_OPTIONS),  # in tracing: the density of the answer, given each option
         ("barred", "f8", (MOST_OPTIONS + MOST_PINNED, 2)),
         # Lists
@@ -94,6 +97,8 @@ BOARD = np.dtype(
         ("clear", "f8", (MOST_PINNED, 4)),  # where no added line may go
         ("allowed_lines", "u1", (MAX_LINES + 2, MAX_LINES + 1)),  # horizontal, by vertical; the last row is vertical
         ("allowed_areas", "u1", (len(COLORS), MAX_AREAS + 1)),
+        ("is_tilted", "u1", SLOTS),
+        *fields("f8", (SLOTS, TILTED_OPTIONS), "tilts", "seen", "expected"),  # and the picks in tilted slots so far
     ],
     align=True,
 )

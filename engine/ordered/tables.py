@@ -32,7 +32,7 @@ TABLES = np.dtype(
     [
         *fields("i8", (), "kinds", "keeps_order"),
         ("jog", "f8"),
-        ("kind_thresholds", "f8", MOST_KINDS),  # the share of attempts that are of each kind or one before it
+        ("kind_odds", "f8", MOST_KINDS),  # of an attempt
         ("habit_counts", "i8", len(CHOICES)),
         *fields("f8", (len(CHOICES), MOST_HABITS), "habit_values", "habit_shares"),
         ("first_factors", "u4", len(CHOICES) + 1),
@@ -50,7 +50,7 @@ def tables_of(parameters: Parameters) -> Table:
     array = np.zeros(1, TABLES)
     tables, tries = array[0], parameters.shares / parameters.successes
     tables["kinds"], tables["keeps_order"], tables["jog"] = len(tries), parameters.keeps_order, parameters.jog
-    tables["kind_thresholds"][: len(tries)] = np.cumsum(tries) / tries.sum()
+    tables["kind_odds"][: len(tries)] = tries
     for choice in HABITUAL:
         habits = parameters.habits.get(choice, np.empty((0, 2)))
         tables["habit_counts"][choice.number] = len(habits)

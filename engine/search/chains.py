@@ -28,7 +28,7 @@ class Chains(NamedTuple):
     keys: Keys  # a chain keeps the key of its first attempt, which so names its family
     slots: Floats
     distance: Floats  # from the rules
-    log_weight: Floats  # from narrowing, the preferences and the filter
+    log_weight: Floats  # from narrowing, the tilt, the preferences and the filter
 
     def at(self, rows: Ints | Bools) -> "Chains":
         return Chains._make(column[rows] for column in self)

@@ -31,6 +31,11 @@ def family_shares(families: Keys, weights: Floats) -> Floats:
     return np.asarray(np.bincount(np.unique(families, return_inverse=True)[1], weights) / weights.sum())
 
 
+def effective_size(weights: Floats) -> float:
+    """How many equal weights these are worth."""
+    return float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else 0.0
+
+
 def relatives_each(shares: Floats, works: int) -> float:
     """How many relatives a work can expect among so many, drawn systematically from families with these shares."""
     due = works * shares

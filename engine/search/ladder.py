@@ -12,6 +12,8 @@ import numpy as np
 from stijl.engine.search.chains import Chains, Level, Mover
 from stijl.engine.search.kinship import traits_of
 from stijl.engine.search.moves import Tuner
+from stijl.engine.search.target import Target
+from stijl.engine.search.tilts import tilted
 from stijl.grammar.geometry import Floats
 
 CHAINS, FAMILIES = 128, 64  # of the trial
@@ -24,18 +26,22 @@ NEARING = 10.0  # what a change of distance is worth, against a change of all th
 
 
 class Ladder(NamedTuple):
+    target: Target  # whose sampler may be tilted
     attempts_each: int  # fresh attempts for each chain
     levels: list[Level]  # the last is the rules themselves
 
 
 def ladder_for(mover: Mover) -> Ladder:
-    """Climbs that get stuck start again, until the effort is spent."""
-    while not (ladder := _trial(mover)):
+    """Climbs that get stuck start again, until the effort is spent. With a good tilt, the last level is the only one."""
+    while not (climbed := _trial(mover)):
         pass
+    ladder, arrivals = climbed
+    if shortcut := tilted(mover, arrivals):
+        return Ladder(shortcut[0].target, math.ceil(shortcut[1]), ladder.levels[-1:])
     return ladder
 
 
-def _trial(mover: Mover) -> Ladder | None:
+def _trial(mover: Mover) -> tuple[Ladder, Chains] | None:
     plain = replace(mover, target=replace(mover.target, preferred=(), log_ratio=None))  # spares measuring them all
     fresh = plain.fresh(FAMILIES * ATTEMPTS_EACH, math.inf)
     if not len(fresh.keys):
@@ -49,7 +55,7 @@ def _trial(mover: Mover) -> Ladder | None:
         level, nearer = _explore(mover, chains, within, tuner)
         levels.append(level)
         if not within:
-            return Ladder(attempts_each, levels)
+            return Ladder(mover.target, attempts_each, levels), chains
         if not len(nearer.keys):
             break
         within = _next_level(nearer.distance, round(SHARE * level.moves * CHAINS))

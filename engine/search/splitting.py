@@ -17,7 +17,7 @@ import numpy as np
 from stijl.engine.sampler import ANY_COUNTS, Narrowing
 from stijl.engine.search.chains import Chains, Mover
 from stijl.engine.search.conditions import Scales
-from stijl.engine.search.kinship import family_shares, relatives_each
+from stijl.engine.search.kinship import effective_size, family_shares, relatives_each
 from stijl.engine.search.ladder import Ladder, ladder_for
 from stijl.engine.search.target import Target
 from stijl.engine.search.watch import Effort, Stopped
@@ -55,7 +55,9 @@ class Splitting:
         block = _block_of(numbers.start)
         with contextlib.suppress(Stopped):
             mover = Mover(target, self.narrowing, self._scales, np.random.default_rng([seed, block.start]), effort)
-            chains = _drawn(mover, self._shared_ladder(mover), len(block))
+            ladder = self._shared_ladder(mover)
+            mover = replace(mover, target=ladder.target)
+            chains = _drawn(mover, ladder, len(block))
             works = mover.works(chains.at(mover.random.permutation(len(block))))
             return replace(works, numbers=np.array(block))[numbers.start - block.start : numbers.stop - block.start]
         return Batch.join([])
@@ -77,7 +79,7 @@ def _drawn(mover: Mover, ladder: Ladder, works: int) -> Chains:
     likeness = None if works > TWINS else 1.0  # for a few works, finding it out would cost more than it saves
     for arrivals, weights in _ever_more_arrivals(mover, ladder, min(64 + 8 * works, 256)):
         shares = family_shares(arrivals.keys, weights)
-        if shares @ shares > 1 / FEWEST_FAMILIES:
+        if effective_size(shares) < FEWEST_FAMILIES:
             continue
         if likeness is None:
             twins = mover.resampled(arrivals, weights, TWINS).at(np.arange(TWINS).repeat(2))
@@ -119,4 +121,6 @@ def climb(mover: Mover, ladder: Ladder, count: int) -> tuple[Chains, Floats] | N
         weights = np.full(len(visited.keys), weights.sum() / (count * level.moves))
     if not weights.any():
         return None
+    if len(ladder.levels) == 1:
+        return visited, weights
     return mover.resampled(visited, weights, count), np.full(count, weights.sum() / count)

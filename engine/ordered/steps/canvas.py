@@ -10,7 +10,7 @@ import numpy as np
 from stijl.engine.ordered import choices
 from stijl.engine.ordered import features as f
 from stijl.engine.ordered.choices import Choice
-from stijl.engine.ordered.choosing import EVEN_KNOTS, PARTS, choose_value, describe, offer_between, read
+from stijl.engine.ordered.choosing import EVEN_KNOTS, PARTS, choose, choose_value, describe, offer, offer_between
 from stijl.engine.ordered.parameters import HABIT_SPREAD
 from stijl.engine.ordered.state import LEAST_SPACE, NONE, Walk
 from stijl.grammar.geometry import Floats, Row
@@ -27,10 +27,9 @@ USUAL_WIDTHS = np.linspace(math.log(0.002), math.log(0.12), PARTS + 1)  # shares
 
 @inline_kernel
 def choose_kind(walk: Walk) -> None:
-    slot, kind = read(walk.board, choices.KIND, 0), 0
-    for number in range(walk.tables["kinds"] - 1):
-        kind += int(walk.tables["kind_thresholds"][number] < slot)
-    walk.board["kind"] = kind
+    for kind in range(walk.tables["kinds"]):
+        offer(walk.board, kind, walk.tables["kind_odds"][kind])
+    walk.board["kind"] = choose(walk, choices.KIND, 0, walk.tables["kinds"])
 
 
 @kernel

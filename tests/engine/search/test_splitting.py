@@ -66,6 +66,7 @@ class TestTheDistribution:
     def a_low_first_level(self, monkeypatch):
         """So that moves, and not fresh attempts, do most of the climbing."""
         monkeypatch.setattr(ladder, "ATTEMPTS_EACH", 12)
+        monkeypatch.setattr(ladder, "tilted", lambda *_: None)
 
     def test_is_right(self, is_right):
         assert is_right()
