@@ -25,7 +25,7 @@ TALL = "aspect < 0.6 and count(lines where gap) > 0"
 def test_weights_undo_any_tilt(body):
     tilt = np.ones((SLOTS, TILTED_OPTIONS))
     tilt[:12] = np.random.default_rng(1).lognormal(0, 0.7, (12, TILTED_OPTIONS))
-    tilt[ASPECT.first_slot, :8] *= 30
+    tilt[ASPECT.first_slot, :8] *= 1000
     sampler = sampler_for(body)
     (plain, kept), (leaning, weights) = (attempts(each, 20_000, ANY_COUNTS) for each in (sampler, sampler.tilted(tilt)))
     assert measure(leaning, "aspect").mean() < 0.92 * measure(plain, "aspect").mean()
