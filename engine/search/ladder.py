@@ -32,7 +32,7 @@ class Ladder(NamedTuple):
 
 
 def ladder_for(mover: Mover) -> Ladder:
-    """Climbs that get stuck start again, until the effort is spent. With a good tilt, the last level is the only one."""
+    """Climbs that get stuck start again, until the effort is spent. A good tilt leaves only the last level."""
     while not (climbed := _trial(mover)):
         pass
     ladder, arrivals = climbed

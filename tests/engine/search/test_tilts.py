@@ -32,7 +32,8 @@ def test_weights_undo_any_tilt(body):
     assert weights.mean() == pytest.approx(kept.mean(), rel=0.04)
     for text in ("aspect", "count(lines)", "count(colored)"):
         expected = np.average(measure(plain, text), weights=kept)
-        assert np.average(measure(leaning, text), weights=weights) == pytest.approx(expected, rel=0.04)
+        deviations = weights * (measure(leaning, text) - expected)
+        assert abs(deviations.sum()) < 3.5 * np.linalg.norm(deviations)
 
 
 def test_picks_are_as_expected_unless_the_attempts_were_chosen():
