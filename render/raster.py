@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Table
+from stijl.grammar.fields import PIECES
+from stijl.grammar.geometry import Bools, Floats, Geometry, Ints, Table, owners, point_numbers
 from stijl.grammar.ink import BOTTOM, LEFT, RIGHT, TOP, Ink, ink
 from stijl.grammar.kernel import kernel, runner
 from stijl.grammar.lozenges import growth
@@ -49,7 +50,24 @@ def _scaled(geometry: Geometry, sizes: Floats) -> Geometry:
     along = scales.take(np.repeat(np.arange(0, scales.size, 2), counts) + (1 - pieces["axis"]))
     pieces["start_gap"] *= along
     pieces["end_gap"] *= along
-    return geometry._replace(canvas=sizes, xs=xs, ys=ys, pieces=pieces)
+    scaled = geometry._replace(canvas=sizes, xs=xs, ys=ys, pieces=pieces)
+    return _with_faces_kept(geometry, scaled) if len(geometry.insets) else scaled
+
+
+def _with_faces_kept(geometry: Geometry, scaled: Geometry) -> Geometry:
+    """A grid point on a line's face moves with that face, or an inset beside the line would leave a hairline."""
+    lines, rows = point_numbers(geometry, PIECES)["at"], owners(geometry.piece_offsets)
+    lists = np.append(owners(geometry.x_offsets), len(geometry.canvas) + owners(geometry.y_offsets))
+    sides = geometry.canvas.T.ravel()
+    keys = 4 * lists + np.append(geometry.xs, geometry.ys) / sides[lists]  # rising through all the works
+    points, has_insets = np.append(scaled.xs, scaled.ys), np.diff(geometry.inset_offsets)[rows] > 0
+    middles = points[lines]
+    for way in (-0.5, 0.5):
+        faces = keys[lines] + way * geometry.pieces["width"] / sides[lists[lines]]
+        nearest = keys.searchsorted(faces - 1e-7).clip(max=len(keys) - 1)
+        moves = has_insets & (np.abs(keys[nearest] - faces) < 1e-7) & (np.abs(faces - 4 * lists[lines] - 0.5) < 0.499)
+        points[nearest[moves]] = (middles + way * scaled.pieces["width"])[moves]
+    return scaled._replace(xs=points[: len(scaled.xs)], ys=points[len(scaled.xs) :])
 
 
 def per_box(drawn: Ink, per_work: Table) -> Table:

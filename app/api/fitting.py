@@ -17,13 +17,15 @@ def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = No
     """A style learned from legal works; its `to_json` is the text of a style file.
 
     With `years`, it is the style of the works of those years. The ordered model still learns from the others
-    what the periods have in common, and comes with a judge, for the filter and for `score`.
+    what the periods have in common, and comes with a judge, for the filter and for `score`, unless some works are
+    lozenges or have coloured lines or insets.
     """
     if model not in MODELS:
         raise StijlError(f"there is no model '{model}'", nearest_hint(model, MODELS))
     given = Batch.join(works)
     require_legal(given)
-    given.require_plain(f"the {model} model", "leave such works out")
+    if model == "paper":
+        given.require_plain("the paper model", "leave such works out")
     chosen = of_years(given, years)
     if len(chosen) < FEWEST_WORKS:
         which = f"{len(chosen)} of the {len(given)} works are of {years[0]}-{years[1]}" if years else ""
@@ -42,7 +44,15 @@ def fit(works: Works, model: str = "ordered", years: tuple[int, int] | None = No
 
     with threadpool_limits(1):  # the products are small, and on a busy machine threads wait on each other for minutes
         style = Style(name, model, ordered.fit(given, years), about=about)
+        if not chosen.is_plain.all():  # a judge's foils are all plain
+            return replace(style, about=about | {"traits": traits_of(chosen)})
         return replace(style, judge=fit_judge(chosen, style.sampler(), stijl.datasets.groups(chosen)))
+
+
+def traits_of(works: Batch) -> list[str]:
+    """What a style of these works can make. It makes lozenges if most of them are, and else rectangles."""
+    other_canvas = "rectangle" if works.geometry.lozenge.mean() > 0.5 else "lozenge"
+    return [trait for trait, has in works.traits.items() if has.any() and trait != other_canvas]
 
 
 def fit_report(style: Style, works: Works) -> str:

@@ -4,6 +4,7 @@ import functools
 import os
 import secrets
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
@@ -191,8 +192,10 @@ def prepare(
             raise StijlError(f"the least score must be from 0 to below 1, not {min_score:g}")
         added.append(f"score >= {min_score:.6f}")
     sketch = sketch_with(sketch, added, set)
-    Relaxation(sketch).require_possible()
     style, models = style_of(sketch, style), None
+    if style.parameters.get("lozenge") and not sketch.only:
+        sketch = replace(sketch, lozenge=True)
+    Relaxation(sketch).require_possible()
     if like is not None:
         if sketch.only:
             raise StijlError("--like has no effect on a closed sketch", "take 'only' out of the sketch")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stijl.engine.ordered import features as f
 from stijl.engine.ordered.features import Feature
 
-OF_WORK, OF_LINE, OF_END, OF_AREA = range(4)
+OF_WORK, OF_LINE, OF_END, OF_AREA, OF_FINISH = range(5)
 
 
 class Choice(NamedTuple):
@@ -170,3 +170,30 @@ GAP_SIZE = _declare("size of a gap", "gaps", 8, OF_END, [f.AXIS, f.CHANGES, f.RO
 FILL = _declare("colour in a gap", "gaps", 4, OF_END, [], [f.COLOR])
 
 SLOTS = sum(map(len, STAGES.values()))
+
+# The finish has a walk and slots of its own, which come after all the others.
+FINISHING: list[Choice] = []
+
+
+def _of_finish(name: str, slots: int, context: Sequence[Feature] = (), of_options: Sequence[Feature] = ()) -> Choice:
+    FINISHING.append(Choice(len(CHOICES), sum(each.slots for each in FINISHING), slots, OF_FINISH))
+    CHOICES[name] = Description(FINISHING[-1], context, (f.OPTION, *of_options))
+    return FINISHING[-1]
+
+
+COLORED_LINES = _of_finish("coloured lines", 1, [f.CELLS])
+DASHES = _of_finish("dashes", 1)
+LINE_COLOR = _of_finish("colour of a line", 24, [f.DONE, f.LAST_SPACE], [f.COLORED_PART, f.TOUCHING])
+OVER = _of_finish("line on top", 8, [f.COLOR, f.LAST_COLOR, f.AFTER])
+JUNCTION_COLOR = _of_finish("colour of a junction", 8, [f.LAST_COLOR])
+DASH_COLOR = _of_finish("colour of a dash", 8, [f.LAST_COLOR, f.DONE, f.TO_COME])
+DASH_LENGTH = _of_finish("length of a dash", 8, [f.COLOR], [f.SPARE])
+INSETS = _of_finish("insets", 1)
+BAR = _of_finish("bar in a cell", 8, [f.OUTWARD], [f.BREADTH, f.LENGTH])
+BAR_THICKNESS = _of_finish("thickness of a bar", 4, [], [f.SPARE])
+BAR_POSITION = _of_finish("position of a bar", 4, [], [f.SPARE])
+BAND_COLOR = _of_finish("colour of a band", 4, [f.LAST_COLOR, f.TO_COME])
+BAND_LENGTH = _of_finish("length of a band", 4, [f.COLOR], [f.SPARE])
+CORE = _of_finish("core of a band", 4, [f.COLOR], [f.TOUCHING])
+
+FINISHING_SLOTS = sum(each.slots for each in FINISHING)

@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
 def draw_canvases(tapes: Tapes, boards: Table, tables: Table, canvas: Floats) -> None:
     walk = Walk(boards[0], tables[0], None)
     for i in range(len(canvas)):
-        _load_tape(walk.board, tapes, i)
+        load_tape(walk.board, tapes, i)
         choose_kind(walk)
         canvas[i, X], canvas[i, Y] = choose_canvas(walk)
 
@@ -51,7 +51,7 @@ def draw_works(
     board = boards[0]
     walk = Walk(board, tables[0], None)
     for i in range(len(out.weights)):
-        _load_tape(board, tapes, i)
+        load_tape(board, tapes, i)
         for _ in range(tries):
             board["boost"] = 1.0
             choose_kind(walk)
@@ -85,7 +85,7 @@ def draw_works(
 
 
 @inline_kernel
-def _load_tape(board: Row, tapes: Tapes, i: int) -> None:
+def load_tape(board: Row, tapes: Tapes, i: int) -> None:
     board["key"], board["slots_written"] = tapes.keys[i], min(SLOTS, tapes.written.shape[1] - board["first_slot"])
     for slot in range(board["slots_written"]):
         board["tape"][slot] = tapes.written[i, board["first_slot"] + slot]

@@ -203,3 +203,32 @@ FACTORS = [
     shared(c.GAP_SIZE, steps(f.STEP, -4, 4, reach=1.5)),
     shared(c.FILL, each(f.COLOR, 7, first=-1)),
 ]
+
+# Few works have a finish, so all kinds share these, and each is a small table.
+ANY_COLOR, LAST_COLOR, OWN_COLOR = each(f.OPTION, 6), each(f.LAST_COLOR, 7, first=-1), each(f.COLOR, 6)
+UNITS, UNITS_LEFT = steps(f.OPTION, 1, 16, reach=0.8), Bins(f.SPARE, [0.5, 1.5, 2.5, 4.5])
+FINISH_FACTORS = [
+    shared(c.COLORED_LINES, each(f.CELLS, 2), YES),
+    shared(c.LINE_COLOR, ANY_COLOR),
+    shared(c.LINE_COLOR, Bins(f.DONE, [0.5, 3.5]), Bins(f.COLORED_PART, [0.01, 0.25, 0.5, 0.9], 1)),
+    shared(c.LINE_COLOR, Bins(f.LAST_SPACE, [-2.8, -2], 1), each(f.TOUCHING, 2), ANY_COLOR),
+    shared(c.OVER, OWN_COLOR, each(f.LAST_COLOR, 6), YES),
+    shared(c.OVER, each(f.AFTER, 3), YES),
+    shared(c.JUNCTION_COLOR, LAST_COLOR, ANY_COLOR),
+    shared(c.DASH_COLOR, each(f.DONE, 2), LAST_COLOR, ANY_COLOR),
+    shared(c.DASH_COLOR, Bins(f.TO_COME, [1.5, 2.5, 3.5, 5.5]), ANY_COLOR),
+    shared(c.DASH_LENGTH, OWN_COLOR, UNITS, prior=lambda _, units: -0.8 * units),
+    shared(c.DASH_LENGTH, OWN_COLOR, UNITS_LEFT),
+    shared(c.BAR, Bins(f.BREADTH, [-3.5, -3, -2.5, -2, -1.5, 0.5], 1)),
+    shared(c.BAR, Bins(f.LENGTH, [-3.5, -3, -2.5, -2, -1.5, 0.5], 1)),
+    shared(c.BAR_THICKNESS, UNITS, prior=lambda units: -((units / 8) ** 2)),
+    shared(c.BAR_THICKNESS, UNITS_LEFT),
+    shared(c.BAR_POSITION, UNITS_LEFT),
+    shared(c.BAND_COLOR, LAST_COLOR, ANY_COLOR),
+    shared(c.BAND_LENGTH, UNITS, prior=lambda units: -((units / 8) ** 2)),
+    shared(c.BAND_LENGTH, UNITS_LEFT),
+    shared(c.CORE, each(f.TOUCHING, 2)),
+    shared(c.CORE, OWN_COLOR, ANY_COLOR),
+    shared(c.DASHES, YES),
+    shared(c.INSETS, YES),
+]

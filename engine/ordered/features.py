@@ -58,7 +58,7 @@ OPTION = _count("option")  # its own number: the count offered, the part of the 
 # The work
 ASPECT = _log("aspect")  # width over height
 LINES = _count("lines")
-CELLS = _count("cells")
+CELLS = _count("cells")  # in the finish, the coloured ones
 
 # Progress: of the lines, areas or steps that the choice is about
 DONE = _count("done")
@@ -71,7 +71,7 @@ BEYOND_VERTICAL = _count("beyond vertical")  # horizontal less vertical lines, o
 SPANNING = _count("spanning")
 LEANING = _count("leaning")
 LEANING_BEYOND_VERTICAL = _count("leaning beyond vertical")
-COLORED_PART = _share("coloured part")  # areas so far and on offer, over cells
+COLORED_PART = _share("coloured part")  # areas so far and on offer, over cells; or the lines so far of a colour
 EXCESS = _count("excess")  # areas beyond the free cells
 
 # A line or its position

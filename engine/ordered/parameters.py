@@ -81,6 +81,11 @@ class Parameters:
     habits: Mapping[Choice, Floats] = field(default_factory=dict)  # rows of a size and its share of the works
     keeps_order: bool = True  # whether it draws only the derivations that `order` describes
     jog: float = 0.8  # usual widths, beyond those that would touch, by which a line is taken to miss another
+    lozenge: bool = False  # whether its works are lozenges, even where no sketch asks for one
+
+    @property
+    def has_finish(self) -> bool:
+        return any(weights.factor.choice in choices.FINISHING for weights in self.factors)
 
     def stored(self) -> dict[str, Any]:
         return {
@@ -88,6 +93,7 @@ class Parameters:
             "successes": self.successes.round(4).tolist(),
             "keeps_order": self.keeps_order,
             "jog": self.jog,
+            **({"lozenge": True} if self.lozenge else {}),
             "habits": {choices.name_of(choice): rows.tolist() for choice, rows in self.habits.items()},
             "positions": self.positions.round(5).tolist(),
             "factors": [_stored(weights) for weights in self.factors],
@@ -112,7 +118,8 @@ def read_parameters(stored: Mapping[str, Any]) -> Parameters:
         shares, successes, positions = (np.array(stored[key], float) for key in ("shares", "successes", "positions"))
         habits = {CHOICES[name].choice: np.array(rows, float).reshape(-1, 2) for name, rows in stored["habits"].items()}
         factors = [_read_weights(each, len(shares)) for each in stored["factors"]]
-        parameters = Parameters(shares, successes, factors, positions, habits, stored["keeps_order"], stored["jog"])
+        manner = stored["keeps_order"], stored["jog"], stored.get("lozenge") is True
+        parameters = Parameters(shares, successes, factors, positions, habits, *manner)
         is_sound = (
             shares.shape == successes.shape == (min(len(shares), MOST_KINDS),)
             and positions.shape[:-1] == (2,)

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from stijl.engine import pins
-from stijl.engine.ordered.choices import STAGES
+from stijl.engine.ordered.choices import FINISHING_SLOTS, SLOTS, STAGES
 from stijl.engine.ordered.drawing import Frames, Outcome, draw_canvases, draw_works
+from stijl.engine.ordered.finishing import Finisher
 from stijl.engine.ordered.parameters import Parameters
 from stijl.engine.ordered.sketched.adapting import adapted
 from stijl.engine.ordered.sketched.counting import are_as_meant
@@ -36,12 +37,17 @@ class OrderedSampler:
         self._tables, self._own = tables_of(adapted(parameters, sketch)), threading.local()
         self._mirrors = Mirrors(sketch) if any(sketch.mirrors) else None
         self._tilt: Floats | None = None
+        self._lozenge, self._finisher = parameters.lozenge or sketch.lozenge, None
+        if parameters.has_finish:
+            self._finisher = Finisher(parameters, self._tables, self._first_slot + SLOTS, sketch)
         self._priors = [np.r_[0, np.cumsum(along)] / along.sum() for along in parameters.positions]
 
     @property
     def stages(self) -> Mapping[str, range]:
         first = self._first_slot
         own = {name: range(first + slots.start, first + slots.stop) for name, slots in STAGES.items()}
+        if self._finisher:
+            own["finish"] = range(first + SLOTS, first + SLOTS + FINISHING_SLOTS)
         return {"pins": range(first), **own} if first else own
 
     def sample(self, tapes: Tapes, narrowing: Narrowing | None = None) -> Drawn:
@@ -50,7 +56,7 @@ class OrderedSampler:
         board = self._board(mirrors.narrowed(narrowing) if mirrors and narrowing else narrowing)
         settings = sketch.has_pins, *sketch.canvas, sketch.line_width, sketch.grid, sketch.info.unit, mirrors
         if not (works and any(settings)):
-            return Drawn(*self._draw(tapes, board, UNFRAMED, None, narrowing)[:2], {})
+            return self._completed(self._draw(tapes, board, UNFRAMED, None, narrowing), tapes, None)
 
         canvas = np.empty((works, 2))
         runner(draw_canvases, works)(tapes, board, self._tables, canvas)
@@ -59,12 +65,21 @@ class OrderedSampler:
         frames = Frames(np.ascontiguousarray(placed.canvas), np.column_stack(modules), placed.line_width)
         part = mirrors.part_of(frames) if mirrors else frames
         start = pinned_start(self._pins, placed, part.canvas, tapes, self._first_slot) if sketch.has_pins else None
-        geometry, weights, lines, areas = self._draw(tapes, board, part, start, narrowing)
+        outcome = self._draw(tapes, board, part, start, narrowing)
         if mirrors:
-            geometry = mirrors.unfolded(geometry, weights, placed, frames.modules)
-        if (start or mirrors) and len(made := np.flatnonzero(weights)):
+            outcome = outcome._replace(works=mirrors.unfolded(outcome.works, outcome.weights, placed, frames.modules))
+        return self._completed(outcome, tapes, placed)
+
+    def _completed(self, outcome: Outcome, tapes: Tapes, placed: pins.Placed | None) -> Drawn:
+        """Cut to a lozenge, checked if anything could have undone the walk's counts, and given its finish."""
+        (geometry, weights, lines, areas), sketch = outcome, self._sketch
+        if self._lozenge:
+            geometry = geometry._replace(lozenge=np.ones(len(weights), np.bool_))
+        if (sketch.has_pins or self._mirrors or self._lozenge) and len(made := np.flatnonzero(weights)):
             weights[made] *= are_as_meant(taken(geometry, made), lines[made], areas[made], 2 ** sum(sketch.mirrors))
-        return Drawn(geometry, weights, pins.named_points(sketch, placed))
+        if self._finisher:
+            geometry = self._finisher.finished(geometry, weights, tapes, placed)
+        return Drawn(geometry, weights, pins.named_points(sketch, placed) if placed else {})
 
     def tilted(self, tilt: Floats) -> "OrderedSampler":
         other = copy.copy(self)
@@ -85,6 +100,7 @@ class OrderedSampler:
             self._own.board["first_slot"] = self._first_slot
             if self._tilt is not None:
                 self._own.board["tilts"], self._own.board["is_tilted"] = self._tilt, (self._tilt != 1).any(axis=-1)
+            self._own.board["lozenge"] = self._lozenge and not self._mirrors  # a mirrored part is no lozenge itself
         board: Table = self._own.board
         narrow(board[0], narrowing)
         return board

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from stijl.engine.ordered.choices import SLOTS
+from stijl.engine.ordered.choices import CHOICES, SLOTS
 from stijl.engine.ordered.features import FEATURES, LEVELS, OPTION
 from stijl.engine.sampler import MAX_AREAS, MAX_LINES, Narrowing
 from stijl.grammar.geometry import MAX_GRID_POINTS, Row, Table
@@ -64,7 +64,7 @@ BOARD = np.dtype(
         ("key", "u8"),
         ("weight", "f8"),  # 0 after a dead end
         ("boost", "f8"),  # how much likelier a tilt has made it
-        *fields("i8", (), "kind", "first_slot", "slots_written", "is_narrowed"),
+        *fields("i8", (), "kind", "first_slot", "slots_written", "is_narrowed", "lozenge"),
         # The canvas, and lengths on it
         *fields("f8", 2, "canvas", "per_side", "per_module"),
         *fields("f8", (), "log_aspect", "least_space", "margin", "usual_width", "set_width"),
@@ -81,6 +81,9 @@ BOARD = np.dtype(
         # The choice at hand
         *fields("i8", (), "picked", "listed", "barred_count"),
         ("barred_odds", "f8"),
+        ("given", "i8"),  # in tracing a finish: the option that the work has, and the part that it is about
+        ("subject", "f8", 4),
+        ("items", "i8", len(CHOICES)),  # in a finish: how often each choice has been made
         ("labels", "i8", MOST_OPTIONS),  # of listed options
         ("context", "u1", LEVELS),
         ("levels", "u1", (len(FEATURES), MOST_OPTIONS)),

@@ -9,6 +9,7 @@ from stijl.engine.ordered.steps.colors import add_areas
 from stijl.engine.ordered.steps.counts import choose_area_counts, choose_line_counts
 from stijl.engine.ordered.steps.gaps import add_gaps
 from stijl.engine.ordered.steps.leaning import add_leaning_line
+from stijl.engine.ordered.steps.lozenges import cut_to_lozenge
 from stijl.engine.ordered.steps.rings import close_rings
 from stijl.engine.ordered.steps.spanning import add_spanning_lines
 from stijl.grammar.kernel import inline_kernel
@@ -48,8 +49,10 @@ def compose(walk: Walk, start: Start | None, number: int) -> None:
     board["free"], board["colored_edges"] = board["cell_count"], 0
     if start is not None:
         heed_pinned_colors(board)
+    if board["lozenge"]:
+        cut_to_lozenge(board, walk.guide is None)
     choose_area_counts(walk)
     if not has_failed(board):
         add_areas(walk)
-    if not has_failed(board):
+    if not (has_failed(board) or board["lozenge"]):
         add_gaps(walk)

@@ -1,16 +1,19 @@
 """The colour that lies between the lines: painted cells, and insets."""
 
 import numpy as np
+from scipy import ndimage
 
 from stijl.engine.extraction import raster
 from stijl.engine.extraction.colored.color_map import GROUND, UNSEEN
 from stijl.engine.extraction.colored.lines import Line
 from stijl.engine.extraction.colors import packed
 from stijl.engine.extraction.raster import Box, Mask, Raster
-from stijl.grammar.batch import Paint
-from stijl.grammar.words import COLORS, GRAY, HORIZONTAL, VERTICAL, WHITE
+from stijl.grammar.batch import Composition, Paint
+from stijl.grammar.ink import LINE, ink
+from stijl.grammar.words import BLACK, COLORS, GRAY, HORIZONTAL, VERTICAL, WHITE
 
 SMALLEST = 0.008  # of the longer side
+MOST_LEFTOVERS = 100
 SOLID = 0.75  # of a block's box: the share that has its colour, or that of a block within
 
 
@@ -26,11 +29,36 @@ def find_blocks(labels: Raster, view: Raster, lines: list[Line], rim: int) -> li
         numbers, boxes = raster.components(raster.opened((labels == color) & bare, least, least))
         for number, box in enumerate(boxes):
             patch, seen = box.of(numbers) == number, box.of(labels) != UNSEEN
+            if not rim and not _is_plain_block(box, patch, labels):
+                continue
             is_solid = np.mean(box.of(labels)[seen] != GROUND) > SOLID and (patch & box.of(inner)).sum() > least**2
             if is_solid and not (is_faint and _is_shading(box, patch, labels, view)):
                 shade = packed(raster.median_color(box.of(view)[patch]))
                 blocks.append(Paint(color, *box, shade))
     return sorted(blocks, key=lambda block: (block.left - block.right) * (block.bottom - block.top))
+
+
+def _is_plain_block(box: Box, patch: Mask, labels: Raster) -> bool:
+    """Whether a patch is a rectangle, but for what it surrounds and what is unseen."""
+    return bool((ndimage.binary_fill_holes(patch) | (box.of(labels) == UNSEEN)).mean() > 0.97)
+
+
+def leftovers(work: Composition, labels: Raster) -> list[Paint]:
+    """Insets that give a rendering's reading every colour that it still lacks, as where two blocks run together."""
+    drawn, read = ink(work.batch.geometry, 1), np.zeros_like(labels)
+    for box, color in zip((drawn.boxes + 0.5).astype(int).tolist(), drawn.colors.tolist(), strict=True):
+        Box(*box).of(read)[:] = BLACK if color == LINE else color
+    seen, insets = np.where(labels == GROUND, WHITE, labels), list[Paint]()
+    for color in range(len(COLORS)):
+        lacking = (seen == color) & (read != color)
+        lacking = raster.opened(lacking, 3, 3) | (lacking & (read == WHITE))  # even a hairline of white shows
+        while lacking.any() and len(insets) < MOST_LEFTOVERS:
+            top, left = divmod(int(lacking.argmax()), lacking.shape[1])
+            right = left + int(np.append(lacking[top, left:], False).argmin())
+            box = Box(left, top, right, top + int(np.append(lacking[top:, left:right].all(axis=1), False).argmin()))
+            box.of(lacking)[:] = False
+            insets.append(Paint(color, *box))
+    return insets
 
 
 def _is_shading(box: Box, patch: Mask, labels: Raster, view: Raster) -> bool:

@@ -32,7 +32,7 @@ def color_map(view: Raster, shown: Mask, exact: bool) -> Raster:
     # Paint ends halfway up the slope to the pale beside it.
     depth = cv2.subtract(np.full_like(level, white), cv2.subtract(level, chroma))
     painted = (colored | dark) & (depth > raster.dilated(depth, BLUR, BLUR) // 2)
-    tone = _tones(level, ~raster.dilated(colored | dark, BLUR, BLUR) & shown)
+    tone = _tones(level if exact else cv2.medianBlur(level, BLUR), ~raster.dilated(colored | dark, BLUR, BLUR) & shown)
     pale = [
         raster.opened(~painted & toned, *[3 if exact else BLUR] * 2) for toned in (tone < 1 - TONED, tone > 1 + TONED)
     ]
@@ -50,7 +50,7 @@ def _tones(level: Raster, pale: Mask) -> Raster:
         weights = (pale[::4, ::4] & (np.abs(coarse / field - 1) < reach)).astype(np.float32)
         sums, counts = (cv2.GaussianBlur(each, (0, 0), len(coarse) / 30) for each in (weights * coarse, weights))
         field = (sums + 1e-3 * ground) / (counts + 1e-3) + 1e-3
-    return np.asarray(cv2.medianBlur(level, BLUR) / cv2.resize(field, level.shape[::-1]))
+    return np.asarray(level / cv2.resize(field, level.shape[::-1]))
 
 
 def commonest(labels: Raster) -> Raster:

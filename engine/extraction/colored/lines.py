@@ -99,7 +99,8 @@ def _tracks(labels: Raster, axis: int, rim: int) -> Iterator[Track]:
         faced = (np.abs(middles - at) + np.abs(widths - width) / 2 <= slack) & (np.abs(widths - width) <= 1.3 * slack)
         unclaimed &= ~(faced | near)
         if (faced & painted).sum() > max(width, THINNEST * side) and 0.7 * rim < at < breadth - 0.7 * rim:
-            line = Line(axis, float(middles[faced].mean()), 0, length, float(np.median(widths[faced])))
+            at, width = float(middles[faced].mean()), round(np.median(widths[faced]))
+            line = Line(axis, at if rim else round(at - width / 2) + width / 2, 0, length, width)
             yield Track(line, _votes(labels[:, line.core], rows[faced], gains[faced], rim))
 
 

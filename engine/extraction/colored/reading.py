@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from stijl.engine.extraction import raster, scope
-from stijl.engine.extraction.colored.blocks import as_paint, find_blocks
+from stijl.engine.extraction.colored.blocks import as_paint, find_blocks, leftovers
 from stijl.engine.extraction.colored.color_map import GROUND, UNSEEN, color_map
 from stijl.engine.extraction.colored.lines import RIM, Line, find_lines
 from stijl.engine.extraction.colored.weaving import is_dashed, weave
@@ -15,10 +15,11 @@ from stijl.engine.extraction.colors import FOREIGN_HUES, packed
 from stijl.engine.extraction.doubts import Doubt
 from stijl.engine.extraction.evidence import Point
 from stijl.engine.extraction.raster import Box, Mask, Raster, upright
-from stijl.grammar.batch import Crossing, Paint, Piece
+from stijl.grammar.batch import Composition, Crossing, Paint, Piece
 from stijl.grammar.words import BLACK, COLORS, GRAY, MAX_GAP, PRIMARIES, VERTICAL, WHITE
 
 MOST_DOUBTS, UNEXPLAINED = 5, 0.6  # the confidence is set by eye
+LONGEST_ROW = 0.4  # of a side: blocks in a row that could pass for a line
 SMALLEST_GRAY = 0.05  # of the longer side: in a photograph of a work with no dashes, a smaller patch is a shadow
 
 End = tuple[int, float, float]  # of a line: its axis, its position, and the place along it
@@ -45,6 +46,7 @@ def read_colored(view: Raster, shown: Mask, exact: bool) -> Parts:
     if not (dashed or exact):
         labels[_shading(labels, lines)] = GROUND
         lines = find_lines(labels, rim)
+    lines = _trimmed(lines, labels.shape) if dashed else lines
     pieces, overs = weave(lines, labels, rim, dashed)
     blocks = find_blocks(labels, view, lines, rim)
     scope.require_few(len(pieces) + 2 * len(blocks), scope.MOST_STROKES)
@@ -56,11 +58,14 @@ def read_colored(view: Raster, shown: Mask, exact: bool) -> Parts:
             paints.append(paint)
         else:
             insets.append(block)
-    wrong, ink = _unexplained(labels, pieces, blocks, rim), labels == BLACK
-    misfit = float(wrong[shown].mean() + _foreign_share(view, labels))
     ends = dict(_loose_ends(lines, labels.shape))
     pieces = [_with_gaps(piece, ends, labels.shape[piece.axis]) for piece in pieces]
     loose = [place for (axis, _, end), place in ends.items() if not _is_gap(end, labels.shape[axis])]
+    if exact:
+        lacking = leftovers(Composition.build(labels.shape[::-1], pieces, paints, insets=insets, overs=overs), labels)
+        insets, blocks = insets + lacking, blocks + lacking
+    wrong, ink = _unexplained(labels, pieces, blocks, rim), labels == BLACK
+    misfit = float(wrong[shown].mean() + _foreign_share(view, labels))
     doubts = [] if exact else list(_doubts(wrong, loose, rim))
     shade = raster.median_color(view[ink]) if ink.mean() > 0.002 else np.zeros(3)
     return Parts(pieces, paints, insets, overs, _palette(view, labels), ink, shade, doubts, len(loose), misfit)
@@ -88,7 +93,7 @@ def _unexplained(labels: Raster, pieces: list[Piece], blocks: list[Paint], rim: 
         )
     for block in blocks:
         Box(*map(round, block[1:5])).of(expected)[:] |= 1 << block.color
-    expected[(expected == 0) | (expected == 1 << GRAY)] |= 1 << GROUND
+    expected[(expected == 0) | (expected == 1 << GRAY) | (expected & 1 << WHITE > 0)] |= 1 << GROUND
     return raster.opened(((expected >> labels & 1) == 0) & (labels != UNSEEN), *[max(rim // 2, 3)] * 2)
 
 
@@ -107,6 +112,24 @@ def _loose_ends(lines: list[Line], shape: tuple[int, ...]) -> Iterator[tuple[End
         }
         for end in {line.start, line.end} - stops:
             yield (line.axis, line.at, end), (line.at, end) if line.axis == VERTICAL else (end, line.at)
+
+
+def _trimmed(lines: list[Line], shape: tuple[int, ...]) -> list[Line]:
+    """Among dashes, a short stretch that ends in the open is a row of blocks, or leans on a line that blocks hide."""
+    loose, kept = dict(_loose_ends(lines, shape)), []
+    for line in lines:
+        stops = [
+            other.at for other in lines if other.axis != line.axis and other.passes(line.at) and line.passes(other.at)
+        ]
+        start, end, longest = (
+            min(stops, default=line.end),
+            max(stops, default=line.start),
+            LONGEST_ROW * shape[line.axis],
+        )
+        start = start if (line.axis, line.at, line.start) in loose and start - line.start < longest else line.start
+        end = end if (line.axis, line.at, line.end) in loose and line.end - end < longest else line.end
+        kept += [line._replace(start=start, end=end)] if start < end else []
+    return kept if kept == lines else _trimmed(kept, shape)
 
 
 def _is_gap(end: float, length: int) -> bool:

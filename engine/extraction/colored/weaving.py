@@ -30,7 +30,7 @@ def is_dashed(lines: list[Line], labels: Raster, rim: int) -> bool:
 
 def weave(lines: list[Line], labels: Raster, rim: int, dashed: bool) -> tuple[list[Piece], list[Crossing]]:
     """Under another, a line is taken to have the colours that it has on either side."""
-    seen, shortest = _seen(lines, labels, rim), SHORTEST_DASH if dashed or not rim else SHORTEST_STRETCH
+    seen, shortest = _seen(lines, labels, rim), (SHORTEST_DASH if dashed else SHORTEST_STRETCH) if rim else 0.1
     own = {line: _tidied(colors, shortest * line.width) for line, colors in _between_crossings(seen, rim).items()}
     overs, shown = [], {line: colors.copy() for line, colors in own.items()}
     for vertical, horizontal in itertools.combinations(lines, 2):

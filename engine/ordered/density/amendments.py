@@ -82,7 +82,7 @@ def _draft(work: Composition, segments: list[Floats], lined: list[Bools]) -> tup
                     (line._replace(start=along[steps[0]], end=along[steps[-1] + 1], width=width), end - start)
                 )
     amendments = [_amendment(*stretch, len(lines), number) for number, stretch in enumerate(stretches)]
-    return Composition.build(work.canvas, lines, work.paints), amendments
+    return Composition.build(work.canvas, lines, work.paints, lozenge=work.lozenge), amendments
 
 
 def _amendment(stretch: Piece, steps: int, lines: int, number: int) -> Amendment:

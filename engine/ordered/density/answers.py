@@ -26,6 +26,8 @@ from stijl.grammar.words import BLACK, GRAY, RED, X, Y
 
 @kernel
 def answer(real: Row, board: Row, choice: Choice, item: int) -> float:
+    if choice.subject == choices.OF_FINISH:
+        return float(board["given"])
     if choice.subject == choices.OF_LINE:
         return _of_line(real["lines"][board["line_count"]], board, choice, item)
     if choice.subject == choices.OF_AREA:

@@ -9,6 +9,7 @@ import numpy as np
 from stijl.engine.ordered import choices
 from stijl.engine.ordered.choices import CHOICES
 from stijl.engine.ordered.density.amendments import FIRST_CHANCE, Amendment
+from stijl.engine.ordered.density.finishes import with_finishes
 from stijl.engine.ordered.density.tracing import Trace, past_limits, trace
 from stijl.engine.ordered.parameters import Parameters
 from stijl.engine.ordered.tables import tables_of
@@ -35,6 +36,7 @@ class Likelihood:
     def __init__(self, parameters: Parameters, takes: Callable[[Batch], Bools] = lambda works: works.is_plain) -> None:
         self._takes = takes
         self._tables, self._kinds = tables_of(parameters), len(parameters.shares)
+        self._has_finish = parameters.has_finish
         # A kind's works have the probability of their derivations, over that of any derivation that ends in a work.
         self._log_tries = np.log(parameters.shares / parameters.shares.sum() / parameters.successes)
 
@@ -89,5 +91,7 @@ class Likelihood:
             block = works[start : start + BLOCK]
             if len(rows := np.flatnonzero(is_legal(block) & self._takes(block))):
                 traced, amendments = trace(block[rows], self._tables, self._kinds)
+                if self._has_finish:
+                    traced = with_finishes(traced, block[rows], self._tables, self._kinds)
                 traced.densities[traced.notes["choice"] == choices.SIDE.number] = 1.0  # a work is the same at any size
                 yield start + rows, traced, amendments

@@ -111,6 +111,7 @@ def _note_subject(real: Row, board: Row, choice: Choice, item: int, row: Row) ->
     sides = row["sides"]
     for side in range(4):
         sides[side] = real["areas"][real["area"]]["sides"][side] if choice.subject == choices.OF_AREA else math.nan
+        sides[side] = board["subject"][side] if choice.subject == choices.OF_FINISH else sides[side]
     if choice.subject == choices.OF_LINE or choice.subject == choices.OF_END:
         is_whole = choice.subject == choices.OF_LINE
         line = real["lines"][board["line_count"] if is_whole else item // 2]

@@ -1,6 +1,7 @@
 """Tracing: running the walk along given works, and noting every choice that it takes to rebuild them."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -71,11 +72,15 @@ def _has_pieces_joined(works: Batch) -> Bools:
 
 
 def _traced(works: Batch, tables: Table, kinds: int) -> Trace:
+    return traced_by(runner(trace_works, works.effort * (1 + kinds / 6)), works, tables, kinds)
+
+
+def traced_by(run: Callable[..., int], works: Batch, tables: Table, kinds: int, *scratch: Table) -> Trace:
     found, lengths, parts, done = structure(works, orders=False), np.zeros(len(works), np.int64), [], 0
-    run, board, guides = runner(trace_works, works.effort * (1 + kinds / 6)), new_board(), np.zeros(1, GUIDE)
+    board, guides = new_board(), np.zeros(1, GUIDE)
     guide, guides["kinds"] = guides[0], kinds
     while done < len(works):
-        done = max(run(works.geometry, found, board, tables, guides, done, lengths), done + 1)
+        done = max(run(works.geometry, found, board, tables, guides, done, lengths, *scratch), done + 1)
         notes, options = slice(guide["note_count"]), slice(guide["option_count"])
         by_kind = (guide[name][notes, :kinds] for name in ("densities", "commonness"))
         lists = guide["notes"][notes], *by_kind, *(guide[name][options] for name in ("bases", "fits", "levels"))
@@ -95,6 +100,7 @@ def trace_works(
         strokes = found.strokes[found.stroke_offsets[i] : found.stroke_offsets[i + 1]]
         areas = found.areas[found.area_offsets[i] : found.area_offsets[i + 1]]
         begin(board, work.canvas, (FINE * work.canvas[X], FINE * work.canvas[Y]), math.nan)
+        board["lozenge"] = work.lozenge
         if not derive(work, strokes, areas, board, guide["real"]):
             continue
         choose_canvas(walk)

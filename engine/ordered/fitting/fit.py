@@ -12,17 +12,19 @@ from stijl.engine.measures.profiles import profiles
 from stijl.engine.ordered.density.tracing import Trace, past_limits, trace
 from stijl.engine.ordered.factors import FACTORS
 from stijl.engine.ordered.fitting.evidence import Evidence
+from stijl.engine.ordered.fitting.finishes import finish_of
 from stijl.engine.ordered.fitting.habits import habits_of, palette_of, unseen_sizes, unused_colors
-from stijl.engine.ordered.fitting.kinds import TIERS, covariance, sort_into_kinds, traits_of
+from stijl.engine.ordered.fitting.kinds import FEW, TIERS, covariance, sort_into_kinds, traits_of
 from stijl.engine.ordered.fitting.matching import opinions
 from stijl.engine.ordered.fitting.regression import Regression
+from stijl.engine.ordered.fitting.unseen import beyond_range
 from stijl.engine.ordered.parameters import Parameters, Weights, read_parameters
 from stijl.engine.ordered.sampler import OrderedSampler
 from stijl.engine.ordered.tables import tables_of
 from stijl.engine.sampler import ANY_COUNTS
 from stijl.engine.tape import fresh_tapes
 from stijl.grammar.batch import Batch
-from stijl.grammar.geometry import Floats, Ints, owners
+from stijl.grammar.geometry import Bools, Floats, Ints, owners
 from stijl.grammar.info import Info
 from stijl.grammar.sketch import Sketch
 from stijl.grammar.words import MILLIMETRES, X, Y
@@ -36,8 +38,12 @@ LEAST_SUCCESS = 0.02
 
 def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
     """The parameters of legal works' style. With `years`, the other works only lend strength to those of the years."""
-    dates = [work.info.date for work in batch]
-    wanted = np.array([years is None or years[0] <= (date or 0) <= years[1] for date in dates])
+    return fit_to(batch, np.array([years is None or years[0] <= (work.info.date or 0) <= years[1] for work in batch]))
+
+
+def fit_to(batch: Batch, wanted: Bools) -> dict[str, Any]:
+    """The parameters of the wanted works' style. Too few of them for kinds are also too few for matching."""
+    dates, rounds = [work.info.date for work in batch], ROUNDS * (wanted.sum() >= FEW)
     used = np.concatenate([_spread(np.flatnonzero(group)) for group in (wanted, ~wanted)])
     works, wanted = _in_millimetres(batch[used]), wanted[used]
     own = works[wanted]
@@ -45,19 +51,21 @@ def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
     kinds = sort_into_kinds(traits, wanted)
     members = kinds.members[kinds.members @ wanted][:, wanted]  # of the style's own kinds, which come first
     shares = members.mean(axis=1) * np.array([tier.share for tier in TIERS])[kinds.tiers[: len(members)]]
-    model = Parameters(shares, np.ones_like(shares), [], _positions(own), habits_of(own))
+    shares, lozenge = shares / shares.sum(), bool(own.geometry.lozenge.mean() > 0.5)
+    model = Parameters(shares, np.ones_like(shares), [], _positions(own), habits_of(own), lozenge=lozenge)
 
     pupils, teachers = np.nonzero(kinds.members)  # each work teaches a kind of each tier
     regressions, traced = _regressions(covariance(traits, kinds)), _traced(works[teachers], model)
     lessons, real = [Evidence(traced, pupils, each.factors, each.rows) for each in regressions], profiles(own)
     fixed = [*unused_colors(own), *unseen_sizes(own)]
+    fixed += [] if rounds else beyond_range(traced, wanted[teachers])
     pulls = [np.zeros_like(each.logs) for each in regressions]
-    for turn in range(ROUNDS + 1):
+    for turn in range(rounds + 1):
         for regression, evidence, pull in zip(regressions, lessons, pulls, strict=True):
             regression.learn(evidence, pull)
         learned = [Weights(factor, logs[: len(shares)]) for each in regressions for factor, logs in each.weights()]
         model = replace(model, factors=[*learned, *fixed])
-        if turn < ROUNDS:
+        if turn < rounds:
             faux, faux_kinds, successes = _drawn(model, np.ceil(FAUX_WORKS * shares / model.successes), turn)
             by_work = opinions(real, shares, profiles(faux), faux_kinds) * STEP * len(own) / len(faux)
             model, traced = replace(model, successes=successes), trace(faux, tables_of(model), 0)[0]
@@ -66,6 +74,7 @@ def fit(batch: Batch, years: tuple[int, int] | None = None) -> dict[str, Any]:
 
     model = read_parameters(model.stored())  # as rounded in the file
     model = replace(model, successes=_drawn(model, np.full(len(shares), TRIALS // len(shares)), ROUNDS)[2])
+    model = replace(model, factors=[*model.factors, *finish_of(own, tables_of(model))])
     unit = "mm" if any(info.unit for info in own.infos) else ""
     return {"unit": unit, "palette": palette_of(own), **model.stored()}
 

@@ -24,6 +24,7 @@ class Tier(NamedTuple):
 
 # Wide kinds cover what the painter might also have made, and narrow ones keep what makes a design hang together.
 TIERS = [Tier(10, 16, 0.25, 0.3, 0.4, 0.2), Tier(1, 56, 0.75, 0.0, 2.0, 4.0)]
+FEW = 10  # fewer works are one kind, which may be as unlike the others as a narrow kind is
 MOST_LENDING = 16  # kinds, of the works that only lend the style strength
 YEAR_WEIGHT = 2.0
 
@@ -52,6 +53,7 @@ def sort_into_kinds(traits: Floats, wanted: Bools) -> Kinds:
     """Ward's clustering, cut at each tier. Works that are not wanted have wide kinds of their own, which come last."""
     own, others = np.flatnonzero(wanted), np.flatnonzero(~wanted)
     cuts = [(own, tier, min(math.ceil(len(own) / TIERS[tier].works), TIERS[tier].most)) for tier in range(len(TIERS))]
+    cuts = cuts[: 1 if len(own) < FEW else None]
     cuts += [(others, 0, min(len(others), MOST_LENDING))] * bool(len(others))
     members, tiers = [], []
     for works, tier, count in cuts:
@@ -73,4 +75,6 @@ def covariance(traits: Floats, kinds: Kinds) -> Floats:
         resemblance = np.exp(-((np.linalg.norm(centers[:, None] - centers, axis=2) / 0.5) ** 2))
         lies_in = (members @ own.T > 0) & (kinds.tiers >= number)[:, None]
         total += lies_in @ (tier.common + tier.alike * resemblance + tier.own * np.eye(len(own))) @ lies_in.T
+    if not kinds.tiers.any():
+        total[0, 0] += TIERS[-1].own
     return total

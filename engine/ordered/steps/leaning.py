@@ -29,6 +29,7 @@ from stijl.engine.ordered.choosing import (
 from stijl.engine.ordered.order import line_precedes
 from stijl.engine.ordered.state import FAR, Walk, extent, has_failed, log_share, middle, overlap, shared
 from stijl.engine.ordered.steps.lines import admits, clearance_in, draw_line, on_modules, room_in
+from stijl.engine.ordered.steps.lozenges import room_in_view, shows
 from stijl.engine.ordered.steps.options import FAR_EDGE, INSIDE, NEAR_EDGE
 from stijl.engine.ordered.steps.positions import POSITIONS, Room, offer_parts, offer_squares
 from stijl.grammar.geometry import Row
@@ -142,6 +143,8 @@ def _openness(walk: Walk, cell: Row, axis: int) -> float:
 @inline_kernel
 def _room(board: Row, cell: Row, axis: int) -> tuple[float, float]:
     low, high = room_in(board, cell, axis)
+    if board["lozenge"]:
+        low, high = room_in_view(board, cell, axis, low, high)
     return on_modules(board, axis, low, high)
 
 
@@ -240,6 +243,8 @@ def _choose_reach(walk: Walk, item: int, axis: int, position: float, seed: int, 
         in_order = crossed == 0 or not walk.tables["keeps_order"]
         if is_open and not in_order and other == seed and not spans and cell["lines"][ahead] < support + (way > 0):
             in_order = _is_in_turn(board, support, axis, position, start, end)
+        if board["lozenge"] and is_inside:
+            in_order = in_order and shows(board, axis, position, cell["sides"][ahead])
         offer(board, crossed, is_open and in_order)
         if is_open and in_order:
             clearance = min(clearance, clearance_in(cell, axis, position, position))

@@ -138,7 +138,7 @@ def test_symmetric_works_have_about_as_many_lines_as_free_ones(word, canvas):
     assert batch.geometry.pieces["start_gap"].any()
 
 
-@pytest.mark.parametrize("style", [name for name in shipped_styles() if name != "paper"])
+@pytest.mark.parametrize("style", [name for name in shipped_styles() if stijl.load_style(name).judge])
 def test_every_style_keeps_them_all_together(style):
     body = "canvas 3000 x 1000; symmetric h; grid 20; white clear framed from 1300 to 1700, 300 to bottom"
     for work in drawn(body, 0.1, style=style):
