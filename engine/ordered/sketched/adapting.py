@@ -31,6 +31,7 @@ ORDINARY_ASPECT = 2.0  # up to this, a canvas is left to the style
 LONGEST = 5.0  # times that, beyond which a work has no room for more lines
 USUAL_CANVAS = np.array([[600.0, 680.0]])  # mm; it stands for one that the sketch leaves open
 AMPLE_SPACE, AMPLE_CELL = 0.12, 0.35  # of the shorter side: beside a line, and across a cell that a line cuts
+WIDEST_SPACE = 1.3  # of the shorter side, between spanning lines on a long canvas
 HAIRLINE = 0.012  # of the shorter side; a usual width below this is made rarer
 AMPLE_PLACES = 8  # for lines of one direction; a grid with fewer is coarse
 AXIS_ODDS = 50.0  # of a line on a mirror's axis, over one along the canvas edge
@@ -61,7 +62,7 @@ def adapted(parameters: Parameters, sketch: Sketch) -> Parameters:
     thickening = room.length.max() ** 0.45 * room.canvas.min() / (room.canvas * room.part).min()
     sources = _sources(room, thickening)
     factors = [_reread(weights, sources) for weights in _tempered(parameters, strangeness)]
-    factors += [*_spacing(room, strangeness), *_coloring(strangeness)]
+    factors += [*_spacing(room, strangeness), *_evenness(room), *_coloring(strangeness)]
     if len(factors) > MOST_FACTORS or sum(weights.logs.size for weights in factors) > MOST_ENTRIES:
         return parameters
     widths = parameters.habits.get(c.USUAL_WIDTH, np.empty((0, 2))) * [thickening, 1]
@@ -159,6 +160,23 @@ def _spacing(room: Room, strangeness: float) -> Iterator[Weights]:
     yield _factor(c.USUAL_WIDTH, Bins(f.LINES, []), widths, lambda width: strangeness * (width - hairline).clip(max=0))
     on_axis = math.log(AXIS_ODDS) * (room.part < 1)[:, None]
     yield _factor(c.ALONG_EDGE, AXIS, each(f.OPTION, 3), lambda place: on_axis * (place == FAR_EDGE))
+
+
+def _evenness(room: Room) -> Iterator[Weights]:
+    """On a long canvas, lines spread along its length, and those that run lengthwise reach its ends."""
+    stretch = np.log2(room.length).clip(max=1)
+    if not stretch.any():
+        return
+    widest = math.log(WIDEST_SPACE / ORDINARY_ASPECT / room.length.max())
+    spaces = np.arange(-3, 0.1, 0.25)
+    too_wide = -5 * stretch[:, None] * (spaces - widest).clip(0)
+    before, after = (steps(space, spaces[0], spaces[-1], 0.25) for space in (f.SPACE_BEFORE, f.SPACE_AFTER))
+    yield _factor(c.SPANNING_POSITION, AXIS, before, lambda _: too_wide)
+    of_last = np.stack([too_wide, 0 * too_wide]).reshape(1, -1)
+    yield Weights(Factor(c.SPANNING_POSITION, [each(f.TO_COME, 2), AXIS, after]), of_last)
+    yield _factor(c.SPANNING_COUNT, AXIS, each(f.SPANNING, 4), lambda count: 1.5 * stretch[:, None] * count)
+    yield _factor(c.LEANING_CELL, AXIS, steps(f.OF_LARGEST, -3, 0, 0.5), lambda size: stretch.max() * size)
+    yield _factor(c.GAP, AXIS, each(f.OPTION, 3), lambda has_gap: -4 * stretch[::-1, None] * has_gap)
 
 
 def _coloring(strangeness: float) -> Iterator[Weights]:
