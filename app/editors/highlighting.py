@@ -36,7 +36,7 @@ PATTERNS: list[tuple[str, tuple[Kind, ...]]] = [
     (rf"^([ \t]*)({_any_of([*TEXT_FIELDS, 'style'])})([ \t]+)({_BARE})", (SPACE, KEYWORD, SPACE, STRING)),
     (rf'^([ \t]*)(meta)([ \t]+)([^\s"#}}]+[ \t]+{_BARE})', (SPACE, KEYWORD, SPACE, STRING)),
     (
-        r"(#(?:[0-9a-f]{6}|[0-9a-f]{3})\b(?=[ \t]*(?:$|[,}#]|from\b|clear\b)))",
+        r"(#(?:[0-9a-f]{6}|[0-9a-f]{3})\b(?=[ \t]*(?:$|[,}#]|(?:from|clear|inset|over|width|segments)\b)))",
         (Kind("constant.other.color", "Number.Hex"),),
     ),
     (r"(#.*)", (Kind("comment.line.number-sign", "Comment.Single"),)),
