@@ -6,7 +6,7 @@ import stijl
 from stijl.grammar.batch import Batch
 from stijl.grammar.legality import is_legal
 
-from support import woven
+from support import layered
 from support.formats import awkward_works
 
 CROWDED = """composition {
@@ -55,7 +55,7 @@ def test_every_painting_gives_ten_legal_variants(data, most):
 
 @pytest.mark.parametrize("one_line", [False, True])
 def test_awkward_works_lozenges_and_coloured_lines_stay_as_they_are_built(one_line):
-    works = Batch.join([awkward_works(10), woven.samples(), woven.random_works(30)])
+    works = Batch.join([awkward_works(10), layered.samples(), layered.random_works(30)])
     works = works[is_legal(works)]
     assert works.geometry.lozenge.sum() > 2 and len(works.geometry.insets) > 2
     variants = stijl.transform(works, jitter="15%", n=2, seed=1, one_line=one_line)

@@ -11,7 +11,7 @@ from stijl.grammar.batch import Batch, Composition, Paint, Piece
 from stijl.grammar.language.reading import parse_measure
 from stijl.grammar.words import BLUE, COLORS, FILL_BEFORE, FILL_BOTH, RED
 
-from support import woven
+from support import layered
 from support.formats import awkward_works
 
 INK = len(COLORS)
@@ -79,7 +79,7 @@ def test_touching_cells_have_neighbouring_unit_squares(works, both_ways):
 
 
 def test_the_kernel_made_of_the_formulas_agrees_with_the_evaluator(works, both_ways):
-    works = Batch.join([works, Composition.build((100, 100)), woven.samples()])
+    works = Batch.join([works, Composition.build((100, 100)), layered.samples()])
     columns = dict(zip(SEEN, features(works).T, strict=True))
     assert len(FORMULAS) > 40
     for name, formula in FORMULAS.items():
