@@ -165,7 +165,7 @@ def read_photograph(pixels: Raster, missing: Mask, with_colors: bool) -> Reading
     doubts = list(doubts_of_residue(residue, sight)) if with_colors else []
     if sight.has_gray_lines:
         message = "the lines are gray, so a faint one may be missed"
-        doubts.append(Doubt(message, 0.7, (0, 0, *sight.size), part="canvas"))
+        doubts.append(Doubt(message, 0.7, (0, 0, *sight.size), part="canvas", decisive=True))
     return _finished(draft, sight, with_colors, draft.coloring.foreign + residue.share, doubts)
 
 

@@ -13,7 +13,8 @@ from stijl.grammar.geometry import Floats
 
 MOST_STROKES = 1500  # several times those of the busiest painting
 MOST_TRACKS = 150  # on one axis
-MOST_FAULTS = 20  # a picture with more, and with more than one for every other line, has no grid
+MOST_FAULTS = 20  # a picture with more, and with many for its lines, has no grid
+HAIRLINE = 0.0033  # of the longer side; a gray line needs twice the width to be told from one
 MISFIT = 0.25  # of the canvas
 LOOSE_COLOR = 0.04  # the same, where the lines have colours
 MOST_LOZENGE_CELLS = 40
@@ -65,7 +66,7 @@ def require_grid(pieces: list[Piece], cells: int, faults: int, misfit: float, si
         raise out_of_scope("it has no black lines")
     if misfit > MISFIT:
         raise out_of_scope("its planes are not flat white, gray, black, red, yellow or blue")
-    if faults > max(MOST_FAULTS, len(pieces) / 2):
+    if faults > max(MOST_FAULTS, len(pieces) / (2 if sight.exact else 5)):
         raise out_of_scope(f"its marks form no grid: {faults} of them end or turn in the open")
     if sight.has_gray_lines and cells > 80:
         raise out_of_scope("it is a checkerboard, with no black lines")
@@ -74,5 +75,7 @@ def require_grid(pieces: list[Piece], cells: int, faults: int, misfit: float, si
 def _is_plain_line(piece: Piece, sight: Sight) -> bool:
     """Long, and more than the hairline where two planes meet."""
     ink = strip(sight.ink | sight.missing, piece.axis, piece.at, piece.at)[round(piece.start) : round(piece.end)]
-    is_dark = sight.line_lightness < 0.7 * WHITE_LEVEL and piece.width > 0.0035 * sight.side
+    is_dark = (
+        sight.line_lightness < 0.7 * WHITE_LEVEL and piece.width > HAIRLINE * (1 + sight.has_gray_lines) * sight.side
+    )
     return is_dark and len(ink) > 0.3 * sight.size[1 - piece.axis] and ink.mean() > 0.6
