@@ -32,6 +32,7 @@ KEPT = {  # what holds of a work that has no violation of this code
 }
 LEGEND = "Canvas in light blue, lines in green, doubts in orange, violations in magenta."
 MOST_LISTED = 12  # doubts or violations of one work
+DATED_FROM = 0.5  # the least score at which a date needs no warning beside it
 DRAWN_SIDE = 480  # pixels
 
 
@@ -72,8 +73,8 @@ def _summary(entries: Sequence[Entry]) -> Html:
             "verdict": _verdict(entry),
             "doubts": len(entry.doubts) or "",
             "rules passed": f"{kept} of {len(entry.rules)}" if entry.rules else "",
-            "score": f"{entry.scores['score']:.2f}" if entry.scores and not entry.scores["unjudged"] else "",
-            "likely begun": entry.scores.get("begun") or "",
+            "score": f"{entry.scores['score']:.2f}" if entry.scores else "",
+            "likely begun": (entry.scores.get("score", 0) >= DATED_FROM and entry.scores["begun"]) or "",
             "nearest": entry.nearest.ids[0] if entry.nearest else "",
         }
 

@@ -106,6 +106,9 @@ def is_finite(sketch: Sketch) -> bool:
 
 
 def require_finite(sketch: Sketch) -> None:
+    for unknown in sketch.unknowns:
+        hint = "list the likeliest with 'stijl generate --best 10'"
+        raise StijlError("an unknown rectangle has endless completions", hint, unknown.place)
     if not sketch.only:
         hint = "add the statement 'only', so that nothing is added; or draw some with 'stijl generate'"
         raise StijlError("an open sketch has endless completions", hint, sketch.places.get("sketch"))

@@ -54,7 +54,7 @@ class Run:
 
     @property
     def method(self) -> str:
-        return self.plan.method.name
+        return "restoration" if self.sketch.unknowns else self.plan.method.name
 
     @property
     def block(self) -> int:
