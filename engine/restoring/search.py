@@ -22,7 +22,7 @@ from stijl.grammar.geometry import Floats
 from stijl.grammar.legality import find_faults
 from stijl.grammar.words import COLORS, WHITE, X
 
-EFFORT, MOST_EFFORT = 3_000, 20_000  # completions that are weighed: usually, and while none has passed
+EFFORT, MOST_EFFORT = 2_000, 20_000  # completions that are weighed: usually, and while none has passed
 ROUND = 200  # completions that are weighed together
 # In logs of probability:
 NEGLIGIBLE = 16.0  # below the best, where the search ends early
