@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
 from stijl.grammar.batch import Composition, Paint, Piece
 from stijl.grammar.boxes import faces
 from stijl.grammar.errors import LimitError, StijlError
@@ -15,13 +17,14 @@ Hidden = str | Sequence[float] | Sequence[str | Sequence[float]]
 
 SLACK = 1e-6  # of the canvas's longer side: anything thinner is rounding
 MAX_RECTANGLES = 100
+NUMBERS = (int, float, np.number)
 _END = r"\s*(\d+\.?\d*|\.\d+)\s*(%?)\s*"
 _RANGES = re.compile("[,;]".join([rf"{_END}(?:\.{{2,3}}|[-–…]|to){_END}"] * 2))
 
 
 def read_hidden(hidden: Hidden, canvas: tuple[float, float] | None) -> tuple[Box, ...]:
     """Rectangles in shares of the canvas, from texts such as '60%..100%, 50%..100%', or from their sides as shares."""
-    given = [each for each in hidden if not isinstance(each, int | float)]
+    given = [each for each in hidden if not isinstance(each, NUMBERS)]
     if isinstance(hidden, str) or len(given) < len(hidden):
         return (_rectangle(hidden, canvas),)
     return tuple(_rectangle(each, canvas) for each in given)
@@ -29,7 +32,7 @@ def read_hidden(hidden: Hidden, canvas: tuple[float, float] | None) -> tuple[Box
 
 def _rectangle(given: Hidden, canvas: tuple[float, float] | None) -> Box:
     hint = "give a range across and a range down, as in '60%..100%, 50%..100%'"
-    shares, shown = [each for each in given if isinstance(each, int | float)], f"{given!r:.80}"
+    shares, shown = [each for each in given if isinstance(each, NUMBERS)], f"{given!r:.80}"
     if isinstance(given, str) and (match := _RANGES.fullmatch(given)):
         ends = [(float(match[group]), match[group + 1]) for group in (1, 5, 3, 7)]
         if len({sign for number, sign in ends if number}) > 1:

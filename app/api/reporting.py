@@ -8,6 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+from PIL import Image
+
 from stijl.api import extracting
 from stijl.api.albums import STATUS, SUFFIXES, Album
 from stijl.api.rules import SketchLike, StyleLike, sketch_with, style_of
@@ -29,11 +32,12 @@ from stijl.grammar.inputs import protecting
 from stijl.grammar.kernel import in_threads
 from stijl.grammar.language.overrides import Constants
 from stijl.grammar.measures import OneOrMore
-from stijl.reports.entries import Entry, as_jpeg, judge, real_paintings
+from stijl.reports.entries import Entry, judge, real_paintings
 from stijl.reports.works_page import works_page
 
 MAX_ENTRIES = 10_000
 PICTURE_SIDE = 640  # pixels
+JPEG_QUALITY = 80
 PAGES = (".html", ".htm")
 OF_SCORES = ("score", "rank", "log_prob", "for", "against", "surprises", "begun", "earliest", "latest", "typical")
 
@@ -187,14 +191,27 @@ def _of_picture(name: str, path: str, hints: Hints) -> Entry:
     try:
         return _of_reading(name, picture, extracting.extract_decoded(picture, name, hints))
     except StijlError as error:
-        return Entry.failed(name, error, as_jpeg(picture.pixels, PICTURE_SIDE))
+        return Entry.failed(name, error, _jpeg(_reduced(picture)))
 
 
 def _of_reading(name: str, picture: Picture, extraction: Extraction) -> Entry:
     extraction = replace(extraction, doubts=tuple(open_doubts(extraction.composition)))
-    photograph = as_jpeg(picture.pixels, PICTURE_SIDE)
-    overlay = as_jpeg(extracting.overlay(picture, extraction, PICTURE_SIDE), PICTURE_SIDE)
+    small = _reduced(picture)
+    png = extracting.overlay(picture._replace(pixels=np.asarray(small)), extraction, PICTURE_SIDE)
+    photograph, overlay = _jpeg(small), _jpeg(Image.open(io.BytesIO(png)))
     return Entry(name, extraction.composition, photograph=photograph, overlay=overlay, confidence=extraction.confidence)
+
+
+def _reduced(picture: Picture) -> Image.Image:
+    """It is made from the pixels alone, so it has no metadata."""
+    image = Image.fromarray(picture.pixels)
+    image.thumbnail((PICTURE_SIDE, PICTURE_SIDE), reducing_gap=1.0)
+    return image
+
+
+def _jpeg(image: Image.Image) -> bytes:
+    image.save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
+    return file.getvalue()
 
 
 def _row(entry: Entry) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """What `stijl report` says of each work: one `Entry`, from which both the page and the table are made."""
 
 import contextlib
-import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -19,7 +18,6 @@ from stijl.grammar.sketch import Sketch
 from stijl.grammar.violations import Violation
 
 MOST_NEAR = 3
-JPEG_QUALITY = 80
 
 
 class Checked(NamedTuple):
@@ -59,16 +57,6 @@ class Entry:
         return [rule for rule in self.rules if rule.failure]
 
 
-def as_jpeg(picture: Any, side: int) -> bytes:
-    """From pixels, or a PNG's bytes. It has no metadata."""
-    from PIL import Image
-
-    image = Image.open(io.BytesIO(picture)) if isinstance(picture, bytes) else Image.fromarray(picture)
-    image.thumbnail((side, side))
-    image.convert("RGB").save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
-    return file.getvalue()
-
-
 def real_paintings() -> Batch | None:
     """If they are at hand."""
     return datasets.catalogue() if (datasets.folder() / datasets.CATALOGUE).is_file() else None
@@ -100,7 +88,9 @@ def _score(entries: Sequence[Entry], works: Batch, style: Style) -> None:
     scores = score(works, style=style)
     assert isinstance(scores, Scores)
     for row, (entry, surprises) in enumerate(zip(entries, _surprises(works, style), strict=True)):
-        entry.scores, entry.facts, entry.surprises = scores.row(row), scores.facts(row), surprises
+        entry.reason = scores["unjudged"][row]
+        if not entry.reason:
+            entry.scores, entry.facts, entry.surprises = scores.row(row), scores.facts(row), surprises
 
 
 def _surprises(works: Batch, style: Style) -> Iterator[list[Surprise]]:

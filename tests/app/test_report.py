@@ -99,9 +99,9 @@ def test_the_nearest_painting_is_named_if_they_are_at_hand(data):
 
 
 def test_a_work_that_cannot_be_scored_costs_the_others_nothing(study):
-    found = stijl.report([study, study.with_parts(canvas=(0, 0)), study])
-    assert [bool(entry.scores) for entry in found.entries] == [True, False, True]
-    assert "its canvas has no size" in found.html()
+    found = stijl.report([study, study.with_parts(canvas=(0, 0)), study, study.with_parts(lozenge=True)])
+    assert [score is not None for score in found.table()["score"]] == [True, False, True, False]
+    assert "its canvas has no size" in found.html() and "lozenge" in found.entries[-1].reason
 
 
 def test_bad_usage_writes_nothing(study, tmp_path, monkeypatch):

@@ -25,6 +25,12 @@ TORN = f"""sketch {{ {SEEN}
   horizontal q at 400 width 12 from left to ?
   unknown from 300 to right, 300 to bottom
 }}"""
+ONE_MORE_VERTICAL = (
+    "count(vertical) == 3",
+    "count(lines) == 5",
+    "count(lines where spanning) == 4",
+    "count(colored) == 1",
+)
 
 
 @pytest.fixture(autouse=True)
@@ -49,17 +55,14 @@ def in_view(work, hidden):
 
 
 @pytest.mark.parametrize("style", ["early", "classic", "late"])
-def test_what_is_seen_never_moves_and_no_line_traces_the_mask(style):
+def test_what_is_seen_never_moves(style):
     masks = [(0.6, 0, 1, 0.4)], [(0.3, 0.25, 0.7, 0.8)], [(0, 0.4, 1, 0.6)], [(0, 0, 0.3, 0.5), (0.2, 0.3, 0.5, 1)]
     for work, hidden in zip(stijl.generate(n=4, style=style, seed=5), masks, strict=True):
         sketch = stijl.vary(work, hide=hidden)
         completions = stijl.generate(sketch, best=6)
         assert stijl.check([work, completions], sketch)
-        own = {piece[:2] for piece in work.pieces}
         for completion in completions:
             assert np.array_equal(in_view(completion, hidden), in_view(work, hidden))
-            for axis, at in {piece[:2] for piece in completion.pieces} - own if len(hidden) == 1 else ():
-                assert all(abs(at / work.canvas[axis] - side) > 0.015 for side in hidden[0][axis::2] if 0 < side < 1)
 
 
 def test_a_sketch_tells_nothing_of_what_is_hidden():
@@ -102,14 +105,21 @@ def looks(work):
     return tuple(sorted(piece[:4] for piece in work.pieces)), tuple(sorted(p[:5] for p in work.paints if p.color))
 
 
+def added_verticals(works):
+    return [piece for work in works for piece in work.pieces if piece.axis == 0 and piece.at not in (150, 420)]
+
+
 def test_the_best_differ_by_more_than_a_nudge():
-    best = stijl.generate(TORN, best=10)
-    assert len(best) == 10 and max(len(work.pieces) for work in best) > 4
-    for one, other in itertools.combinations(map(looks, best), 2):
-        if list(map(len, one)) == list(map(len, other)) and [p[0] for p in one[1]] == [p[0] for p in other[1]]:
-            assert np.abs(
-                np.subtract([*one[0], *(p[1:] for p in one[1])], [*other[0], *(p[1:] for p in other[1])])
-            ).max() > 15 or ([p[0] for p in one[0]] != [p[0] for p in other[0]])
+    best = stijl.generate(TORN, best=10, require=ONE_MORE_VERTICAL)
+    assert len(best) > 2
+    for one, other in itertools.combinations(added_verticals(best), 2):
+        assert abs(one.at - other.at) > 0.03 * 500
+
+
+def test_no_line_traces_the_side_of_the_mask():
+    sketch = TORN.replace("from 300 to right", "from 306 to right")
+    lines = added_verticals(stijl.generate(sketch, 500, seed=1, require=ONE_MORE_VERTICAL))
+    assert 312 <= min(line.at - line.width / 2 for line in lines) < 330
 
 
 def test_a_hidden_line_is_found_where_two_colours_need_one():
