@@ -16,7 +16,7 @@ def facts(styles: Styles, text: str, index: int = 0) -> Answer:
     style = styles.judging(work)
     measures = _first_row(stijl.describe(work))
     if not style.can_make(work.batch)[0]:
-        return {"measures": measures, "unjudged": style.why_not(work)}
+        return {"measures": measures, "unjudged": f"no style here can judge a work with {work.traits_beyond(style.traits)}"}
     verdict = _first_row(judged(work.batch, Judge(style), None, explain=True)) | {"style": style.name}
     return {"measures": measures, "verdict": verdict, "caveat": CAVEAT}
 
@@ -24,7 +24,7 @@ def facts(styles: Styles, text: str, index: int = 0) -> Answer:
 def surprises(styles: Styles, text: str, index: int = 0) -> Answer:
     """The rarest choice of each part, and the few rarest of all, as `stijl score` draws them."""
     work = work_of(text, index)
-    style = styles.judging(work)
+    style = styles.explaining(work)
     found = stijl.surprises(work, style)
     rarest = {each.sides: each for each in reversed(found) if each.sides}
     return {

@@ -63,7 +63,7 @@ class Photographs:
             return {"refusal": error.message}
         work, seen = found.composition, found.composition.canvas
         text = write((sized(work, size, seen, force) if size else work).batch)
-        return {"text": without_pointers(text), "corners": found.corners, "seen": seen}
+        return {"text": without_pointers(text), "corners": found.corners, "lozenge": work.lozenge, "seen": seen}
 
     def report(self, key: str, name: str, corners: Corners, hidden: tuple[Box, ...], text: str, index: int) -> bytes:
         """On a photograph, with its reading as it has been corrected."""

@@ -1,6 +1,6 @@
 """The styles that the page may use. A text cannot name any other, since that would have a file read."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import PurePath
 
 import stijl
@@ -39,6 +39,13 @@ class Styles:
         return next(same, recorded if recorded in self.names else DEFAULT_STYLE)
 
     def judging(self, work: Composition) -> Style:
-        """The work's own style, or else the first that can score it. Failing all, the default."""
-        styles = map(self.named, [self.name_for(work), *self.names])
-        return next((each for each in styles if each.judge and each.can_make(work.batch)[0]), self.named(DEFAULT_STYLE))
+        return self._first_for(work, lambda style: bool(style.judge))
+
+    def explaining(self, work: Composition) -> Style:
+        """One that gives the work a likelihood."""
+        return self._first_for(work, lambda style: style.model == "ordered")
+
+    def _first_for(self, work: Composition, serves: Callable[[Style], bool]) -> Style:
+        """The work's own style, or else the first that serves and can make it. Failing all, the default."""
+        serving = filter(serves, map(self.named, [self.name_for(work), *self.names]))
+        return next((style for style in serving if style.can_make(work.batch)[0]), self.named(DEFAULT_STYLE))

@@ -4,7 +4,15 @@
 // sides as it was taken, however it is shown.
 
 import { Corners } from "./corners.js";
+import { projection } from "./projection.js";
 import { ask } from "./server.js";
+
+const TIPS = [
+  [0.5, 0],
+  [1, 0.5],
+  [0.5, 1],
+  [0, 0.5],
+];
 
 export class Photograph {
   #files = new Map(); // by key: those that were dropped here, for a studio that has lost them
@@ -31,7 +39,7 @@ export class Photograph {
   }
 
   /** `turns` counts quarter turns, clockwise. */
-  show({ photograph, corners, turns = 0 }) {
+  show({ photograph, corners, lozenge, turns = 0 }) {
     this.#turns = turns;
     if (photograph?.key !== this.#shownKey) this.#load(photograph);
     if (!photograph) return;
@@ -39,7 +47,7 @@ export class Photograph {
     this.frame.style.setProperty("--aspect", width / height);
     this.frame.style.setProperty("--turns", turns);
     this.frame.classList.toggle("sideways", turns % 2 === 1);
-    this.corners.show(turned(corners, turns));
+    this.corners.show(turned(handlesOf(corners, lozenge), turns));
   }
 
   async #load(photograph) {
@@ -56,6 +64,11 @@ export class Photograph {
     URL.revokeObjectURL(image.src);
     image.src = URL.createObjectURL(blob);
   }
+}
+
+/** A lozenge is held by its tips. Its corners are those of the rectangle round it, and may lie outside the picture. */
+export function handlesOf(corners, lozenge) {
+  return lozenge ? TIPS.map(projection([1, 1], corners).toFrame) : corners;
 }
 
 /** Where points of a frame lie once it is turned. */

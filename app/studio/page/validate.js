@@ -1,13 +1,14 @@
 // Validate: a photograph, with what was read from it laid over it.
 //
 // So that Undo takes back a step whole, the desk's state also holds the `photograph`, its `turns`, the canvas's
-// `corners`, the size that it was `seen` to have, the boxes that are `hidden` (in shares of it), the form's `settings`,
-// and the text as it was `read`, before any correction. An attempt that is `refused` is held beside them.
+// `corners`, whether it is a `lozenge`, the size that it was `seen` to have, the boxes that are `hidden` (in shares of
+// it), the form's `settings`, and the text as it was `read`, before any correction. An attempt that is `refused` is
+// held beside them.
 
 import { Desk } from "./desk.js";
 import { onSingleClick, sentence } from "./dom.js";
 import { choose, notify, reported } from "./notices.js";
-import { Photograph, turned } from "./photograph.js";
+import { handlesOf, Photograph, turned } from "./photograph.js";
 import { WHOLE_FRAME } from "./projection.js";
 import { ask, connection, failure } from "./server.js";
 import { Workbench } from "./workbench.js";
@@ -29,7 +30,8 @@ export class Validate {
       tools: [{ name: "hide", label: "Hide", tip, mark: (box) => this.desk.inTurn(() => this.#hide(box)) }],
       report: (work) => this.#report(work),
     });
-    this.photograph = new Photograph(section, (corners) => this.desk.inTurn(() => this.#read({ corners })));
+    const moved = (corners) => this.#read({ corners, lozenge: false }); // the reading will tell if they are tips
+    this.photograph = new Photograph(section, (corners) => this.desk.inTurn(() => moved(corners)));
     this.desk.addEventListener("change", () => this.#showState());
     connection.addEventListener("back", () => this.#showState());
     this.#offerControls();
@@ -187,16 +189,17 @@ export class Validate {
   }
 
   async #read(changes) {
-    const { photograph, corners, turns, hidden, force } = { ...this.#attempt, ...changes };
+    const { photograph, corners, lozenge, turns, hidden, force } = { ...this.#attempt, ...changes };
     if (!photograph) return;
     const [{ key, name, size }, settings] = [photograph, this.#settings];
     const options = { size: settings.canvas, lines_only: settings.linesOnly, hidden, force };
-    const details = { key, name, corners: corners && inPixels(corners, photograph), ...options };
+    const handles = corners && handlesOf(corners, lozenge);
+    const details = { key, name, corners: handles && inPixels(handles, photograph), ...options };
     const answer = await this.#busy(this.photograph.ask("extract", details));
     if (reported(answer)) return this.#showState();
     const { text, seen, refusal } = answer;
-    const found = answer.corners?.map(([x, y]) => [x / size[0], y / size[1]]) ?? corners ?? WHOLE_FRAME;
-    const attempt = { photograph, corners: found, turns, hidden, force, settings };
+    const found = answer.corners?.map(([x, y]) => [x / size[0], y / size[1]]) ?? handles ?? WHOLE_FRAME;
+    const attempt = { photograph, corners: found, lozenge: answer.lozenge, turns, hidden, force, settings };
     this.#shownSettings = settings;
     if (refusal) this.desk.change({ refused: { ...attempt, refusal } });
     else this.#accept({ ...attempt, text, read: text, seen, refused: null });

@@ -257,3 +257,15 @@ def test_a_saved_reading_is_laid_over_its_photograph_and_saved_again(page, studi
     click_on_wall(page, 50, 100)
     save_and_wait(page)
     assert studio.file.read_text() == saved.replace("blue", "yellow")
+
+
+def test_a_lozenge_is_held_by_its_tips_and_read_again_as_one(page, data):
+    drop_file(page, data / "more-photos" / "lozenge-1933.jpg")
+    expect(editor(page)).to_have_value(re.compile(r"canvas .* lozenge"))
+    before, frame = editor(page).input_value(), page.locator(".frame:visible").bounding_box()
+    for handle in page.locator(".corner").all():
+        assert frame["y"] - 11 <= handle.bounding_box()["y"] <= frame["y"] + frame["height"]
+    page.locator(".corner").first.press("ArrowRight")
+    expect(editor(page)).not_to_have_value(before)
+    assert exported(page).lozenge
+    expect(page.locator(".facts:visible")).to_contain_text("no style here can judge a work with a lozenge canvas")
