@@ -16,7 +16,10 @@ def facts(styles: Styles, text: str, index: int = 0) -> Answer:
     style = styles.judging(work)
     measures = _first_row(stijl.describe(work))
     if not style.can_make(work.batch)[0]:
-        return {"measures": measures, "unjudged": f"no style here can judge a work with {work.traits_beyond(style.traits)}"}
+        return {
+            "measures": measures,
+            "unjudged": f"no style here can judge a work with {work.traits_beyond(style.traits)}",
+        }
     verdict = _first_row(judged(work.batch, Judge(style), None, explain=True)) | {"style": style.name}
     return {"measures": measures, "verdict": verdict, "caveat": CAVEAT}
 

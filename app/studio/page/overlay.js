@@ -34,7 +34,7 @@ export class Overlay {
       ...doubts.map((doubt) => shape("polygon", { class: "doubt", points: this.#points(doubt) })),
     );
     this.marks.replaceChildren(
-      ...view.names.map(({ name, axis, at }) => this.#mark(`name axis-${axis}`, axis ? [0, at] : [at, 0], name)),
+      ...view.names.map((point) => this.#mark(`name axis-${point.axis}`, onEdge(point, view), point.name)),
       ...view.parts.filter(isColored).map((part) => this.#dot(part)),
       ...view.orders.map(({ point, order }) => this.#mark("order", point, `${order}`)),
       ...doubts.map((doubt) => this.#mark("confidence", middle(doubt), percent(doubt.confidence))),
@@ -125,6 +125,12 @@ function outlineOf({ outline, box: [left, top, right, bottom] }) {
 export function middle(part) {
   const points = outlineOf(part);
   return [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+}
+
+/** Where a grid point meets the canvas's top or left edge. */
+function onEdge({ axis, at }, { canvas, lozenge }) {
+  const along = lozenge ? Math.abs(at / canvas[axis] - 0.5) * canvas[1 - axis] : 0;
+  return axis ? [along, at] : [at, along];
 }
 
 function isColored({ color }) {

@@ -268,4 +268,5 @@ def test_a_lozenge_is_held_by_its_tips_and_read_again_as_one(page, data):
     page.locator(".corner").first.press("ArrowRight")
     expect(editor(page)).not_to_have_value(before)
     assert exported(page).lozenge
-    expect(page.locator(".facts:visible")).to_contain_text("no style here can judge a work with a lozenge canvas")
+    expect(page.locator(".facts:visible")).to_contain_text(re.compile("score", re.IGNORECASE))
+    expect(page.locator(".facts:visible")).not_to_contain_text("--style")
