@@ -64,8 +64,8 @@ def test_broadway_lies_on_its_photograph(letter):
     path = Path(os.environ["STIJL_DATA"], "more-photos", f"broadway-{letter}.jpg")
     found = stijl.extract(path)
     with path.open("rb") as file:
-        seen = perspective.square_on(decode(file).pixels, np.array(found.corners), np.full(2, 400)).astype(float)
-    read = named_colors(found.composition)
+        seen = perspective.square_on(decode(file).pixels, np.array(found.corners), np.full(2, 1000)).astype(float)
+    read = named_colors(found.composition, 1000)
     colors = np.unique(read)
     shades = np.array([np.median(seen[read == color], axis=0) for color in colors])
     report(

@@ -21,7 +21,7 @@ from stijl.grammar.lozenges import outwardness
 from stijl.grammar.words import BLACK, HORIZONTAL, VERTICAL
 
 RIM = 0.035  # of half a diagonal: so near to a slanting edge a photograph may show the frame, or a line stop short
-SMOOTHED = 3  # pixels: the same for a rendering
+SMOOTHED = 2  # pixels: the same for a rendering
 SAME_PLACE = 0.04  # of the picture
 CORNERS = perspective.rectangle(0, 0, 1, 1)
 
@@ -77,10 +77,14 @@ def _has_lines(view: Raster, unseen: Mask) -> bool:
 
 
 def read_lozenge(lozenge: Lozenge, hidden: Sequence[Floats], with_colors: bool) -> Reading:
-    """The black lines' reader weighs whole lines and cells, so for it the corners are filled."""
+    """The corners are filled, so that lines and cells are whole. A photograph's dashes would fill them badly."""
     view, unseen = lozenge.view, _outside(lozenge.view, lozenge.rim)
-    if with_colors and has_colored_lines(view, ~unseen):
-        reading = read_with_colored_lines(view, unseen | mask_of(hidden, view.shape), lozenge.exact)
+    is_colored = with_colors and has_colored_lines(view, ~unseen)
+    if is_colored and not lozenge.exact:
+        reading = read_with_colored_lines(view, unseen | mask_of(hidden, view.shape), exact=False)
+    elif is_colored:
+        filled = with_corners(view, lozenge.rim, exact=True)
+        reading = read_with_colored_lines(filled, mask_of(hidden, view.shape), exact=True)
     else:
         filled = with_corners(view, lozenge.rim, lozenge.exact)
         reading = read_canvas(filled, CORNERS * view.shape[1::-1], hidden, with_colors, in_scope_only=False)
@@ -113,13 +117,14 @@ def _cut(reading: Reading, rim: float) -> Reading:
 
     def is_seen(piece: Piece) -> bool:
         """Of a stub beyond a crossing line, more must show than the filling."""
-        is_stub = not all(shows(box_of(piece, end, end, 0)) for end in (piece.start, piece.end))
+        is_stub = not reading.exact and not all(shows(box_of(piece, end, end, 0)) for end in (piece.start, piece.end))
         inset = min(widest / 2, (piece.end - piece.start) / 2) * is_stub
         return shows(box_of(piece, piece.start + inset, piece.end - inset, piece.width), rim * (1 + is_stub / 2))
 
     widest = max((piece.width for piece in reading.pieces if piece.color == BLACK), default=0)
     shown = {number: piece for number, piece in enumerate(reading.pieces) if is_seen(piece)}
     within_lines = np.array([1, 1, -1, -1]) * min((piece.width for piece in reading.pieces), default=0) / 2
+    within_lines *= not reading.exact
     paints = {number: paint for number, paint in enumerate(reading.paints) if shows(paint[1:5] + within_lines, rim)}
     numbers: list[dict[int | None, int]] = [{old: new for new, old in enumerate(kept)} for kept in (shown, paints)]
     doubts = [
@@ -128,4 +133,6 @@ def _cut(reading: Reading, rim: float) -> Reading:
         if shows([*np.add(doubt.box[:2], doubt.box[2:]) / 2] * 2, rim)
     ]
     reading = reading._replace(pieces=[*map(carried_on, shown.values())], paints=[*paints.values()], lozenge=True)
+    insets = [inset for inset in reading.insets if shows(inset[1:5], rim)]
+    reading = reading._replace(insets=insets, overs=[over for over in reading.overs if shows([*over, *over])])
     return reading._replace(doubts=doubts, faults=len(find_faults(reading.work.batch)))

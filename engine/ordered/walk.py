@@ -50,7 +50,7 @@ def compose(walk: Walk, start: Start | None, number: int) -> None:
     if start is not None:
         heed_pinned_colors(board)
     if board["lozenge"]:
-        cut_to_lozenge(board, walk.guide is None)
+        cut_to_lozenge(board, walk.guide is None, start is not None)
     choose_area_counts(walk)
     if not has_failed(board):
         add_areas(walk)

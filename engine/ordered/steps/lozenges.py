@@ -13,6 +13,7 @@ from stijl.grammar.lozenges import outwardness, share_of
 from stijl.grammar.words import X, Y
 
 SHORTEST = 0.06  # of the diagonal: the least that shows of a line
+SPECK = 5e-5  # of the lozenge: a cell that shows by less would look like a flaw in a line
 SMALLEST = 0.001  # of the lozenge: the least that shows of a coloured cell
 
 
@@ -31,7 +32,7 @@ def room_in_view(board: Row, cell: Row, axis: int, low: float, high: float) -> t
 
 
 @kernel
-def cut_to_lozenge(board: Row, is_sampled: bool) -> None:
+def cut_to_lozenge(board: Row, is_sampled: bool, is_pinned: bool) -> None:
     """Once the lines are drawn. Each cell takes the size of what shows of it, and stays white if that is nothing."""
     for number in range(board["line_count"] * is_sampled):
         line = board["lines"][number]
@@ -46,6 +47,8 @@ def cut_to_lozenge(board: Row, is_sampled: bool) -> None:
             2 * faces[X + FAR] * across - 1,
             2 * faces[Y + FAR] * down - 1,
         )
+        if is_sampled and not is_pinned and 1e-9 < share < SPECK:
+            fail(board)
         change = math.log(max(share, 1e-6)) - cell["log_sides"][X] - cell["log_sides"][Y]
         for axis in range(2):
             cell["log_sides"][axis] += change / 2
