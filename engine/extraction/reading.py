@@ -130,7 +130,10 @@ def _read_if_rendered(
         return None, False
     sight, readings = look_at_rendering(sharp, unseen), []
     if with_colors and has_colored_lines(sharp, ~unseen):
-        readings.append(read_with_colored_lines(sharp, unseen, exact=True))
+        colored = read_with_colored_lines(sharp, unseen, exact=True)
+        if sight.ink.any() and not unseen.any():  # narrow cells between black lines may only look like coloured ones
+            colored = colored._replace(faults=max(colored.faults, len(find_faults(colored.work.batch))))
+        readings.append(colored)
         if not readings[0].cost or not sight.ink.any():
             return readings[0], True
     # AVIF keeps edges so sharp that it passes for a rendering, in which its faint steps are a mass of marks.
