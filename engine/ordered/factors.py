@@ -41,12 +41,12 @@ def shared(choice: Choice, *sides: Bins, prior: Prior | None = None) -> Candidat
 
 
 def each(feature: Feature, count: int, first: int = 0) -> Bins:
-    """A bin for each of so many unrelated counts. The outer bins also take all beyond them."""
+    """One bin for each whole number from `first`, with no smoothing. The outer bins also take all beyond them."""
     return Bins(feature, (first + 0.5 + np.arange(count - 1)).tolist())
 
 
 def steps(feature: Feature, low: float, high: float, step: float = 1, reach: float = 1.0) -> Bins:
-    """Bins with their middles from `low` to `high`, which are alike over about `reach` of them."""
+    """Bins with their middles from `low` to `high`. Fitting smooths across about `reach` neighbouring bins."""
     return Bins(feature, (low + step * (0.5 + np.arange(round((high - low) / step)))).tolist(), reach)
 
 

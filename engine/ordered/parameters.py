@@ -42,7 +42,8 @@ class Factor:
         name = choices.name_of(self.choice)
         provided = [*CHOICES[name].context, *CHOICES[name].of_options]
         if lacking := [features.name_of(bins.feature) for bins in self.sides if bins.feature not in provided]:
-            raise ValueError(f"the choice '{name}' does not provide the feature '{lacking[0]}'")
+            others = ", ".join(map(features.name_of, provided))
+            raise ValueError(f"the choice '{name}' does not provide the feature '{lacking[0]}', only these: {others}")
         of_options = sum(map(self.is_of_options, self.sides))
         if not (0 < of_options <= MOST_SIDES >= len(self.sides) - of_options and self.size <= MOST_BINS):
             raise ValueError(f"a factor of '{name}' needs 1 to 3 features of the options, and at most 3 others")
