@@ -11,6 +11,7 @@ import stijl
 from stijl.engine.extraction import perspective
 from stijl.engine.extraction.pictures import decode
 from stijl.grammar.legality import is_legal
+from stijl.grammar.words import COLORS
 from stijl.shipped import READINGS
 
 from support.photographs import comes_back
@@ -36,10 +37,15 @@ def test_clean_pictures_come_back(style):
     report(f"{style}, the same to 2 px", [comes_back(w) for w in stijl.generate(n=100, style=style, seed=11)], 0.98)
 
 
+def painted(work):
+    """With 0 for white, and for what is outside a lozenge."""
+    return np.where((colors := named_colors(work, 200)) < len(COLORS), colors, 0)
+
+
 @each_style
 def test_they_are_no_copies(style):
-    paintings = np.array([named_colors(work, 200) for work in stijl.load(READINGS / f"{style}.stijl")])
-    pictures = (named_colors(work, 200) for work in stijl.generate(n=200, style=style, seed=12))
+    paintings = np.array([painted(work) for work in stijl.load(READINGS / f"{style}.stijl")])
+    pictures = (painted(work) for work in stijl.generate(n=200, style=style, seed=12))
     shared = [((one == paintings) & (one > 0)).sum((1, 2)) / (one + paintings > 0).sum((1, 2)) for one in pictures]
     print(f"\n{style}: at most {np.max(shared):.0%} of what is not white is as in a painting")
     assert np.max(shared) < 0.6

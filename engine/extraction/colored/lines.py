@@ -118,8 +118,9 @@ def _best_lines(track: Track, crossing: list[Line], parallel: list[Line]) -> lis
     for other in crossing:
         if other.start - width <= at <= other.end + width:
             votes[other.across] = np.where(votes[other.across] == HIDDEN, HIDDEN, COVERED)
+    leeway = 0.5 if np.mean(votes > 0) > 2 * LONG else -0.5  # what is short, and touches a line, is a block beside it
     for other in parallel:
-        if abs(other.at - at) < (other.width + width) / 2 - 0.5:  # they would overlap
+        if abs(other.at - at) < (other.width + width) / 2 - leeway:
             votes[max(math.floor(other.start), 0) : math.ceil(other.end)] = 100 * BARE
     costs = dict.fromkeys((np.flatnonzero(np.diff(votes == BARE)) + 1.0).tolist(), LOOSE_END * width)
     costs |= dict.fromkeys((other.at for other in crossing if other.passes(at)), ON_A_LINE * width)
