@@ -1,6 +1,6 @@
 """Sketches: how far the works of `auto` are from rejection's, how much sooner they come, and how quick proofs are.
 
-The rare rules share one long run of rejection, which takes ten minutes. pytest's cache keeps it.
+The rare rules share one long run of rejection, which takes about ten minutes. pytest's cache keeps it.
 """
 
 import hashlib

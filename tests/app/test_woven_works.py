@@ -217,7 +217,7 @@ def test_a_portrait_and_a_report_name_what_they_have(cli, tmp_path):
     )
     assert cli("report", "works.stijl", "-o", "report.html").returncode == 0
     page = (tmp_path / "report.html").read_text()
-    assert "not judged: it has a lozenge canvas" in page and ">nan<" not in page
+    assert re.search(r"Not scored(<[^>]+>)+it has a lozenge canvas", page) and ">nan<" not in page
 
 
 @settings(max_examples=40, phases=[Phase.generate])
