@@ -77,7 +77,7 @@ def learn_ratio(real: Levels, groups: Ints, fake: Levels, fence_cost: float = 0.
     ]
     has_panels = all(np.mean(each[is_real]) <= 0.5 for each in unseen)
     if not has_panels:
-        splits = [tested for _, tested in folds(groups)]
+        splits = [tested for _, tested in folds(groups, 2 * FOLDS)]  # so that each is taught by nearly all
         panels = np.arange(len(works)) % len(splits)
         for number, tested in enumerate(splits):
             panels[tested] = number
