@@ -12,7 +12,7 @@ test: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadfile -rs $(PYTEST)
 
 bounds: $(VENV)/.test
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist loadfile tests/engine/ordered/test_sampler.py tests/grammar/test_legality.py tests/grammar/test_structure.py $(PYTEST)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/engine/ordered/test_sampler.py tests/grammar/test_legality.py tests/grammar/test_structure.py $(PYTEST)
 
 # mypy cannot follow an editable install, so it checks a copy that has the installed shape.
 lint: $(VENV)/.test $(VENV)/.lint
