@@ -105,7 +105,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 @functools.cache
 def _announce(folder: Path | None) -> None:
     """Once for each cache, since later commands compile what they need too."""
-    notice = "Compiling for this machine. Each large job does that once, in up to half a minute"
+    notice = "Compiling for this machine. Each large job does that once, in up to two minutes"
     if folder is None:
         logging.getLogger("stijl").info("%s. No cache folder is writable: set STIJL_CACHE to keep the result.", notice)
     elif not (folder / "announced").exists():
